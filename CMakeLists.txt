@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(Toile VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TOILE_BUILD_STUDIO "Build the desktop application" ON)
+option(TOILE_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(TOILE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(Toolchain)
+include(Modules)
+
+# From the lowest layer up; see docs/architecture.md.
+set(TOILE_MODULES core mesh image rig skin motion body scene io view ops tools)
+foreach(folder IN LISTS TOILE_MODULES)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+        add_subdirectory(src/${folder})
+    endif()
+endforeach()
+
+foreach(folder bake cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/apps/${folder}/CMakeLists.txt)
+        add_subdirectory(apps/${folder})
+    endif()
+endforeach()
+if(TOILE_BUILD_STUDIO AND EXISTS ${PROJECT_SOURCE_DIR}/apps/studio/CMakeLists.txt)
+    add_subdirectory(apps/studio)
+endif()
+
+if(TOILE_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "toile/skin/figure.h"
+
+namespace toile {
+
+/// Names an object for as long as it is in a scene. 0 names none.
+using ObjectId = std::uint32_t;
+
+/// A surface where it stands at one moment. Its vertices stay in the bind pose: the palette moves them.
+struct Drawable {
+    ObjectId object = 0;
+    Surface surface;
+    Affine world_from_model = Affine::Identity();
+    std::shared_ptr<const std::vector<Affine>> palette;  ///< shared by a figure's surfaces; null if not skinned
+};
+
+/// A skeleton where it stands at one moment.
+struct PosedSkeleton {
+    ObjectId object = 0;
+    std::shared_ptr<const Skeleton> skeleton;
+    std::vector<Affine> world_from_joint;
+};
+
+/// A line of constant width on the screen, such as a tape.
+struct Polyline {
+    ObjectId object = 0;
+    std::vector<Vec3> points;  ///< in the world
+    bool closed = false;
+    Vec4 colour = Vec4::Ones();  ///< sRGB and opacity
+    float width = 2;             ///< pixels
+    bool on_top = false;         ///< drawn through whatever is in front of it
+};
+
+/// All that there is to see of a scene at one time. Renderers and still formats read nothing else.
+struct Frame {
+    double time = 0;
+    std::vector<Drawable> drawables;
+    std::vector<PosedSkeleton> skeletons;
+    std::vector<Polyline> lines;
+};
+
+}  // namespace toile
