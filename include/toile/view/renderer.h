@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "toile/scene/frame.h"
+#include "toile/view/camera.h"
+
+namespace toile {
+
+/// `xray` lets lines and inner parts show through surfaces; `weights` colours them by one joint's hold on them.
+enum class Shading { solid, wire, xray, weights };
+
+constexpr auto enum_names(Shading /*tag*/) {
+    return std::array{"solid", "wire", "xray", "weights"};
+}
+
+enum class Background { dark, light };
+
+constexpr auto enum_names(Background /*tag*/) {
+    return std::array{"dark", "light"};
+}
+
+/// `draft` is for dragging and playing on a software renderer: no subdivision or antialiasing, and coarser shadows.
+enum class Quality { draft, full };
+
+constexpr auto enum_names(Quality /*tag*/) {
+    return std::array{"draft", "full"};
+}
+
+struct ViewSettings {
+    Shading shading = Shading::solid;
+    Background background = Background::dark;
+    Quality quality = Quality::full;
+    bool grid = true;
+    bool shadows = true;
+    bool smooth = true;              ///< whether surfaces that ask for it are subdivided
+    std::vector<ObjectId> selected;  ///< these get an outline
+    int weight_joint = 0;            ///< for Shading::weights: of the selected objects, or of all if none is
+    float pixel_ratio = 1;           ///< device pixels to one of a line's width
+};
+
+/// Where to draw: a framebuffer of the current context, and a rectangle of it, counted from its bottom left corner.
+/// It needs no depth buffer and no samples of its own, and receives opaque sRGB values.
+struct RenderTarget {
+    unsigned framebuffer = 0;
+    PixelSize size;
+    int left = 0;
+    int bottom = 0;
+};
+
+/// What the last call to a renderer sent to the graphics card, in bytes, and what the card holds since.
+struct UploadCounts {
+    std::size_t vertex_bytes = 0;  ///< positions, normals, UVs, weights and indices of surfaces
+    std::size_t texture_bytes = 0;
+    std::size_t palette_bytes = 0;
+    std::size_t line_bytes = 0;
+    std::size_t resident_bytes = 0;  ///< of surfaces and textures
+};
+
+/// Draws frames with OpenGL 4.1 core. It belongs to the context that is current when it is made, which must be current
+/// at each call and when it is destroyed. It keeps on the card what the last frame used, and frees the rest.
+class Renderer {
+public:
+    /// Throws Error if the context is older than OpenGL 4.1.
+    Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+    ~Renderer();
+
+    /// Draws the surfaces and lines; to show bones, add `bone_lines` to the frame's. Touches no pixel outside the
+    /// rectangle, and leaves the target bound with blending, culling and the depth test off.
+    void draw(const Frame& frame, const Camera& camera, const ViewSettings& settings, const RenderTarget& target);
+
+    /// Where the vertex shader puts each vertex of the mesh in the world, read back by transform feedback.
+    [[nodiscard]] std::vector<Vec3> shaded_positions(const Drawable& drawable);
+
+    [[nodiscard]] const UploadCounts& uploads() const;
+
+    /// As the driver gives it, such as "llvmpipe (LLVM 15.0.6, 256 bits)".
+    [[nodiscard]] const std::string& name() const;
+    /// Whether the processor does the drawing, so that Quality::draft is worth having while things move.
+    [[nodiscard]] bool is_software() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// A line from each joint to its parent, drawn through surfaces. Twist joints have none.
+[[nodiscard]] std::vector<Polyline> bone_lines(const PosedSkeleton& posed, const Vec4& colour, float width = 2);
+
+}  // namespace toile
