@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "toile/motion/clip.h"
+#include "toile/skin/figure.h"
+
+namespace toile {
+
+/// A figure where it stands, with what it can play.
+struct AssetFigure {
+    std::string name;
+    Figure figure;            ///< with no surfaces, it is a bare skeleton
+    Transform transform;      ///< `world_from_model`
+    Pose pose;                ///< while no clip plays; the bind pose if empty
+    std::vector<Clip> clips;  ///< on the figure's own skeleton; those of one name play together across figures
+};
+
+/// What every rigged format is written from and read into: metres, Y up.
+struct Asset {
+    std::vector<AssetFigure> figures;
+};
+
+/// The figure with its first surface alone: of a body, the skin.
+[[nodiscard]] inline Figure skin_alone(Figure figure) {
+    figure.surfaces.resize(std::min<std::size_t>(figure.surfaces.size(), 1));
+    return figure;
+}
+
+}  // namespace toile

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "toile/motion/clip.h"
+#include "toile/skin/figure.h"
+
+namespace toile {
+
+struct Walk {
+    double distance = 4;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.distance, {.name = "distance",
+                              .help = "How far to walk along +Z",
+                              .quantity = Quantity::length,
+                              .minimum = 0.05,
+                              .maximum = 1000});
+    }
+};
+
+/// The clip "walk": the figure stands at the origin, walks along +Z at its own easy pace, and stands again exactly
+/// `distance` further on. `figure` is as for `retarget`. Throws Error if the distance is out of range.
+[[nodiscard]] Clip make_walk(const Walk& walk, const Figure& figure);
+
+}  // namespace toile
