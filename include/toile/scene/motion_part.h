@@ -1,0 +1,52 @@
+#pragma once
+
+#include "toile/scene/scene.h"
+
+namespace toile {
+
+struct Clip;
+class RetargetMemo;
+
+/// A clip for a body. It keeps its source, and is fitted to the body as that is now.
+struct MotionPart final : Part {
+    ObjectId body = 0;                   ///< 0 while it has none: it then moves its own skeleton
+    std::shared_ptr<const Clip> source;  ///< null for a walk
+    double walk = 0;                     ///< metres along +Z, where there is no source
+    bool plays = true;                   ///< of a body's clips, the first that says so plays
+
+    MotionPart();
+
+    static void fields(auto& self, auto&& field) {
+        field(self.body, {.name = "body", .help = "The id of the body that it moves; 0 for none"});
+        field(self.source, {.name = "source", .help = "The clip, on the skeleton that it came with"});
+        field(self.walk, {.name = "walk",
+                          .help = "How far the body walks, where there is no source",
+                          .quantity = Quantity::length,
+                          .minimum = 0,
+                          .maximum = 1000});
+        field(self.plays, {.name = "plays", .help = "Of a body's clips, the first that has this set plays"});
+    }
+    void validate() const;
+
+    /// The clip on the body's own skeleton; the source if there is no body. Only the first call after a change of
+    /// shape takes time. Throws Error if the source is not the motion of a whole human.
+    [[nodiscard]] std::shared_ptr<const Clip> fitted(const Scene& scene) const;
+
+    [[nodiscard]] const Kind& kind() const override;
+    [[nodiscard]] std::vector<ObjectId> dependencies() const override;
+    void renumber(const std::function<ObjectId(ObjectId)>& new_id) { body = new_id(body); }
+    void check(const Scene& scene) const override;
+    [[nodiscard]] double duration(const Scene& scene) const override;
+    void evaluate(const Placement& placement, Frame& frame) const override;
+
+private:
+    std::shared_ptr<RetargetMemo> memo_;
+};
+
+/// A body's clips, in the scene's order.
+[[nodiscard]] std::vector<const Object*> motions_of(const Scene& scene, ObjectId body);
+
+/// Null if none plays.
+[[nodiscard]] const Object* playing_motion(const Scene& scene, ObjectId body);
+
+}  // namespace toile

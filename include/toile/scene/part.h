@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "toile/core/progress.h"
+#include "toile/scene/description.h"
+#include "toile/scene/frame.h"
+
+namespace toile {
+
+class Part;
+class Scene;
+struct Object;
+struct Placement;
+
+/// What can be done with one kind of part through its table of fields. `make_kind` fills it in.
+struct Kind {
+    std::string_view name;
+    std::vector<FieldDescription> (*describe)();
+    Value (*write)(const Part& part);
+    std::shared_ptr<const Part> (*read)(const Value& value);
+    /// A copy in which one field is `value`; the others share their data with `part`.
+    std::shared_ptr<const Part> (*with_field)(const Part& part, std::string_view field, const Value& value);
+    /// A copy that names the objects that it depends on by other ids.
+    std::shared_ptr<const Part> (*renumbered)(const Part& part, const std::function<ObjectId(ObjectId)>& new_id);
+    /// Both are null for a kind that has nothing to solve.
+    Value (*write_solution)(const void* solution);
+    std::shared_ptr<const void> (*read_solution)(const Value& value);
+};
+
+/// Every kind of part. A new kind is a header, a source, and a line in src/scene/kinds.cpp.
+[[nodiscard]] std::span<const Kind* const> kinds();
+
+/// Throws Error, with the nearest name, where there is no such kind.
+[[nodiscard]] const Kind& kind_named(std::string_view name);
+
+/// What the user has authored of one object. It never changes once it is in a scene.
+/// A kind that stores a solved result names its type `Solution`.
+class Part {
+public:
+    virtual ~Part() = default;
+
+    [[nodiscard]] virtual const Kind& kind() const = 0;
+
+    /// The objects that must be solved and evaluated before this one. Deleting one of them deletes this one.
+    [[nodiscard]] virtual std::vector<ObjectId> dependencies() const { return {}; }
+
+    /// Throws Error if the objects that it depends on are not of the kinds that it needs.
+    virtual void check(const Scene& /*scene*/) const {}
+
+    /// All that `solve` reads of this part. The stamps of its dependencies are added to it.
+    [[nodiscard]] virtual Value solver_inputs() const { return {}; }
+
+    /// Makes the kind's Solution, in a scene where its dependencies are solved.
+    [[nodiscard]] virtual std::shared_ptr<const void> solve(const Scene& /*scene*/,
+                                                            const Progress& /*progress*/) const {
+        return nullptr;
+    }
+
+    /// How long it plays, in seconds.
+    [[nodiscard]] virtual double duration(const Scene& /*scene*/) const { return 0; }
+
+    /// Adds what there is to see of it to `frame`, which already holds its dependencies.
+    virtual void evaluate(const Placement& placement, Frame& frame) const = 0;
+
+protected:
+    Part() = default;
+    Part(const Part&) = default;
+    Part& operator=(const Part&) = default;
+};
+
+/// Where and when an object is being evaluated.
+struct Placement {
+    const Scene& scene;
+    const Object& object;
+    std::optional<double> time;
+    Affine world_from_object;
+};
+
+}  // namespace toile
