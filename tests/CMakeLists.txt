@@ -22,3 +22,6 @@ foreach(list IN LISTS lists)
     get_filename_component(folder ${list} DIRECTORY)
     add_subdirectory(${folder})
 endforeach()
+
+# Test programs look for Toile's data beside their own folder, as the installed programs do.
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/share ${PROJECT_BINARY_DIR}/tests/share SYMBOLIC)

@@ -23,7 +23,7 @@ constexpr auto enum_names(LengthUnit /*tag*/) {
 
 /// A number as it was typed.
 struct Amount {
-    double value;   ///< in Toile's units if it had a unit, else the bare number
+    double value;  ///< in Toile's units if it had a unit, else the bare number
     bool had_unit;
 };
 

@@ -17,7 +17,7 @@ using Triangle = std::array<Index, 3>;
 /// Convex polygons, anticlockwise from outside. Every shape of one template shares one Topology.
 struct Topology {
     Index vertex_count = 0;
-    std::vector<Index> face_starts{0};   ///< face f has the corners from face_starts[f] up to face_starts[f + 1]
+    std::vector<Index> face_starts{0};  ///< face f has the corners from face_starts[f] up to face_starts[f + 1]
     std::vector<Index> corner_vertices;
     std::vector<Vec2> corner_uvs;  ///< one for each corner, or none; v runs upwards, as in OBJ
 

@@ -1,0 +1,1 @@
+toile_module(rig PUBLIC toile::core)

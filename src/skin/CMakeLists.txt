@@ -1,0 +1,1 @@
+toile_module(skin PUBLIC toile::image toile::mesh toile::rig)
