@@ -1,0 +1,2 @@
+// Writes depth and nothing else.
+void main() {}

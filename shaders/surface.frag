@@ -1,0 +1,135 @@
+// A key light with a shadow, a fill, a rim light and the sky, on every finish. One shader serves them all, because a
+// software renderer takes longer to compile a second than to run the terms that a finish sets to zero.
+in vec3 to_eye;
+in vec3 world_normal;
+in vec3 shadow_position;
+in vec2 uv;
+
+uniform vec3 key_direction;
+uniform vec3 fill_direction;
+uniform vec3 rim_direction;
+uniform sampler2DShadow shadow_map;
+uniform vec2 shadow_radius;
+uniform int shadow_taps;
+
+uniform sampler2D picture;
+uniform vec4 colour;  // linear light, and opacity
+uniform float roughness;
+uniform float scatter;      // how far light spreads under the surface: 1 for skin
+uniform float reflectance;  // head on
+uniform float wetness;      // how plainly the lamps are mirrored
+uniform float openness;     // how much of the light that casts no shadow arrives
+uniform float xray;
+uniform float coverage;  // what an opaque surface writes as alpha: 0 marks the selection
+
+out vec4 pixel;
+
+const vec3 key_colour = vec3(1.0, 0.97, 0.93) * 1.02;
+const vec3 fill_colour = vec3(0.9, 0.95, 1.0) * 0.24;
+const vec3 rim_colour = vec3(0.92, 0.96, 1.0) * 0.55;
+const vec3 sky_colour = vec3(0.27, 0.28, 0.30);
+const vec3 floor_colour = vec3(0.13, 0.115, 0.105);
+const vec3 scatter_depth = vec3(0.5, 0.24, 0.17);  // red travels farthest in flesh
+
+#ifdef WEIGHTS
+in float weight;
+
+// Blue through green and yellow to red, as in other riggers' tools; grey where the joint has no hold.
+vec3 weight_colour() {
+    vec3 ramp = clamp(vec3(4.0 * weight - 2.0, 2.0 - abs(4.0 * weight - 2.0), 2.0 - 4.0 * weight), 0.02, 0.8);
+    return mix(vec3(0.16, 0.17, 0.2), ramp, smoothstep(0.0, 0.04, weight));
+}
+#endif
+
+// Both are within one level in 255 of the exact curves, and need no pow().
+vec3 linear_from_srgb(vec3 c) {
+    return c * (c * (c * 0.305306 + 0.682171) + 0.012523);
+}
+
+vec3 srgb_from_linear(vec3 c) {
+    vec3 root2 = sqrt(c);
+    vec3 root4 = sqrt(root2);
+    return max(0.662003 * root2 + 0.684122 * root4 - 0.323584 * sqrt(root4) - 0.022541 * c, 0.0);
+}
+
+// Leaves all but the highlights alone, and rolls those off towards white.
+vec3 tone_mapped(vec3 c) {
+    vec3 over = max(c - 0.6, 0.0);
+    return c - over + 0.4 * over / (over + 0.4);
+}
+
+float key_visibility() {
+    if (shadow_taps == 0) {
+        return 1.0;
+    }
+    const mat2 golden_turn = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
+    vec2 spoke = vec2(1.0, 0.0);
+    float sum = 0.0;
+    for (int i = 0; i < shadow_taps; ++i) {
+        vec2 offset = spoke * shadow_radius * sqrt((float(i) + 0.5) / float(shadow_taps));
+        sum += textureLod(shadow_map, shadow_position + vec3(offset, 0.0), 0.0);
+        spoke = golden_turn * spoke;
+    }
+    return sum / float(shadow_taps);
+}
+
+vec3 diffuse(float facing) {
+    vec3 wrap = 0.1 + scatter * (scatter_depth - 0.1);
+    vec3 lit = max((facing + wrap) / (1.0 + wrap), 0.0);
+    return lit * smoothstep(-0.25, 0.35, lit);
+}
+
+// GGX with Kelemen's visibility term, times the cosine.
+float specular(vec3 normal, vec3 view, vec3 light) {
+    vec3 halfway = normalize(view + light);
+    float alpha = max(roughness * roughness, 0.03);
+    float cosine = dot(normal, halfway);
+    float spread = alpha / (cosine * cosine * (alpha * alpha - 1.0) + 1.0);
+    float glancing = max(dot(light, halfway), 0.3);
+    return reflectance * spread * spread * 0.25 / (glancing * glancing) * max(dot(normal, light), 0.0);
+}
+
+void main() {
+    vec3 view = normalize(to_eye);
+    vec3 normal = normalize(gl_FrontFacing ? world_normal : -world_normal);
+    float edge = 1.0 - min(abs(dot(normal, view)), 1.0);
+#ifdef WEIGHTS
+    vec3 paint = vec3(1.0);
+    vec3 albedo = weight_colour();
+#else
+    vec3 paint = linear_from_srgb(texture(picture, uv).rgb);
+    vec3 albedo = colour.rgb * paint;
+#endif
+
+    float visible = key_visibility();
+    vec3 key = key_colour * (visible + scatter * visible * (1.0 - visible) * vec3(0.55, 0.05, -0.05));
+    vec3 surroundings = mix(floor_colour, sky_colour, 0.5 + 0.5 * normal.y);
+    vec3 unshadowed = surroundings + fill_colour * diffuse(dot(normal, fill_direction)) +
+                      rim_colour * max(dot(normal, rim_direction), 0.0) * edge;
+    vec3 light = key * diffuse(dot(normal, key_direction)) + openness * unshadowed;
+    // Skin in shade is lit by the skin around it.
+    light += scatter * vec3(0.035, 0.008, 0.0) * (1.0 - min(light.g, 1.0));
+
+    // Where skin is painted dark it is a hollow, which mirrors nothing.
+    float exposed = mix(1.0, smoothstep(0.1, 0.75, paint.r), scatter);
+    float sheen = reflectance * (1.0 + 9.0 * edge * edge * edge * edge);
+    vec3 gloss = key_colour * visible * specular(normal, view, key_direction) +
+                 openness * (fill_colour * specular(normal, view, fill_direction) + sheen * surroundings);
+    vec3 mirrored = reflect(-view, normal);
+    float lamps = smoothstep(0.972, 0.988, dot(mirrored, key_direction)) * mix(0.55, 1.0, visible) +
+                  0.1 * smoothstep(0.975, 0.995, dot(mirrored, fill_direction));
+    gloss = exposed * gloss + wetness * lamps;
+
+    // Reflections lie on top of a clear surface, so its opacity does not dim them.
+    float opacity = colour.a * mix(1.0, 0.1 + 0.6 * edge * edge, xray);
+    vec3 matt = albedo * light;
+    vec3 shown = srgb_from_linear(tone_mapped(matt + gloss * (1.0 - xray)));
+    if (opacity < 1.0) {
+        vec3 veil = srgb_from_linear(tone_mapped(matt));
+        float glare = clamp(shown.g - veil.g, 0.0, 1.0);
+        glare *= glare;
+        pixel = mix(vec4(veil, 1.0) * opacity, vec4(1.0), glare);
+    } else {
+        pixel = vec4(shown, coverage);
+    }
+}

@@ -1,0 +1,58 @@
+#include "backdrop.h"
+
+#include <cmath>
+
+namespace toile::gl {
+namespace {
+
+/// In sRGB.
+struct Theme {
+    Vec3 top;
+    Vec3 bottom;
+    Vec4 grid;
+    float shadow;
+};
+
+Theme theme_of(Background background) {
+    if (background == Background::light) {
+        return {{0.90F, 0.915F, 0.935F}, {0.875F, 0.875F, 0.88F}, {0.3F, 0.32F, 0.36F, 0.26F}, 0.55F};
+    }
+    return {{0.155F, 0.165F, 0.19F}, {0.245F, 0.25F, 0.27F}, {0.75F, 0.78F, 0.85F, 0.2F}, 0.8F};
+}
+
+}  // namespace
+
+void Backdrop::draw(const Stage& stage, const FloorShadow& shadow) {
+    const Camera& camera = stage.camera;
+    const Mat3 axes = stage.world_from_view.linear();
+    // A level orthographic view would see the floor edge on, so there the grid stands upright, facing the camera.
+    const bool upright = camera.orthographic && std::abs(camera.forward().y()) < 0.01F;
+    Mat3 grid_from_world = Mat3::Identity();
+    if (upright) {
+        grid_from_world << axes.col(0).transpose(), axes.col(2).transpose(), Vec3::UnitY().transpose();
+    }
+
+    // Rays are linear in the place on the screen: their directions in perspective, their origins otherwise.
+    const Vec3 half_view(1 / stage.projection(0, 0), 1 / stage.projection(1, 1), 0);
+    const Mat3 spread = axes * half_view.asDiagonal();
+    Mat3 origin = camera.orthographic ? spread : Mat3::Zero();
+    Mat3 direction = camera.orthographic ? Mat3::Zero() : spread;
+    origin.col(2) = ray_through(camera, stage.size, Vec2(stage.size.width, stage.size.height) / 2).origin;
+    direction.col(2) = camera.forward();
+
+    const Theme theme = theme_of(stage.settings.background);
+    const Vec3 centre = grid_from_world * camera.target;
+    const float radius = std::max(2.0F, 0.85F * camera.distance());
+    const float spacing = radius > 25 ? 1.0F : 0.2F;
+    program_.use();
+    program_.set("ray_origin", Mat3(grid_from_world * origin));
+    program_.set("ray_direction", Mat3(grid_from_world * direction));
+    program_.set("top_colour", theme.top);
+    program_.set("bottom_colour", theme.bottom);
+    program_.set("grid_colour", stage.settings.grid ? theme.grid : Vec4::Zero());
+    program_.set("grid", Vec4(centre.x(), centre.z(), 1 / radius, spacing));
+    shadow.apply(program_, 0, upright ? 0 : theme.shadow);
+    vertices_.cover_viewport();
+}
+
+}  // namespace toile::gl

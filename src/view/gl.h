@@ -1,0 +1,143 @@
+#pragma once
+
+#include <GL/glew.h>
+
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "toile/core/math.h"
+#include "toile/view/camera.h"
+
+/// OpenGL's objects, each freed with its owner.
+namespace toile::gl {
+
+/// Loads OpenGL's functions. Throws Error unless a context of version 4.1 or later is current.
+void load();
+
+enum class Kind { buffer, texture, vertex_array, framebuffer, renderbuffer };
+
+GLuint create(Kind kind);
+void destroy(Kind kind, GLuint name);
+
+template <Kind kind>
+class Object {
+public:
+    Object() : name_(create(kind)) {}
+    Object(const Object&) = delete;
+    Object& operator=(const Object&) = delete;
+    ~Object() { destroy(kind, name_); }
+
+    operator GLuint() const { return name_; }
+
+private:
+    GLuint name_;
+};
+
+using VertexArray = Object<Kind::vertex_array>;
+using Framebuffer = Object<Kind::framebuffer>;
+using Texture = Object<Kind::texture>;
+
+class Buffer {
+public:
+    /// Replaces the contents; with no `data` they are undefined. Returns `bytes`.
+    std::size_t store(const void* data, std::size_t bytes, GLenum usage = GL_STATIC_DRAW);
+    template <class T>
+    std::size_t store(const std::vector<T>& items, GLenum usage = GL_STATIC_DRAW) {
+        return store(items.data(), items.size() * sizeof(T), usage);
+    }
+
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+    operator GLuint() const { return name_; }
+
+private:
+    Object<Kind::buffer> name_;
+    std::size_t bytes_ = 0;
+};
+
+/// An array that a shader reads as a `samplerBuffer`.
+class TextureBuffer {
+public:
+    /// Returns the bytes sent.
+    std::size_t store(const std::vector<Vec4>& texels);
+    void bind(int unit) const;
+
+private:
+    Buffer buffer_;
+    Texture texture_;
+};
+
+void bind_texture(int unit, GLuint texture);
+
+/// A texture that can be drawn into, with linear filtering. A depth texture compares, as `sampler2DShadow` needs.
+class Canvas {
+public:
+    enum class Holds { colour, depth };
+
+    explicit Canvas(Holds holds);
+
+    /// Binds its framebuffer, with a viewport over all of it. Its contents are lost if the size is new.
+    void draw_into(PixelSize size);
+
+    [[nodiscard]] GLuint texture() const { return texture_; }
+    [[nodiscard]] GLuint framebuffer() const { return framebuffer_; }
+
+private:
+    Holds holds_;
+    Texture texture_;
+    Framebuffer framebuffer_;
+    PixelSize size_{0, 0};
+};
+
+/// Throws Error if the bound framebuffer cannot be drawn into, as when the card has no memory for it.
+void check_framebuffer(PixelSize size);
+
+struct ProgramFiles {
+    std::string_view vertex;
+    std::string_view fragment;
+    std::string_view defines;
+    std::vector<const char*> feedback;  ///< the vertex shader's outputs to record, interleaved
+};
+
+/// It is compiled when first used, so that a view pays only for what it shows.
+class Program {
+public:
+    explicit Program(ProgramFiles files) : files_(std::move(files)) {}
+    Program(const Program&) = delete;
+    Program& operator=(const Program&) = delete;
+    ~Program();
+
+    /// Throws Error, with the driver's log, if it does not compile.
+    void use();
+
+    // These set a uniform of the program, which must be in use.
+    void set(const char* name, int value) const;
+    void set(const char* name, float value) const;
+    void set(const char* name, const Vec2& value) const;
+    void set(const char* name, const Vec3& value) const;
+    void set(const char* name, const Vec4& value) const;
+    void set(const char* name, const Mat3& value) const;
+    void set(const char* name, const Mat4& value) const;
+
+private:
+    ProgramFiles files_;
+    GLuint name_ = 0;
+};
+
+inline void set_enabled(GLenum capability, bool enabled) {
+    enabled ? glEnable(capability) : glDisable(capability);
+}
+
+/// Draws with a vertex shader that needs nothing but `gl_VertexID`.
+class BareVertices {
+public:
+    void draw_triangles(int first, int count) const;
+    /// For screen.vert.
+    void cover_viewport() const { draw_triangles(0, 3); }
+
+private:
+    VertexArray array_;
+};
+
+}  // namespace toile::gl

@@ -1,0 +1,49 @@
+#include "stage.h"
+
+#include <algorithm>
+
+namespace toile::gl {
+namespace {
+
+/// Degrees to the right of the camera, and above it.
+Vec3 lamp_direction(float right, float above) {
+    return turn(radians(right), Vec3::UnitY()) * turn(radians(-above), Vec3::UnitX()) * Vec3::UnitZ();
+}
+
+Lamps place_lamps(const Mat3& camera_axes) {
+    // The key and the rim keep their height, so that light comes from above; the fill also lights what is seen from
+    // below.
+    const Quat heading = turn(std::atan2(-camera_axes(2, 0), camera_axes(0, 0)), Vec3::UnitY());
+    return {.key = heading * lamp_direction(-33, 31),
+            .fill = camera_axes * lamp_direction(48, 2),
+            .rim = heading * lamp_direction(128, 22)};
+}
+
+}  // namespace
+
+Stage::Stage(std::vector<PosedSurface> posed, const Camera& seen_by, const ViewSettings& shown_as, PixelSize pixels)
+    : surfaces(std::move(posed)),
+      camera(seen_by),
+      settings(shown_as),
+      size(pixels),
+      world_from_view(camera.world_from_view()),
+      view_from_world(world_from_view.inverse(Eigen::Isometry)),
+      lamps(place_lamps(world_from_view.linear())) {
+    for (const PosedSurface& surface : surfaces) {
+        bounds.extend(surface.mesh->bounds());
+    }
+    // Depth is spent on the surfaces alone: lines are clamped into its range, and the floor has none.
+    const Box seen = transformed(bounds.isEmpty() ? Box(camera.target) : bounds, view_from_world);
+    const float margin = 0.05F + 0.05F * seen.sizes().z();
+    float near = -seen.max().z() - margin;
+    if (!camera.orthographic) {
+        near = std::max(near, 0.02F * camera.distance());
+    }
+    projection = clip_from_view(camera, size.aspect(), near, std::max(-seen.min().z(), near) + margin);
+}
+
+bool Stage::is_selected(const PosedSurface& surface) const {
+    return std::ranges::count(settings.selected, surface.drawable->object) > 0;
+}
+
+}  // namespace toile::gl
