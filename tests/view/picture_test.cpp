@@ -1,0 +1,245 @@
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "shapes.h"
+#include "support/files.h"
+
+namespace toile::testing {
+namespace {
+
+constexpr PixelSize size{200, 160};
+
+/// A red ball of radius 0.5 around the point that the camera looks at.
+class Picture : public ::testing::Test {
+protected:
+    Picture() {
+        frame.drawables = {ball({0, 1, 0}, 0.5F)};
+        material().colour = {0.8F, 0, 0};
+        material().roughness = 1;
+    }
+
+    Material& material() { return frame.drawables[0].surface.material; }
+    void render() { image = offscreen.render(frame, camera, settings, size); }
+
+    /// The colour, from 0 to 255, where a point of the world appears.
+    [[nodiscard]] Vec3 at(const Vec3& point) const {
+        const Vec2 place = *project(camera, size, point);
+        const std::uint8_t* pixel = image.pixel(static_cast<int>(place.x()), static_cast<int>(place.y()));
+        return Eigen::Vector3i(pixel[0], pixel[1], pixel[2]).cast<float>();
+    }
+
+    [[nodiscard]] int count(auto&& matches) const {
+        int total = 0;
+        for (std::size_t i = 0; i < image.rgba.size(); i += 4) {
+            total += matches(image.rgba[i], image.rgba[i + 1], image.rgba[i + 2]) ? 1 : 0;
+        }
+        return total;
+    }
+
+    static bool is_red(int r, int g, int /*b*/) { return r > g + 30; }
+    static bool is_green(int r, int g, int /*b*/) { return g > r + 60; }
+
+    Offscreen offscreen;
+    Frame frame;
+    Camera camera;
+    ViewSettings settings{.grid = false};
+    Image image;
+};
+
+TEST_F(Picture, ABallCoversItsDiscAndEveryPixelIsOpaque) {
+    const float pixels_per_slope = 80 / std::tan(camera.field_of_view / 2);
+    settings.selected = {2};
+    for (const Quality quality : {Quality::draft, Quality::full}) {
+        for (const bool orthographic : {false, true}) {
+            settings.quality = quality;
+            camera.orthographic = orthographic;
+            render();
+            const float radius = pixels_per_slope * (orthographic ? 0.5F / 4 : std::tan(std::asin(0.5F / 4)));
+            EXPECT_NEAR(count(is_red), pi * radius * radius, 0.02 * pi * radius * radius);
+        }
+    }
+    settings.selected = {1};
+    render();
+    for (std::size_t i = 3; i < image.rgba.size(); i += 4) {
+        ASSERT_EQ(image.rgba[i], 255);
+    }
+}
+
+TEST_F(Picture, ThingsAppearWhereTheCameraProjectsThem) {
+    frame.drawables[0].world_from_model = Eigen::Translation3f(0.7F, 1.5F, 0) * Eigen::Scaling(0.1F);
+    render();
+    EXPECT_GT(at({0.7F, 1.6F, 0}).x(), 150);
+    EXPECT_LT(at({0.7F, 0.4F, 0}).x(), 80);
+    EXPECT_LT(at({-0.7F, 1.6F, 0}).x(), 80);
+}
+
+TEST_F(Picture, TheTopOfATextureIsAtTheTopOfItsUvs) {
+    Image stripes(1, 8);
+    for (int y = 0; y < 8; ++y) {
+        stripes.pixel(0, y)[y < 4 ? 1 : 2] = 255;
+    }
+    material().colour = Vec3::Ones();
+    material().texture = std::make_shared<const Texture>(Texture{.png = Blob::of(encode_png(stripes))});
+    render();
+    EXPECT_GT(at({0, 1.25F, 0}).y(), at({0, 1.25F, 0}).z() + 100);
+    EXPECT_GT(at({0, 0.75F, 0}).z(), at({0, 0.75F, 0}).y() + 100);
+}
+
+TEST_F(Picture, OutputIsSrgb) {
+    // Half the colour gives half the light. Green shows the gloss, which the colour does not dim.
+    const auto matt_light = [&](float red) {
+        material().colour.x() = red;
+        render();
+        const Vec3 light = linear_from_srgb(at({0, 1, 0}) / 255);
+        return light.x() - light.y();
+    };
+    EXPECT_NEAR(matt_light(0.2F) / matt_light(0.4F), 0.5, 0.02);
+}
+
+TEST_F(Picture, EverySideIsLitAlike) {
+    render();
+    const float front = at({0, 1, 0}).x();
+    for (const Viewpoint viewpoint : {Viewpoint::back, Viewpoint::side}) {
+        camera = seen_from(camera, viewpoint);
+        render();
+        EXPECT_NEAR(at({0, 1, 0}).x(), front, 3);
+    }
+}
+
+TEST_F(Picture, AMirroredSurfaceStillShowsItsOutside) {
+    render();
+    const Vec3 plain = at({-0.2F, 1.2F, 0});
+    frame.drawables[0].world_from_model = Eigen::Scaling(-1.0F, 1.0F, 1.0F);
+    render();
+    EXPECT_LT((at({-0.2F, 1.2F, 0}) - plain).norm(), 4);
+}
+
+TEST_F(Picture, ShadowsFallOnTheFloorAndOnOtherSurfaces) {
+    camera.eye = {0, 1.5F, 6};
+    const Vec3 towards_lamp = Vec3(-0.47F, 0.52F, 0.72F).normalized();
+    frame.drawables.push_back(ball(Vec3(0, 1, 0) + 1.1F * towards_lamp, 0.15F));
+    const Vec3 shaded = Vec3(0, 1, 0) + 0.5F * towards_lamp;
+    const Vec3 floor(0.15F, 0, -0.25F);
+    settings.background = Background::light;
+    settings.shadows = false;
+    render();
+    const Vec3 open(at(shaded).x(), at(floor).x(), at({-1.5F, 0, 0}).x());
+    settings.shadows = true;
+    render();
+    EXPECT_LT(at(shaded).x(), 0.8F * open[0]);
+    EXPECT_LT(at(floor).x(), 0.9F * open[1]);
+    EXPECT_EQ(at({-1.5F, 0, 0}).x(), open[2]);
+}
+
+TEST_F(Picture, TheGridAndTheBackgroundFollowTheSettings) {
+    frame = {};
+    camera = {.eye = {0, 3, 0}, .target = {0, 0, 0}};
+    render();
+    const float dark = at({0, 0, 0.1F}).x();
+    settings.grid = true;
+    render();
+    EXPECT_GT(at({0, 0, 0.1F}).x(), dark + 8);
+    EXPECT_LT(at({0.1F, 0, 0.1F}).x(), 90);
+    settings.background = Background::light;
+    render();
+    EXPECT_GT(at({0.1F, 0, 0.1F}).x(), 200);
+}
+
+TEST_F(Picture, OnlyTheSelectionHasAnOutline) {
+    const auto is_orange = [](int r, int g, int b) { return r > 220 && g > 140 && b < 90; };
+    settings.selected = {7};
+    render();
+    EXPECT_EQ(count(is_orange), 0);
+    settings.selected = {1};
+    for (const Shading shading : {Shading::solid, Shading::xray}) {
+        settings.shading = shading;
+        render();
+        const float perimeter = 2 * pi * 0.5F / metres_per_pixel(camera, size, camera.target);
+        EXPECT_NEAR(count(is_orange), 1.5F * perimeter, 0.7F * perimeter);
+    }
+}
+
+TEST_F(Picture, ATapeOnTheSurfaceIsWholeInFrontAndHiddenBehind) {
+    Polyline tape{.closed = true, .colour = {0, 1, 0, 1}, .width = 3};
+    for (int i = 0; i < 64; ++i) {
+        tape.points.emplace_back(0.5F * std::sin(i * pi / 32), 1, 0.5F * std::cos(i * pi / 32));
+    }
+    frame.lines = {tape};
+    camera.eye.y() = 3;
+    const auto shows = [&](int i) { return at(tape.points[i % 64]).y() > 200; };
+    render();
+    for (int i = 52; i <= 76; ++i) {
+        EXPECT_TRUE(shows(i)) << i;
+        EXPECT_FALSE(shows(i + 32)) << i;
+    }
+    frame.lines[0].on_top = true;
+    render();
+    EXPECT_TRUE(shows(32));
+    frame.lines[0].on_top = false;
+    settings.shading = Shading::xray;
+    render();
+    EXPECT_TRUE(shows(32));
+}
+
+TEST_F(Picture, ALineKeepsItsWidthEvenFromBehindTheCamera) {
+    frame = {.lines = {{.points = {{0, 0.5F, -20}, {0, 0.5F, 20}}, .colour = {0, 1, 0, 1}, .width = 2}}};
+    settings.pixel_ratio = 2;
+    render();
+    const float length = size.height - project(camera, size, frame.lines[0].points[0])->y();
+    EXPECT_NEAR(count(is_green), 4 * length, 10);
+}
+
+TEST_F(Picture, TheWeightViewShowsWhatAJointHolds) {
+    bind_halves(frame.drawables[0], 1);
+    settings.shading = Shading::weights;
+    for (const int joint : {0, 1}) {
+        settings.weight_joint = joint;
+        render();
+        const float held = joint == 1 ? 0.2F : -0.2F;
+        EXPECT_GT(at({0, 1 + held, 0}).x(), at({0, 1 + held, 0}).z() + 100);
+        EXPECT_NEAR(at({0, 1 - held, 0}).x(), at({0, 1 - held, 0}).z(), 15);
+    }
+}
+
+TEST_F(Picture, TheWireViewDrawsEdgesButNoDiagonals) {
+    frame.drawables[0] = ball({0, 1, 0}, 0.9F, 4);
+    const auto& corners = frame.drawables[0].surface.mesh.positions;
+    const Vec3 edge = (corners[16] + corners[17]) / 2;
+    const Vec3 diagonal = (corners[16] + corners[25]) / 2;
+    render();
+    const Vec2 solid(at(edge).x(), at(diagonal).x());
+    settings = {.shading = Shading::wire, .shadows = false};
+    render();
+    EXPECT_LT(at(edge).x(), solid[0] - 20);
+    EXPECT_GE(at(diagonal).x(), solid[1] - 2);
+}
+
+TEST_F(Picture, SmoothingRoundsACoarseSurfaceUnlessTurnedOff) {
+    const Material red = material();
+    frame.drawables[0] = ball({0, 1, 0}, 0.5F, 4);
+    material() = red;
+    frame.drawables[0].surface.smooth = true;
+    render();
+    const int round = count(is_red);
+    settings.smooth = false;
+    render();
+    EXPECT_GT(round, 1.02 * count(is_red));
+}
+
+TEST_F(Picture, AnotherThreadDrawsTheSame) {
+    render();
+    const Image first = image;
+    std::thread([this] { render(); }).join();
+    EXPECT_EQ(image.rgba, first.rgba);
+}
+
+TEST_F(Picture, AnImpossibleSizeIsRefused) {
+    for (const PixelSize bad : {PixelSize{0, 10}, PixelSize{10, 100'000}}) {
+        EXPECT_THAT(error_of([&] { image = offscreen.render(frame, camera, settings, bad); }),
+                    ::testing::HasSubstr("from 1 to 8192"));
+    }
+}
+
+}  // namespace
+}  // namespace toile::testing
