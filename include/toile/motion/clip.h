@@ -23,7 +23,7 @@ struct Track {
 
 /// Motion sampled at even steps, with the skeleton that it moves. Y is up. Copies share their frames.
 struct Clip {
-    static constexpr int max_frames = 500'000;
+    static constexpr int max_frames = 200'000;
 
     std::string name;
     std::shared_ptr<const Skeleton> skeleton;

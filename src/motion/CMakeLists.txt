@@ -1,0 +1,1 @@
+toile_module(motion PUBLIC toile::skin)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "target/contacts.h"
+
+namespace toile::motion {
+
+/// Where each ankle is meant to be, whatever the hips do, at each frame.
+using AnklePaths = std::array<std::vector<Vec3>, 2>;
+
+/// Holds planted feet flat and still on the floor at Y = 0, and keeps the rest of the body above it.
+/// The corrections ease in and out while a foot is in the air (Kovar, Schreiner and Gleicher 2002).
+void plant_feet(const Physique& physique, std::span<Stance> stances, const std::array<Contacts, 2>& contacts,
+                double frame_time);
+
+/// How far the hips must sink for a leg of `length` to reach `ankle`; negative where they could rise.
+[[nodiscard]] float sink_to_reach(const Vec3& hip, const Vec3& ankle, float length);
+
+}  // namespace toile::motion
