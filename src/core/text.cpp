@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "toile/core/error.h"
+#include "toile/core/value.h"
 
 namespace toile {
 namespace {
@@ -44,6 +45,10 @@ std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";
     const std::size_t first = text.find_first_not_of(blanks);
     return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string valid_utf8(std::string_view text) {
+    return parse_json(to_json(std::string(text))).text();
 }
 
 std::string nearest_name(std::string_view typed, std::span<const std::string> names) {

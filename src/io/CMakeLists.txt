@@ -1,0 +1,2 @@
+pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
+toile_module(io PUBLIC toile::motion PRIVATE PkgConfig::tinygltf)

@@ -1,0 +1,96 @@
+#include "toile/io/gltf.h"
+
+#include "gltf/model_writer.h"
+#include "toile/core/error.h"
+#include "toile/core/text.h"
+
+namespace toile {
+namespace {
+
+using gltf::append;
+using gltf::ModelWriter;
+
+tinygltf::Node make_node(const std::string& name, const Transform& transform) {
+    tinygltf::Node node;
+    node.name = valid_utf8(name);
+    if (!transform.translation.isZero(0)) {
+        node.translation.assign(transform.translation.begin(), transform.translation.end());
+    }
+    if (!transform.rotation.vec().isZero(0)) {
+        const Eigen::Vector4d rotation = transform.rotation.coeffs().cast<double>().normalized();
+        node.rotation.assign(rotation.begin(), rotation.end());
+    }
+    if (!transform.scale.isOnes(0)) {
+        node.scale.assign(transform.scale.begin(), transform.scale.end());
+    }
+    return node;
+}
+
+/// Adds a node for each joint, in order, and returns the first.
+int add_joints(const AssetFigure& item, int figure_node, std::vector<tinygltf::Node>& nodes) {
+    const std::vector<Joint>& joints = item.figure.skeleton->joints;
+    const Pose& pose = gltf::node_pose(item);
+    TOILE_ASSERT(!joints.empty() && pose.size() == joints.size());
+    const int first = static_cast<int>(nodes.size());
+    for (std::size_t j = 0; j < joints.size(); ++j) {
+        const int node = append(nodes, make_node(joints[j].name, pose[j]));
+        nodes[joints[j].parent < 0 ? figure_node : first + joints[j].parent].children.push_back(node);
+    }
+    return first;
+}
+
+int add_skin(const AssetFigure& item, int first_node, ModelWriter& writer) {
+    tinygltf::Skin skin;
+    skin.name = valid_utf8(item.name);
+    std::vector<Mat4> matrices;
+    for (const Affine& joint_from_bind : inverse_bind_matrices(item.figure)) {
+        skin.joints.push_back(first_node + static_cast<int>(matrices.size()));
+        matrices.push_back(joint_from_bind.matrix());
+        matrices.back().row(3) = Vec4::UnitW();
+    }
+    skin.inverseBindMatrices = writer.add_accessor(matrices, TINYGLTF_TYPE_MAT4);
+    return append(writer.model.skins, std::move(skin));
+}
+
+/// Returns the node of the figure's first joint.
+int add_figure(const AssetFigure& item, ModelWriter& writer) {
+    std::vector<tinygltf::Node>& nodes = writer.model.nodes;
+    std::vector<int>& roots = writer.model.scenes[0].nodes;
+    const std::string name = item.name.empty() ? "figure" : valid_utf8(item.name);
+    const int figure_node = append(nodes, make_node(name, item.transform));
+    roots.push_back(figure_node);
+    const int first_node = add_joints(item, figure_node, nodes);
+    // A skin is what makes importers take nodes for bones, so a bare skeleton has one too.
+    const int skin = add_skin(item, first_node, writer);
+    for (const Surface& surface : item.figure.surfaces) {
+        if (surface.mesh.topology->face_count() == 0) {
+            continue;
+        }
+        const bool is_skinned = surface.weights != nullptr;
+        tinygltf::Node node = make_node(name + "." + surface.name, {});
+        node.mesh = writer.add_mesh(surface, node.name, is_skinned);
+        node.skin = is_skinned ? skin : -1;
+        const int index = append(nodes, std::move(node));
+        // Joints alone place a skinned mesh, so glTF wants its node to have no parent.
+        (is_skinned ? roots : nodes[figure_node].children).push_back(index);
+    }
+    return first_node;
+}
+
+}  // namespace
+
+std::string encode_glb(const Asset& asset) {
+    if (asset.figures.empty()) {
+        throw Error("there is no figure to write");
+    }
+    ModelWriter writer;
+    std::vector<int> first_nodes;
+    first_nodes.reserve(asset.figures.size());
+    for (const AssetFigure& item : asset.figures) {
+        first_nodes.push_back(add_figure(item, writer));
+    }
+    gltf::add_animations(asset, first_nodes, writer);
+    return writer.finish();
+}
+
+}  // namespace toile

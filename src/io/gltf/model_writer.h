@@ -1,0 +1,59 @@
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <map>
+#include <span>
+
+#include "toile/io/asset.h"
+
+namespace toile::gltf {
+
+/// Appends an item to one of a model's lists, and returns its index.
+template <class T>
+int append(std::vector<T>& items, T item) {
+    items.push_back(std::move(item));
+    return static_cast<int>(items.size()) - 1;
+}
+
+/// A glTF model with one binary buffer, as it is built up.
+class ModelWriter {
+public:
+    ModelWriter();
+
+    tinygltf::Model model;
+
+    /// Adds an accessor over a copy of `items`. `type`, `component` and `target` are tinygltf's constants.
+    template <class T>
+    int add_accessor(const std::vector<T>& items, int type, int component = TINYGLTF_COMPONENT_TYPE_FLOAT,
+                     int target = 0) {
+        return add_accessor(std::as_bytes(std::span(items)), type, component, target);
+    }
+
+    /// Each texture is stored once, however many materials use it.
+    int add_material(const Material& material, bool has_uvs);
+
+    /// `is_skinned` says whether the mesh's node has a skin.
+    int add_mesh(const Surface& surface, const std::string& name, bool is_skinned);
+
+    /// The bytes of the GLB file.
+    [[nodiscard]] std::string finish();
+
+private:
+    int add_view(std::span<const std::byte> bytes, int target);
+    int add_accessor(std::span<const std::byte> bytes, int type, int component, int target);
+    int add_texture(const Texture& texture);
+    void add_influences(const Weights& weights, std::span<const Index> sources, tinygltf::Primitive& primitive);
+
+    std::map<const std::byte*, int> textures_;
+};
+
+/// Adds the figures' clips. `first_nodes` holds the node of each figure's first joint; the others follow it.
+void add_animations(const Asset& asset, std::span<const int> first_nodes, ModelWriter& writer);
+
+/// The pose that a figure's nodes hold.
+[[nodiscard]] inline const Pose& node_pose(const AssetFigure& item) {
+    return item.pose.empty() ? item.figure.bind_pose : item.pose;
+}
+
+}  // namespace toile::gltf
