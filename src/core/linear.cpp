@@ -16,6 +16,10 @@ Eigen::LLT<Matrix> factorise(const Matrix& a) {
 
 }  // namespace
 
+Matrix product(const Matrix& a, const Matrix& b) {
+    return a * b;
+}
+
 Matrix solve_positive(const Matrix& a, const Matrix& b) {
     return factorise(a).solve(b);
 }

@@ -13,8 +13,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int deepest_nesting = 64;
 
-/// Takes the binary arrays out of `json` rather than copying them.
-Value take_value(Json& json, int depth) {
+Value value_of(const Json& json, int depth) {
     if (depth > deepest_nesting) {
         throw Error(fmt::format("lists and objects are nested more than {} deep", deepest_nesting));
     }
@@ -27,21 +26,17 @@ Value take_value(Json& json, int depth) {
     if (json.is_string()) {
         return json.get<std::string>();
     }
-    if (json.is_binary()) {
-        const auto kept = std::make_shared<const std::vector<std::uint8_t>>(std::move(json.get_binary()));
-        return Blob{kept, std::as_bytes(std::span(*kept))};
-    }
     if (json.is_array()) {
         Value::List list;
-        for (Json& element : json) {
-            list.push_back(take_value(element, depth + 1));
+        for (const Json& element : json) {
+            list.push_back(value_of(element, depth + 1));
         }
         return list;
     }
     if (json.is_object()) {
         Value::Record record;
-        for (auto& [name, member] : json.get_ref<Json::object_t&>()) {
-            record.emplace_back(name, take_value(member, depth + 1));
+        for (const auto& [name, member] : json.get_ref<const Json::object_t&>()) {
+            record.emplace_back(name, value_of(member, depth + 1));
         }
         return record;
     }
@@ -60,10 +55,7 @@ Json json_of(const Value& value) {
     if (value.is<std::string>()) {
         return value.text();
     }
-    if (value.is<Blob>()) {
-        const std::string_view bytes = value.blob().view();
-        return Json::binary({bytes.begin(), bytes.end()});
-    }
+    TOILE_ASSERT(!value.is<Blob>());
     Json json;
     if (value.is<Value::List>()) {
         json = Json::array();
@@ -87,8 +79,7 @@ Value parse_json(std::string_view text) {
         return Error(fmt::format("bad JSON: {}", message.substr(start + before_cause.size(), 160)), {}, line);
     };
     try {
-        Json json = Json::parse(text, nullptr, true, true);
-        return take_value(json, 0);
+        return value_of(Json::parse(text, nullptr, true, true), 0);
     } catch (const Json::parse_error& error) {
         const auto line = 1 + std::ranges::count(text.substr(0, error.byte > 0 ? error.byte - 1 : 0), '\n');
         throw bad_json(error.what(), " - ", static_cast<int>(line));
@@ -99,21 +90,6 @@ Value parse_json(std::string_view text) {
 
 std::string to_json(const Value& value, int indent) {
     return json_of(value).dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
-Value parse_cbor(std::string_view bytes) {
-    try {
-        Json json = Json::from_cbor(bytes);
-        return take_value(json, 0);
-    } catch (const Json::exception&) {
-        throw Error("the file is cut off or damaged");
-    }
-}
-
-std::string to_cbor(const Value& value) {
-    std::string bytes;
-    Json::to_cbor(json_of(value), bytes);
-    return bytes;
 }
 
 }  // namespace toile

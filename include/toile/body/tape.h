@@ -2,17 +2,12 @@
 
 #include <vector>
 
-#include "toile/mesh/mesh.h"
+#include "toile/mesh/section.h"
 
 namespace toile {
 
 /// A point of a tape, in the bind pose. In another pose it moves with the weights of `vertex`.
-struct TapePoint {
-    static constexpr bool packed = true;
-
-    Vec3 position;
-    Index vertex;
-};
+using TapePoint = SectionPoint;
 
 /// What a tape shows, and where it lies.
 struct TapeReading {

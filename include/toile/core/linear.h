@@ -2,12 +2,14 @@
 
 #include <Eigen/Core>
 
-// Eigen's decompositions are slow to compile, so they are instantiated once, behind these functions.
+// Eigen's decompositions and large products are slow to compile, so they are instantiated once, behind these functions.
 
 namespace toile {
 
 using Matrix = Eigen::MatrixXd;
 using Vector = Eigen::VectorXd;
+
+[[nodiscard]] Matrix product(const Matrix& a, const Matrix& b);
 
 /// X such that A X = B, for a symmetric, positive definite A.
 [[nodiscard]] Matrix solve_positive(const Matrix& a, const Matrix& b);

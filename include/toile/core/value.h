@@ -82,9 +82,9 @@ private:
 /// One line if `indent` is negative. The value must hold no Blob.
 [[nodiscard]] std::string to_json(const Value& value, int indent = -1);
 
-/// CBOR (RFC 8949), which keeps blobs. Throws Error on bad bytes.
-[[nodiscard]] Value parse_cbor(std::string_view bytes);
-[[nodiscard]] std::string to_cbor(const Value& value);
+/// A line of JSON, then the bytes of its blobs, which reading does not copy. Throws Error on bad bytes.
+[[nodiscard]] Value parse_bundle(const Blob& bytes);
+[[nodiscard]] std::string to_bundle(const Value& value);
 
 /// Depends on the contents alone, and is the same on every machine.
 [[nodiscard]] std::uint64_t hash_of(const Value& value);

@@ -1,0 +1,1 @@
+toile_module(body PUBLIC toile::skin)

@@ -1,0 +1,68 @@
+#include "toile/body/shape_space.h"
+
+#include <cmath>
+
+#include "toile/core/error.h"
+
+namespace toile {
+
+Morph Morph::of(std::span<const Vec3> displacement) {
+    Morph morph;
+    for (Index p = 0; p < displacement.size(); ++p) {
+        if (displacement[p].norm() >= 1e-5F) {
+            morph.points.push_back(p);
+            morph.offsets.push_back(displacement[p]);
+        }
+    }
+    return morph;
+}
+
+void Morph::add_to(std::span<Vec3> cage, float strength) const {
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        cage[points[i]] += strength * offsets[i];
+    }
+}
+
+int ShapeSpace::trait(std::string_view name) const {
+    const auto found = std::ranges::find(traits, name);
+    TOILE_ASSERT(found != traits.end());
+    return static_cast<int>(found - traits.begin());
+}
+
+std::vector<Vec3> ShapeSpace::shape(const Vector& coefficients) const {
+    return displaced(mean, components, coefficients);
+}
+
+Vector ShapeSpace::trait_coordinates(const Vector& logarithms) const {
+    Vector coordinates = logarithms;
+    coordinates[trait("mass")] = (logarithms[trait("mass")] - logarithms[trait("stature")]) / 2;
+    return coordinates.array().exp();
+}
+
+std::vector<Vec3> displaced(std::vector<Vec3> start, const Eigen::MatrixXf& fields, const Vector& weights) {
+    TOILE_ASSERT(fields.rows() == 3 * std::ssize(start) && fields.cols() == weights.size());
+    Eigen::Map<Eigen::VectorXf> flat(start.front().data(), fields.rows());
+    const Eigen::VectorXf w = weights.cast<float>();
+    // Four columns at a time: this reads memory in order, and is faster than Eigen's product on so tall a matrix.
+    Eigen::Index c = 0;
+    for (; c + 4 <= w.size(); c += 4) {
+        flat += w[c] * fields.col(c) + w[c + 1] * fields.col(c + 1) + w[c + 2] * fields.col(c + 2) +
+                w[c + 3] * fields.col(c + 3);
+    }
+    for (; c < w.size(); ++c) {
+        flat += w[c] * fields.col(c);
+    }
+    return start;
+}
+
+void put_on_floor(std::span<Vec3> cage, std::size_t skin_vertices) {
+    float lowest = std::numeric_limits<float>::infinity();
+    for (const Vec3& point : cage.first(skin_vertices)) {
+        lowest = std::min(lowest, point.y());
+    }
+    for (Vec3& point : cage) {
+        point.y() -= lowest;
+    }
+}
+
+}  // namespace toile
