@@ -24,12 +24,12 @@ uniform float coverage;  // what an opaque surface writes as alpha: 0 marks the 
 
 out vec4 pixel;
 
-const vec3 key_colour = vec3(1.0, 0.97, 0.93) * 1.02;
-const vec3 fill_colour = vec3(0.9, 0.95, 1.0) * 0.24;
-const vec3 rim_colour = vec3(0.92, 0.96, 1.0) * 0.55;
-const vec3 sky_colour = vec3(0.27, 0.28, 0.30);
-const vec3 floor_colour = vec3(0.13, 0.115, 0.105);
-const vec3 scatter_depth = vec3(0.5, 0.24, 0.17);  // red travels farthest in flesh
+const vec3 key_colour = vec3(1.0, 0.98, 0.96) * 0.95;
+const vec3 fill_colour = vec3(0.85, 0.93, 1.0) * 0.2;
+const vec3 rim_colour = vec3(0.92, 0.96, 1.0) * 0.75;
+const vec3 sky_colour = vec3(0.2, 0.215, 0.24);
+const vec3 floor_colour = vec3(0.1, 0.09, 0.085);
+const vec3 scatter_depth = vec3(0.36, 0.18, 0.14);  // red travels farthest in flesh
 
 #ifdef WEIGHTS
 in float weight;
@@ -52,10 +52,12 @@ vec3 srgb_from_linear(vec3 c) {
     return max(0.662003 * root2 + 0.684122 * root4 - 0.323584 * sqrt(root4) - 0.022541 * c, 0.0);
 }
 
-// Leaves all but the highlights alone, and rolls those off towards white.
+// Leaves all but the highlights alone, and rolls those off towards white without turning their hue.
 vec3 tone_mapped(vec3 c) {
-    vec3 over = max(c - 0.6, 0.0);
-    return c - over + 0.4 * over / (over + 0.4);
+    float peak = max(max(c.r, c.g), max(c.b, 1e-6));
+    float over = max(peak - 0.7, 0.0);
+    float kept = peak - over + 0.3 * over / (over + 0.3);
+    return mix(c * (kept / peak), vec3(kept), 1.0 - 1.0 / (1.0 + 0.5 * (peak - kept)));
 }
 
 float key_visibility() {
@@ -108,20 +110,21 @@ void main() {
                       rim_colour * max(dot(normal, rim_direction), 0.0) * edge;
     vec3 light = key * diffuse(dot(normal, key_direction)) + openness * unshadowed;
     // Skin in shade is lit by the skin around it.
-    light += scatter * vec3(0.035, 0.008, 0.0) * (1.0 - min(light.g, 1.0));
+    light += scatter * vec3(0.04, 0.01, 0.003) * (1.0 - min(light.g, 1.0));
 
-    // Where skin is painted dark it is a hollow, which mirrors nothing.
+    // Where flesh is painted dark it is a hollow, which mirrors nothing.
     float exposed = mix(1.0, smoothstep(0.1, 0.75, paint.r), scatter);
     float sheen = reflectance * (1.0 + 9.0 * edge * edge * edge * edge);
     vec3 gloss = key_colour * visible * specular(normal, view, key_direction) +
                  openness * (fill_colour * specular(normal, view, fill_direction) + sheen * surroundings);
     vec3 mirrored = reflect(-view, normal);
-    float lamps = smoothstep(0.972, 0.988, dot(mirrored, key_direction)) * mix(0.55, 1.0, visible) +
+    // The key's own reflection would hide under the upper lid, so it is drawn nearer to the line of sight.
+    float lamps = smoothstep(0.984, 0.994, dot(mirrored, normalize(key_direction + 0.7 * view))) +
                   0.1 * smoothstep(0.975, 0.995, dot(mirrored, fill_direction));
-    gloss = exposed * gloss + wetness * lamps;
+    gloss = exposed * (gloss + wetness * lamps);
 
     // Reflections lie on top of a clear surface, so its opacity does not dim them.
-    float opacity = colour.a * mix(1.0, 0.1 + 0.6 * edge * edge, xray);
+    float opacity = colour.a * mix(1.0, 0.25 + 0.6 * edge * edge, xray);
     vec3 matt = albedo * light;
     vec3 shown = srgb_from_linear(tone_mapped(matt + gloss * (1.0 - xray)));
     if (opacity < 1.0) {

@@ -14,8 +14,8 @@ Lamps place_lamps(const Mat3& camera_axes) {
     // The key and the rim keep their height, so that light comes from above; the fill also lights what is seen from
     // below.
     const Quat heading = turn(std::atan2(-camera_axes(2, 0), camera_axes(0, 0)), Vec3::UnitY());
-    return {.key = heading * lamp_direction(-33, 31),
-            .fill = camera_axes * lamp_direction(48, 2),
+    return {.key = heading * lamp_direction(-38, 31),
+            .fill = camera_axes * lamp_direction(52, 2),
             .rim = heading * lamp_direction(128, 22)};
 }
 

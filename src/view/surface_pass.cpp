@@ -16,15 +16,16 @@ struct Response {
 Response response_of(const Material& material) {
     switch (material.finish) {
         case Finish::skin:
-            return {.scatter = 1, .reflectance = 0.04F};
+            return {.scatter = 1, .reflectance = 0.034F};
         case Finish::eye:
             // The lids shade the eye, and a rough part of it lies under the cornea, which does the mirroring.
-            return material.roughness > 0.4F ? Response{.reflectance = 0, .openness = 1.2F}
-                                             : Response{.scatter = 0.6F, .reflectance = 0.02F, .wetness = 2.5F};
+            return material.roughness > 0.4F
+                       ? Response{.reflectance = 0, .openness = 1.2F}
+                       : Response{.scatter = 0.6F, .reflectance = material.opacity < 1 ? 0 : 0.01F, .wetness = 2};
         case Finish::hair:
             return {.reflectance = 0.015F};
         case Finish::mouth:
-            return {.scatter = 0.5F, .wetness = 0.04F, .openness = 0.85F};
+            return {.scatter = 1, .wetness = 0.15F, .openness = 0.85F};
         case Finish::plain:
             break;
     }
