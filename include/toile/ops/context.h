@@ -12,7 +12,7 @@
 
 namespace toile {
 
-class OffscreenRenderer;
+class Offscreen;
 
 /// What operations need beside the scene. Each thread that runs operations has its own.
 class Context {
@@ -37,13 +37,13 @@ public:
     void drop_files(std::size_t count = 0);
 
     /// OpenGL with no window, started on first use. Throws Error where there is none.
-    [[nodiscard]] OffscreenRenderer& renderer();
+    [[nodiscard]] Offscreen& renderer();
 
 private:
     std::mutex files_lock_;
     std::list<StagedFile> files_;
     std::vector<std::filesystem::path> new_folders_;
-    std::shared_ptr<OffscreenRenderer> renderer_;
+    std::shared_ptr<Offscreen> renderer_;
 };
 
 }  // namespace toile

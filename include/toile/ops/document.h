@@ -65,7 +65,7 @@ public:
     [[nodiscard]] std::vector<Call> script() const;
 
     /// The memory that the history holds. What steps share is counted once.
-    [[nodiscard]] std::size_t history_bytes() const;
+    [[nodiscard]] std::size_t history_bytes() const { return held_bytes_; }
 
 private:
     struct Step {
@@ -73,17 +73,21 @@ private:
         Call call;
         std::string name;
         std::uint64_t revision = 0;
-        std::unordered_map<const void*, std::size_t> blocks;  ///< the size of each piece of memory that it holds
+        MemoryBlocks blocks;
     };
 
     void push(Scene scene, const Call& call, std::string name);
     void keep_results(const Scene& solved);
+    void hold(Step& step);
+    void release(const Step& step);
     void changed() const;
 
     std::deque<Step> steps_;
     std::size_t current_ = 0;
     std::optional<std::pair<Scene, Call>> draft_;
     std::vector<Call> forgotten_;
+    std::unordered_map<const void*, int> holders_;  ///< how many steps hold each block
+    std::size_t held_bytes_ = 0;
     std::size_t undo_bytes_;
     std::uint64_t revisions_ = 0;
     std::optional<std::uint64_t> saved_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,6 +32,17 @@ struct Outcome {
     Report report;
 };
 
+/// When the results that an edit makes stale are solved again.
+enum class Solve { now, later };
+
+/// What an operation works on while it runs.
+struct Work {
+    Scene scene;
+    Context& context;
+    Solve solve = Solve::now;
+    Report report;
+};
+
 struct Operation {
     std::string_view name;
     std::string_view title;  ///< for menus and undo steps
@@ -40,16 +50,13 @@ struct Operation {
     bool edits = true;  ///< false for queries and exports, which make no undo step
     bool slow = false;  ///< whether a window should run it as a Job
     std::vector<FieldDescription> (*describe)() = nullptr;
-    std::function<void(Scene& scene, const Value& parameters, Context& context, Report& report)> run;
+    void (*run)(const Value& parameters, Work& work) = nullptr;
 };
 
 [[nodiscard]] std::span<const Operation> operations();
 
 /// Throws Error, with the nearest name, where there is no such operation.
 [[nodiscard]] const Operation& operation_named(std::string_view name);
-
-/// When the results that an edit makes stale are solved again.
-enum class Solve { now, later };
 
 /// Runs one operation. Its files wait in `context` until `commit_files`.
 /// If it throws Error or Cancelled, nothing has changed.

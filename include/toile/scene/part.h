@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "toile/core/progress.h"
@@ -19,6 +20,9 @@ class Scene;
 struct Object;
 struct Placement;
 
+/// The size of each piece of memory that can be shared, by its address.
+using MemoryBlocks = std::unordered_map<const void*, std::size_t>;
+
 /// What can be done with one kind of part through its table of fields. `make_kind` fills it in.
 struct Kind {
     std::string_view name;
@@ -29,6 +33,8 @@ struct Kind {
     std::shared_ptr<const Part> (*with_field)(const Part& part, std::string_view field, const Value& value);
     /// A copy that names the objects that it depends on by other ids.
     std::shared_ptr<const Part> (*renumbered)(const Part& part, const std::function<ObjectId(ObjectId)>& new_id);
+    /// Adds what the object's part and solution hold.
+    void (*count_memory)(const Object& object, MemoryBlocks& blocks);
     /// Both are null for a kind that has nothing to solve.
     Value (*write_solution)(const void* solution);
     std::shared_ptr<const void> (*read_solution)(const Value& value);
@@ -81,6 +87,9 @@ struct Placement {
     const Object& object;
     std::optional<double> time;
     Affine world_from_object;
+
+    /// A skeleton of this object, in the world.
+    [[nodiscard]] PosedSkeleton posed(const std::shared_ptr<const Skeleton>& skeleton, const Pose& pose) const;
 };
 
 }  // namespace toile

@@ -60,6 +60,7 @@ struct Object {
         field(self.parent, {.name = "parent", .help = "What it moves with"});
         field(self.transform, {.name = "transform", .help = "Where it stands in its parent's frame"});
     }
+    void validate() const;
 };
 
 struct SceneSettings {
@@ -76,6 +77,8 @@ struct SceneSettings {
 class Scene {
 public:
     using Objects = std::vector<std::shared_ptr<const Object>>;
+
+    static constexpr std::size_t max_objects = 10'000;
 
     SceneSettings settings;
 
@@ -121,9 +124,14 @@ public:
     bool operator==(const Scene&) const = default;
 
 private:
+    void verify() const;
+
     Objects objects_;
     ObjectId next_id_ = 1;
 };
+
+/// The memory that the scene holds. What it shares with another scene has the same address in both.
+[[nodiscard]] MemoryBlocks memory_of(const Scene& scene);
 
 /// Everything in the scene, as a .toile file stores it.
 [[nodiscard]] Value scene_to_value(const Scene& scene);

@@ -1,0 +1,1 @@
+toile_module(scene PUBLIC toile::body toile::motion)

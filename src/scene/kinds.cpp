@@ -1,0 +1,24 @@
+#include "toile/core/text.h"
+#include "toile/scene/body_part.h"
+#include "toile/scene/motion_part.h"
+#include "toile/scene/tape_part.h"
+
+namespace toile {
+
+std::span<const Kind* const> kinds() {
+    static const std::array all{&BodyPart().kind(), &MotionPart().kind(), &TapePart().kind()};
+    return all;
+}
+
+const Kind& kind_named(std::string_view name) {
+    std::vector<std::string> names;
+    for (const Kind* kind : kinds()) {
+        if (kind->name == name) {
+            return *kind;
+        }
+        names.emplace_back(kind->name);
+    }
+    throw_unknown_name("kind of object", name, names);
+}
+
+}  // namespace toile

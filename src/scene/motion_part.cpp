@@ -1,0 +1,104 @@
+#include "toile/scene/motion_part.h"
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "make_kind.h"
+#include "toile/motion/retarget.h"
+#include "toile/motion/walk.h"
+#include "toile/scene/body_part.h"
+
+namespace toile {
+
+/// The last fitted clip, and what it was made from. Copies of a part share one, so the history holds no others.
+class RetargetMemo {
+public:
+    std::shared_ptr<const Clip> fitted(const MotionPart& motion, const Object& body) {
+        const std::scoped_lock lock(mutex_);
+        const Figure& figure = solved_body(body).figure;
+        if (!clip_ || shape_.lock() != body.solved.solution || source_ != motion.source || walk_ != motion.walk) {
+            clip_ = std::make_shared<const Clip>(motion.source ? retarget(*motion.source, figure)
+                                                               : make_walk({.distance = motion.walk}, figure));
+            shape_ = body.solved.solution;
+            source_ = motion.source;
+            walk_ = motion.walk;
+        }
+        return clip_;
+    }
+
+private:
+    std::mutex mutex_;
+    std::weak_ptr<const void> shape_;
+    std::shared_ptr<const Clip> source_;
+    double walk_ = 0;
+    std::shared_ptr<const Clip> clip_;
+};
+
+MotionPart::MotionPart() : memo_(std::make_shared<RetargetMemo>()) {}
+
+void MotionPart::validate() const {
+    if (source && body != 0) {
+        check_whole_body(*source);
+    } else if (!source && body == 0) {
+        throw Error("a walk needs a body");
+    } else if (!source) {
+        from_value<Walk>(to_value(Walk{.distance = walk}));
+    }
+}
+
+std::shared_ptr<const Clip> MotionPart::fitted(const Scene& scene) const {
+    return body == 0 ? source : memo_->fitted(*this, scene.at(body));
+}
+
+const Kind& MotionPart::kind() const {
+    static const Kind motion = make_kind<MotionPart>("motion");
+    return motion;
+}
+
+std::vector<ObjectId> MotionPart::dependencies() const {
+    return body == 0 ? std::vector<ObjectId>{} : std::vector{body};
+}
+
+void MotionPart::check(const Scene& scene) const {
+    if (body != 0 && !scene.at(body).as<BodyPart>()) {
+        throw Error(fmt::format("'{}' is not a body, so no motion can play on it", scene.at(body).name));
+    }
+}
+
+double MotionPart::duration(const Scene& scene) const {
+    if (body == 0) {
+        return plays ? source->duration() : 0;
+    }
+    const Object* playing = playing_motion(scene, body);
+    if (playing == nullptr || playing->part.get() != this || !scene.at(body).solved.solution) {
+        return 0;
+    }
+    return (source ? source : fitted(scene))->duration();
+}
+
+void MotionPart::evaluate(const Placement& placement, Frame& frame) const {
+    if (body != 0) {
+        return;
+    }
+    // A capture's zero pose may be no standing figure at all, so its first frame stands in for a bind pose.
+    const Pose pose = sample(*source, plays ? placement.time.value_or(0) : 0);
+    frame.skeletons.push_back(placement.posed(source->skeleton, pose));
+}
+
+std::vector<const Object*> motions_of(const Scene& scene, ObjectId body) {
+    std::vector<const Object*> motions = scene.all<MotionPart>();
+    std::erase_if(motions, [&](const Object* motion) { return motion->as<MotionPart>()->body != body; });
+    return motions;
+}
+
+const Object* playing_motion(const Scene& scene, ObjectId body) {
+    for (const Object* motion : motions_of(scene, body)) {
+        if (motion->as<MotionPart>()->plays) {
+            return motion;
+        }
+    }
+    return nullptr;
+}
+
+}  // namespace toile

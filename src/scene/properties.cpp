@@ -1,0 +1,104 @@
+#include "toile/scene/properties.h"
+
+#include <fmt/format.h>
+
+#include "make_kind.h"
+#include "toile/core/text.h"
+
+namespace toile {
+namespace {
+
+/// The first name of a path, and the rest.
+std::pair<std::string_view, std::string_view> split_path(std::string_view path) {
+    const std::size_t dot = path.find('.');
+    return {path.substr(0, dot), dot == std::string_view::npos ? std::string_view() : path.substr(dot + 1)};
+}
+
+const Value& member_of(const Value& record, std::string_view name) {
+    if (!record.is<Value::Record>() || record.record().empty()) {
+        throw Error(fmt::format("there is no property '{}'", name));
+    }
+    if (const Value* member = record.find(name)) {
+        return *member;
+    }
+    std::vector<std::string> names;
+    for (const auto& member : record.record()) {
+        names.push_back(member.first);
+    }
+    throw_unknown_name("property", name, names);
+}
+
+/// Whether a new name is welcome is for the table of fields to say, when the result is read.
+Value with_value_at(const Value& whole, std::string_view path, const Value& value) {
+    if (path.empty()) {
+        return value;
+    }
+    const auto [name, rest] = split_path(path);
+    if (rest.empty() && value.is_null()) {
+        Value::Record record = whole.record();
+        std::erase_if(record, [&name = name](const auto& member) { return member.first == name; });
+        return record;
+    }
+    Value changed = whole.record();
+    changed[name] = rest.empty() ? value : with_value_at(member_of(whole, name), rest, value);
+    return changed;
+}
+
+Value all_properties(const Scene& scene, ObjectId id) {
+    if (id == 0) {
+        return to_value(scene.settings);
+    }
+    const Object& object = scene.at(id);
+    Value properties = to_value(object);
+    const Value of_part = object.part->kind().write(*object.part);
+    for (const auto& [name, value] : of_part.record()) {
+        properties[name] = value;
+    }
+    return properties;
+}
+
+}  // namespace
+
+std::vector<FieldDescription> describe_properties(const Scene& scene, ObjectId id) {
+    if (id == 0) {
+        return describe_fields<SceneSettings>();
+    }
+    std::vector<FieldDescription> fields = describe_fields<Object>();
+    std::ranges::move(scene.at(id).part->kind().describe(), std::back_inserter(fields));
+    return fields;
+}
+
+Value property(const Scene& scene, ObjectId id, std::string_view path) {
+    const Value properties = all_properties(scene, id);
+    const Value* value = &properties;
+    do {
+        const auto [name, rest] = split_path(path);
+        value = &member_of(*value, name);
+        path = rest;
+    } while (!path.empty());
+    return *value;
+}
+
+void set_property(Scene& scene, ObjectId id, std::string_view path, const Value& value) {
+    const auto [name, rest] = split_path(path);
+    const Value before = property(scene, id, name);
+    const Value field = with_value_at(before, rest, value);
+    if (field == before) {
+        return;
+    }
+    if (id == 0) {
+        SceneSettings settings = scene.settings;
+        set_field(settings, name, field);
+        scene.settings = settings;
+        return;
+    }
+    Object object = scene.at(id);
+    if (to_value(object).find(name) != nullptr) {
+        set_field(object, name, field);
+    } else {
+        object.part = object.part->kind().with_field(*object.part, name, field);
+    }
+    scene.replace(std::move(object));
+}
+
+}  // namespace toile

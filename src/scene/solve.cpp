@@ -1,0 +1,65 @@
+#include "toile/scene/solve.h"
+
+namespace toile {
+namespace {
+
+/// Ids are left out, so that a result stays good when its object is merged into another scene.
+std::uint64_t input_stamp(const Scene& scene, const Object& object) {
+    Value::List inputs{std::string(object.kind()), object.part->solver_inputs()};
+    for (const ObjectId needed : object.part->dependencies()) {
+        inputs.emplace_back(std::to_string(input_stamp(scene, scene.at(needed))));
+    }
+    return hash_of(Value(std::move(inputs)));
+}
+
+void store(Scene& scene, ObjectId id, Solved solved) {
+    Object object = scene.at(id);
+    object.solved = std::move(solved);
+    scene.replace(std::move(object));
+}
+
+std::vector<ObjectId> stale_objects(const Scene& scene) {
+    std::vector<ObjectId> stale;
+    for (const Object* object : scene.in_order()) {
+        if (is_stale(scene, object->id)) {
+            stale.push_back(object->id);
+        }
+    }
+    return stale;
+}
+
+}  // namespace
+
+bool is_stale(const Scene& scene, ObjectId id) {
+    const Object& object = scene.at(id);
+    return object.part->kind().write_solution != nullptr &&
+           (!object.solved.solution || object.solved.stamp != input_stamp(scene, object));
+}
+
+bool any_stale(const Scene& scene) {
+    return !stale_objects(scene).empty();
+}
+
+Scene refreshed(Scene scene, Progress progress) {
+    const std::vector<ObjectId> stale = stale_objects(scene);
+    for (const ObjectId id : stale) {
+        const Progress share = progress.part(1.0 / static_cast<double>(stale.size()));
+        share.check();
+        const Object& object = scene.at(id);
+        store(scene, id, {object.part->solve(scene, share), input_stamp(scene, object)});
+        share.report(1);
+    }
+    return scene;
+}
+
+Scene with_results_of(Scene scene, const Scene& solved) {
+    for (const ObjectId id : stale_objects(scene)) {
+        const Object* other = solved.find(id);
+        if (other != nullptr && other->solved.solution && other->solved.stamp == input_stamp(scene, scene.at(id))) {
+            store(scene, id, other->solved);
+        }
+    }
+    return scene;
+}
+
+}  // namespace toile
