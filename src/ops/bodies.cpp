@@ -1,0 +1,210 @@
+#include "bodies.h"
+
+#include <fmt/format.h>
+
+#include "toile/core/fields.h"
+#include "toile/core/text.h"
+#include "toile/scene/body_part.h"
+#include "toile/scene/evaluate.h"
+#include "toile/scene/solve.h"
+#include "toile/scene/tape_part.h"
+
+namespace toile {
+namespace {
+
+std::string plain_spelling(std::string_view name) {
+    std::string plain = lower_case(trimmed(name));
+    std::ranges::replace(plain, ' ', '_');
+    std::ranges::replace(plain, '-', '_');
+    return plain;
+}
+
+SliderInfo slider_named(const std::string& name) {
+    std::vector<std::string> names;
+    for (SliderInfo& slider : sliders_of(default_template())) {
+        if (slider.name == name) {
+            return std::move(slider);
+        }
+        names.push_back(slider.name);
+    }
+    if (const auto known = measurement_for_heading(name)) {
+        throw_unknown_name("measurement", name, std::array{*known});
+    }
+    for (const MeasurementInfo& info : measurement_catalogue()) {
+        names.emplace_back(info.name);
+    }
+    throw_unknown_name("measurement or slider", name, names);
+}
+
+double read_slider(const std::string& name, const Value& value) {
+    const SliderInfo slider = slider_named(name);
+    try {
+        double position = 0;
+        read_value(value, position, {.minimum = slider.minimum, .maximum = slider.maximum});
+        return position;
+    } catch (const Error& error) {
+        const auto meant = measurement_for_heading(name);
+        throw Error(fmt::format("{} is a slider from {:g} to {:g}: {}", name, slider.minimum, slider.maximum,
+                                meant ? fmt::format("for the measurement, set {}", *meant) : error.cause()));
+    }
+}
+
+/// Whether a measurement that is set makes an earlier one void: both sides replace each.
+bool replaces(std::string_view name, std::string_view earlier) {
+    return earlier == name || measurement_info(earlier).name == name;
+}
+
+void set_measurement(BodySpec& spec, const std::string& name, double value) {
+    std::erase_if(spec.measurements, [&](const auto& earlier) { return replaces(name, earlier.first); });
+    spec.measurements[name] = value;
+}
+
+/// Names with no side come first, so that one side given with them is kept.
+void set_measurements(BodySpec& spec, const std::map<std::string, double>& values) {
+    for (const bool one_side : {false, true}) {
+        for (const auto& [name, value] : values) {
+            if ((measurement_info(name).name != name) == one_side) {
+                set_measurement(spec, name, value);
+            }
+        }
+    }
+}
+
+Vec3 free_place(const Scene& scene) {
+    constexpr float room = 1.2F;
+    std::optional<float> rightmost;
+    for (const Object* body : scene.all<BodyPart>()) {
+        const float x = world_from_object(scene, body->id).translation().x();
+        rightmost = std::max(x, rightmost.value_or(x));
+    }
+    return {rightmost ? *rightmost + room : 0, 0, 0};
+}
+
+}  // namespace
+
+BodyChanges BodyChanges::resolved(Report& report) const {
+    BodyChanges changes = *this;
+    changes.set.clear();
+    std::map<std::string, std::string> typed;
+    for (const auto& [spelling, value] : set) {
+        const std::string name = plain_spelling(spelling);
+        if (name == "sex") {
+            changes.sex = from_value<Sex>(value);
+        } else if (!find_measurement(name)) {
+            changes.set[name] = read_slider(name, value);
+        } else if (value.is<std::string>()) {
+            typed[name] = value.text();
+        } else {
+            check_measurement(name, value.number());
+            changes.set[name] = value;
+        }
+    }
+    for (const auto& [name, value] : parse_measurements(typed, units, report.notes)) {
+        changes.set[name] = value;
+    }
+    return changes;
+}
+
+void BodyChanges::apply_to(BodySpec& spec) const {
+    spec.sex = sex.value_or(spec.sex);
+    spec.hanim_level = hanim_level.value_or(spec.hanim_level);
+    spec.skin_colour = skin_colour.value_or(spec.skin_colour);
+    spec.eye_colour = eye_colour.value_or(spec.eye_colour);
+    spec.hair_colour = hair_colour.value_or(spec.hair_colour);
+    std::map<std::string, double> measurements;
+    for (const auto& [name, value] : set) {
+        (find_measurement(name) ? measurements : spec.sliders)[name] = value.number();
+    }
+    set_measurements(spec, measurements);
+    std::erase_if(spec.sliders, [](const auto& slider) { return slider.second == 0; });
+}
+
+void unset(BodySpec& spec, std::string_view name) {
+    const std::string plain = plain_spelling(name);
+    if (find_measurement(plain)) {
+        std::erase_if(spec.measurements, [&](const auto& earlier) { return replaces(plain, earlier.first); });
+    } else if (spec.sliders.erase(plain) == 0) {
+        slider_named(plain);
+    }
+}
+
+MeasurementTable read_table(const std::string& file, std::optional<LengthUnit> units, Report& report) {
+    MeasurementTable table = read_measurement_table(file, units);
+    for (const std::string& warning : table.warnings) {
+        report.warnings.push_back(fmt::format("{}: {}", file, warning));
+    }
+    for (const std::string& note : table.notes) {
+        report.notes.push_back(fmt::format("{}: {}", file, note));
+    }
+    return table;
+}
+
+void apply_row(const TableRow& row, BodySpec& spec) {
+    spec.sex = row.sex.value_or(spec.sex);
+    set_measurements(spec, row.measurements);
+}
+
+ObjectId add_body(Work& work, const std::string& name, BodySpec spec) {
+    auto part = std::make_shared<BodyPart>();
+    part->spec = std::move(spec);
+    const ObjectId id = work.scene.add(
+        {.name = name, .transform = {.translation = free_place(work.scene)}, .part = std::move(part)});
+    solve_stale(work);
+    return id;
+}
+
+void solve_stale(Work& work) {
+    const Scene before = work.scene;
+    work.scene = refreshed(before, work.context.progress.part(0));
+    for (const Object* body : work.scene.all<BodyPart>()) {
+        const std::vector<Miss>& missed = solved_body(*body).missed;
+        if (body->solved.solution != before.at(body->id).solved.solution && !missed.empty()) {
+            work.report.warnings.push_back(fmt::format(
+                "no body has these measurements together; '{}' is the nearest, and has {}", body->name, list_misses(missed)));
+        }
+    }
+}
+
+std::string list_misses(const std::vector<Miss>& missed) {
+    std::vector<std::string> parts;
+    for (const Miss& miss : missed) {
+        const Quantity quantity = measurement_info(miss.name).quantity;
+        parts.push_back(fmt::format("{} {} for {} (missed by {})", miss.name, format_amount(miss.got, quantity),
+                                    format_amount(miss.asked, quantity),
+                                    format_amount(std::abs(miss.got - miss.asked), quantity)));
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+MeasuredPerson measured(const std::string& name, const BodySpec& spec, const SolvedBody& solved) {
+    MeasuredPerson person{.name = name, .sex = spec.sex};
+    for (const MeasurementInfo& info : measurement_catalogue()) {
+        for (const char* side : {"", "l_", "r_"}) {
+            if (const auto reading = solved.readings.find(side + std::string(info.name)); reading != solved.readings.end()) {
+                person.measurements.emplace_back(reading->first, reading->second.value);
+            }
+        }
+    }
+    return person;
+}
+
+MeasuredPerson measured(const Scene& scene, const Object& body, Report& report) {
+    MeasuredPerson person = measured(body.name, body.as<BodyPart>()->spec, solved_body(body));
+    for (const Object* tape : scene.all<TapePart>()) {
+        if (tape->as<TapePart>()->body != body.id) {
+            continue;
+        }
+        if (const TapeReading* reading = tape->solution<TapePart>(); !reading->path.empty()) {
+            person.measurements.emplace_back(tape->name + (find_measurement(tape->name) ? " tape" : ""), reading->value);
+        } else {
+            report.warnings.push_back(fmt::format("the tape '{}' cannot lie on this shape", tape->name));
+        }
+    }
+    return person;
+}
+
+Value measurements_record(const MeasuredPerson& person) {
+    return Value::Record(person.measurements.begin(), person.measurements.end());
+}
+
+}  // namespace toile

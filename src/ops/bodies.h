@@ -1,0 +1,63 @@
+#pragma once
+
+#include "toile/body/body.h"
+#include "toile/io/measurement_table.h"
+#include "toile/ops/operation.h"
+
+namespace toile {
+
+/// What the operations that make and change bodies take. Whatever is left out stays as it is.
+struct BodyChanges {
+    std::optional<Sex> sex;
+    std::map<std::string, Value> set;
+    std::optional<LengthUnit> units;
+    std::optional<int> hanim_level;
+    std::optional<Vec3> skin_colour;
+    std::optional<Vec3> eye_colour;
+    std::optional<Vec3> hair_colour;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.sex, {.name = "sex", .help = "The population that the body is drawn from"});
+        field(self.set, {.name = "set", .help = "Measurements and sliders, by name; these win over a table's"});
+        field(self.units, {.name = "units", .help = "The unit of lengths in text that gives none"});
+        field(self.hanim_level,
+              {.name = "hanim_level", .help = "H-Anim level of articulation", .minimum = 0, .maximum = 3});
+        field(self.skin_colour, {.name = "skin_colour", .help = "Skin, in sRGB", .minimum = 0, .maximum = 1});
+        field(self.eye_colour, {.name = "eye_colour", .help = "Irises, in sRGB", .minimum = 0, .maximum = 1});
+        field(self.hair_colour,
+              {.name = "hair_colour", .help = "Brows and lashes, in sRGB", .minimum = 0, .maximum = 1});
+    }
+
+    /// These changes with Toile's own names, and numbers for all text. Throws Error at a name or value that is wrong.
+    [[nodiscard]] BodyChanges resolved(Report& report) const;
+
+    /// Only for changes that are resolved.
+    void apply_to(BodySpec& spec) const;
+};
+
+/// Takes a measurement, of both sides unless it names one, or a slider, out of the spec.
+void unset(BodySpec& spec, std::string_view name);
+
+/// Reads a table, and reports what the reader has to say of it.
+[[nodiscard]] MeasurementTable read_table(const std::string& file, std::optional<LengthUnit> units, Report& report);
+
+void apply_row(const TableRow& row, BodySpec& spec);
+
+/// Adds a body, solved, that stands clear of the others.
+ObjectId add_body(Work& work, const std::string& name, BodySpec spec);
+
+/// Solves whatever is stale, and warns of the measurements that were missed.
+void solve_stale(Work& work);
+
+/// "waist 62.0 cm for 50.0 cm (+12.0 cm), ..."
+[[nodiscard]] std::string list_misses(const std::vector<Miss>& missed);
+
+/// Every built-in measurement, in the catalogue's order.
+[[nodiscard]] MeasuredPerson measured(const std::string& name, const BodySpec& spec, const SolvedBody& solved);
+
+/// The same for a body in a scene, followed by the user's tapes.
+[[nodiscard]] MeasuredPerson measured(const Scene& scene, const Object& body, Report& report);
+
+[[nodiscard]] Value measurements_record(const MeasuredPerson& person);
+
+}  // namespace toile

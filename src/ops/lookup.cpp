@@ -1,0 +1,40 @@
+#include "lookup.h"
+
+#include <fmt/format.h>
+
+#include "toile/core/fields.h"
+#include "toile/core/text.h"
+#include "toile/scene/body_part.h"
+
+namespace toile {
+
+const Object& object_for(const Scene& scene, const Value& name_or_id) {
+    if (name_or_id.is<double>()) {
+        return scene.at(from_value<ObjectId>(name_or_id));
+    }
+    if (const Object* object = scene.find(name_or_id.text())) {
+        return *object;
+    }
+    std::vector<std::string> names;
+    for (const auto& object : scene.objects()) {
+        names.push_back(object->name);
+    }
+    throw_unknown_name("object", name_or_id.text(), names);
+}
+
+const Object& body_for(const Scene& scene, const Value& name_or_id) {
+    if (name_or_id.is_null()) {
+        const auto bodies = scene.all<BodyPart>();
+        if (bodies.empty()) {
+            throw Error("the scene has no body");
+        }
+        return *bodies.front();
+    }
+    const Object& object = object_for(scene, name_or_id);
+    if (!object.as<BodyPart>()) {
+        throw Error(fmt::format("'{}' is a {}, not a body", object.name, object.kind()));
+    }
+    return object;
+}
+
+}  // namespace toile

@@ -1,0 +1,169 @@
+#include <fmt/format.h>
+
+#include "bodies.h"
+#include "lookup.h"
+#include "registry.h"
+#include "toile/scene/body_part.h"
+#include "toile/scene/tape_part.h"
+
+namespace toile {
+namespace {
+
+/// Changes, over one row of a table.
+struct BodyRequest {
+    BodyChanges changes;
+    std::string from;
+    std::optional<int> row;
+
+    static void fields(auto& self, auto&& field) {
+        BodyChanges::fields(self.changes, field);
+        field(self.from, {.name = "from", .help = "A table of measurements"});
+        field(self.row, {.name = "row", .help = "Which of its rows of data; the first if left out", .minimum = 1});
+    }
+
+    void apply_to(BodySpec& spec, Report& report) const {
+        const BodyChanges resolved = changes.resolved(report);
+        if (!from.empty()) {
+            apply_row(chosen_row(report), spec);
+        } else if (row) {
+            throw Error("a row needs a table to be taken from: give --from");
+        }
+        resolved.apply_to(spec);
+    }
+
+    [[nodiscard]] TableRow chosen_row(Report& report) const {
+        const std::vector<TableRow> rows = read_table(from, changes.units, report).rows;
+        const std::size_t number = row.value_or(1);
+        if (number > rows.size()) {
+            throw Error(fmt::format("there is no row {}: the table has {}", number, rows.size()), from);
+        }
+        if (!row && rows.size() > 1) {
+            report.notes.push_back(fmt::format("{}: took the first of {} rows", from, rows.size()));
+        }
+        if (const auto& error = rows[number - 1].error) {
+            throw Error(*error);
+        }
+        return rows[number - 1];
+    }
+};
+
+Value asked_and_got(const Object& body) {
+    const auto& readings = solved_body(body).readings;
+    Value::Record record;
+    for (const auto& [name, asked] : body.as<BodyPart>()->spec.measurements) {
+        const auto reading = readings.find(name);
+        const Value got = reading == readings.end() ? Value() : Value(reading->second.value);
+        record.emplace_back(name, Value::Record{{"asked", asked}, {"got", got}});
+    }
+    return record;
+}
+
+struct AddBody {
+    std::string name = "Body";
+    BodyRequest request;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.name, {.name = "name", .help = "Numbered if it is taken"});
+        BodyRequest::fields(self.request, field);
+    }
+
+    void run(Work& work) const {
+        BodySpec spec;
+        request.apply_to(spec, work.report);
+        const ObjectId id = add_body(work, name, std::move(spec));
+        work.report.data["object"] = id;
+        work.report.data["measurements"] = asked_and_got(work.scene.at(id));
+    }
+};
+
+struct SetBody {
+    Value body;
+    std::vector<std::string> unset_names;
+    BodyRequest request;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.body, body_parameter);
+        field(self.unset_names, {.name = "unset", .help = "Measurements and sliders to let go of, before the rest"});
+        BodyRequest::fields(self.request, field);
+    }
+
+    void run(Work& work) const {
+        const ObjectId id = body_for(work.scene, body).id;
+        BodySpec spec = work.scene.at(id).as<BodyPart>()->spec;
+        const Value before = to_value(spec);
+        for (const std::string& name : unset_names) {
+            unset(spec, name);
+        }
+        request.apply_to(spec, work.report);
+        if (to_value(spec) != before) {
+            edit_part<BodyPart>(work.scene, id, [&](BodyPart& part) { part.spec = spec; });
+        }
+        if (work.solve == Solve::now) {
+            solve_stale(work);
+            work.report.data["measurements"] = asked_and_got(work.scene.at(id));
+        }
+    }
+};
+
+struct Measure {
+    Value body;
+
+    static void fields(auto& self, auto&& field) { field(self.body, body_parameter); }
+
+    void run(Work& work) const {
+        const Object& object = body_for(work.scene, body);
+        if (const std::size_t count = work.scene.all<BodyPart>().size(); count > 1 && body.is_null()) {
+            work.report.notes.push_back(fmt::format("measured '{}', the first of {} bodies", object.name, count));
+        }
+        const Value measurements = measurements_record(measured(work.scene, object, work.report));
+        work.report.data["measurements"] = measurements;
+    }
+};
+
+struct AddTape {
+    Value body;
+    std::string name = "Tape";
+    Tape tape;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.body, body_parameter);
+        field(self.name, {.name = "name", .help = "What `measure` calls it"});
+        Tape::fields(self.tape, field);
+    }
+    void validate() const { tape.validate(); }
+
+    void run(Work& work) const {
+        solve_stale(work);
+        auto part = std::make_shared<TapePart>();
+        part->body = body_for(work.scene, body).id;
+        part->tape = tape;
+        const Mesh& skin = solved_body(work.scene.at(part->body)).figure.surfaces.front().mesh;
+        const double value = read_tape(tape, skin).value;
+        work.report.data["object"] = work.scene.add({.name = name, .part = std::move(part)});
+        work.report.data["value"] = value;
+        solve_stale(work);
+    }
+};
+
+}  // namespace
+
+std::vector<Operation> body_operations() {
+    return {define<AddBody>({.name = "add_body",
+                             .title = "Add body",
+                             .help = "Makes a body, clear of the others. What is not given takes its likeliest value. "
+                                     "Reports `object` and `measurements: {NAME: {asked, got}}`."}),
+            define<SetBody>({.name = "set_body",
+                             .title = "Change body",
+                             .help = "Changes a body, and all that hangs on it. "
+                                     "Reports `measurements: {NAME: {asked, got}}`."}),
+            define<Measure>({.name = "measure",
+                             .title = "Measure",
+                             .help = "Reads every tape of a body, the user's too. Reports `measurements: {NAME: value}`.",
+                             .edits = false}),
+            define<AddTape>({.name = "add_tape",
+                             .title = "Add tape",
+                             .help = "Lays a tape that stays on the same points of the skin whatever the shape. "
+                                     "Reports `object` and `value`."})};
+}
+
+}  // namespace toile

@@ -1,0 +1,222 @@
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <atomic>
+#include <cmath>
+
+#include "bodies.h"
+#include "output.h"
+#include "registry.h"
+#include "toile/io/toile_file.h"
+#include "toile/ops/formats.h"
+#include "toile/scene/body_part.h"
+#include "toile/scene/solve.h"
+
+namespace toile {
+namespace {
+
+constexpr int max_bodies = 50'000;
+constexpr std::size_t max_bodies_in_scene = 200;
+constexpr std::size_t warnings_of_a_kind = 10;
+
+enum class BodyFormat { obj, glb, toile };
+
+constexpr auto enum_names(BodyFormat /*tag*/) {
+    return std::array{"obj", "glb", "toile"};
+}
+
+/// All that is kept of a body once its file is staged, so that memory does not grow with meshes.
+struct Member {
+    std::optional<Error> error;
+    MeasuredPerson person;
+    std::vector<Miss> missed;
+    Scene scene;  ///< empty unless the crowd is added to the scene
+};
+
+void add_first_warnings(const std::vector<std::string>& lines, std::string_view of_what, Report& report) {
+    const std::size_t shown = std::min(lines.size(), warnings_of_a_kind);
+    report.warnings.insert(report.warnings.end(), lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(shown));
+    if (shown < lines.size()) {
+        report.warnings.push_back(fmt::format("and {} more {}", lines.size() - shown, of_what));
+    }
+}
+
+void report_members(const std::vector<Member>& members, Report& report) {
+    Value::List bodies;
+    Value::List bad_rows;
+    std::vector<std::string> errors;
+    std::vector<std::string> misses;
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const Member& member = members[i];
+        if (member.error) {
+            errors.emplace_back(member.error->what());
+            bad_rows.emplace_back(Value::Record{{"row", i + 1}, {"error", errors.back()}});
+            continue;
+        }
+        Value::Record body{{"row", i + 1}, {"sex", to_value(member.person.sex)}};
+        body.emplace_back("measurements", measurements_record(member.person));
+        if (!member.missed.empty()) {
+            body.emplace_back("missed", to_value(member.missed));
+            misses.push_back(fmt::format("row {}: the nearest body has {}", i + 1, list_misses(member.missed)));
+        }
+        bodies.emplace_back(std::move(body));
+    }
+    if (bodies.empty()) {
+        throw Error(*members.front().error);
+    }
+    add_first_warnings(misses, "rows whose measurements no body has together", report);
+    add_first_warnings(errors, "rows that gave no body", report);
+    report.data["bodies"] = std::move(bodies);
+    report.data["bad_rows"] = std::move(bad_rows);
+}
+
+/// In rows behind one another, each shifted by half a place so that those behind can be seen.
+void add_in_rows(const std::vector<Member>& members, Scene& scene) {
+    constexpr float spacing = 1.3F;
+    const auto columns = static_cast<std::size_t>(std::ceil(2 * std::sqrt(members.size())));
+    std::size_t place = 0;
+    for (const Member& member : members) {
+        for (const auto& made : member.scene.objects()) {
+            const std::size_t row = place / columns;
+            Object body = *made;
+            body.transform.translation = spacing * Vec3(float(place++ % columns) + float(row % 2) / 2, 0, -float(row));
+            scene.add(std::move(body));
+        }
+    }
+}
+
+struct Crowd {
+    std::string from;
+    std::optional<int> count;
+    std::uint64_t seed = 0;
+    BodyChanges changes;
+    std::string folder;
+    BodyFormat format = BodyFormat::obj;
+    std::string only;
+    std::vector<std::string> tables;
+    bool add = false;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.from, {.name = "from", .help = "A table with a row for each body"});
+        field(self.count, {.name = "count",
+                           .help = "How many to draw from the population; with a table, how many of its rows to take",
+                           .minimum = 1,
+                           .maximum = max_bodies});
+        field(self.seed, {.name = "seed", .help = "Each draws other people"});
+        BodyChanges::fields(self.changes, field);
+        field(self.folder, {.name = "folder", .help = "Where to write 0001.obj and so on, numbered by row"});
+        field(self.format, {.name = "format", .help = "Of the files in the folder"});
+        field(self.only, {.name = "only", .help = "`body` writes the skin alone"});
+        field(self.tables, {.name = "tables", .help = "CSV or TSV files for the measurements of all"});
+        field(self.add, {.name = "add", .help = "Also adds the bodies, at most 200, to the scene"});
+    }
+
+    void run(Work& work) const {
+        for (const std::string& table : tables) {
+            check_output(table);
+        }
+        const BodyChanges given = changes.resolved(work.report);
+        const std::vector<TableRow> rows = from.empty() ? std::vector<TableRow>() : read_rows(given, work.report);
+        if (from.empty() && !count) {
+            throw Error("a crowd needs a table (--from) or a number of bodies (--count)");
+        }
+        std::vector<Member> members(from.empty() ? *count : rows.size());
+        if (add && members.size() > max_bodies_in_scene) {
+            throw Error(fmt::format("one scene takes at most {} bodies of a crowd; write them to a folder instead",
+                                    max_bodies_in_scene));
+        }
+        work.context.stage_folder(folder);
+
+        BodySpec common;
+        given.apply_to(common);
+        std::atomic<double> done = 0;
+        tbb::parallel_for(std::size_t{0}, members.size(), [&](std::size_t i) {
+            if (from.empty()) {
+                members[i] = make(i, draw_person(default_template(), common, given.sex, seed, i), work.context);
+            } else if (rows[i].error) {
+                members[i].error = rows[i].error;
+            } else {
+                BodySpec spec;
+                apply_row(rows[i], spec);
+                given.apply_to(spec);
+                members[i] = make(i, std::move(spec), work.context);
+            }
+            work.context.progress.report((done += 1) / static_cast<double>(members.size()));
+        });
+
+        report_members(members, work.report);
+        stage_tables(members, work.context);
+        add_in_rows(members, work.scene);
+    }
+
+    [[nodiscard]] std::vector<TableRow> read_rows(const BodyChanges& given, Report& report) const {
+        std::vector<TableRow> rows = read_table(from, changes.units, report).rows;
+        if (count) {
+            rows.resize(std::min<std::size_t>(rows.size(), *count));
+        }
+        if (rows.size() > max_bodies) {
+            throw Error(fmt::format("a crowd has at most {} bodies, and the table has {}", max_bodies, rows.size()), from);
+        }
+        const auto sexless = std::ranges::count_if(rows, [](const TableRow& row) { return !row.error && !row.sex; });
+        if (sexless > 0 && !given.sex) {
+            report.notes.push_back(fmt::format("{}: took female for the {} of {} rows that give no sex; --sex sets it",
+                                               from, sexless, rows.size()));
+        }
+        return rows;
+    }
+
+    [[nodiscard]] Member make(std::size_t index, BodySpec spec, Context& context) const {
+        context.progress.check();
+        const std::string number = fmt::format("{:04}", index + 1);
+        auto part = std::make_shared<BodyPart>();
+        part->spec = std::move(spec);
+        Scene scene;
+        const ObjectId id = scene.add({.name = "Body " + number, .part = part});
+        scene = refreshed(scene);
+        if (!folder.empty()) {
+            const std::string name = fmt::format("{}.{}", number, to_value(format).text());
+            context.stage_file(std::filesystem::path(folder) / name, encoded(Selection(scene, {.only = only})));
+        }
+        const SolvedBody& solved = solved_body(scene.at(id));
+        return {.person = measured(number, part->spec, solved), .missed = solved.missed, .scene = add ? scene : Scene()};
+    }
+
+    [[nodiscard]] std::string encoded(const Selection& body) const {
+        Report unheard;
+        switch (format) {
+            case BodyFormat::obj:
+                return selection_as_obj(body);
+            case BodyFormat::glb:
+                return selection_as_glb(body, unheard);
+            case BodyFormat::toile:
+                break;
+        }
+        return encode_scene(body.scene());
+    }
+
+    void stage_tables(const std::vector<Member>& members, Context& context) const {
+        std::vector<MeasuredPerson> people;
+        for (const Member& member : members) {
+            if (!member.error && !tables.empty()) {
+                people.push_back(member.person);
+            }
+        }
+        for (const std::string& table : tables) {
+            context.stage_file(table, encode_measurement_table(people, extension_of(table) == ".tsv" ? '\t' : ',',
+                                                               changes.units.value_or(LengthUnit::cm)));
+        }
+    }
+};
+
+}  // namespace
+
+std::vector<Operation> crowd_operations() {
+    return {define<Crowd>({.name = "crowd",
+                           .title = "Make crowd",
+                           .help = "Makes a body for each row of a table, or draws people from the population. "
+                                   "Reports `bodies: [{row, sex, measurements, missed}]`, and `bad_rows: [{row, error}]` "
+                                   "for the rows that gave none.",
+                           .slow = true})};
+}
+
+}  // namespace toile

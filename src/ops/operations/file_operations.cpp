@@ -1,0 +1,204 @@
+#include <fmt/format.h>
+
+#include "bodies.h"
+#include "lookup.h"
+#include "motions.h"
+#include "output.h"
+#include "registry.h"
+#include "toile/core/text.h"
+#include "toile/io/toile_file.h"
+#include "toile/ops/formats.h"
+#include "toile/ops/script.h"
+#include "toile/scene/body_part.h"
+
+namespace toile {
+namespace {
+
+/// Returns the extension. Throws Error if it is none of the formats'.
+std::string check_format(const std::filesystem::path& path, std::span<const FileFormat> formats, std::string_view verb) {
+    std::string extension = extension_of(path);
+    if (std::ranges::count(formats, extension, &FileFormat::extension) == 0) {
+        std::vector<std::string_view> known;
+        for (const FileFormat& format : formats) {
+            known.push_back(format.extension);
+        }
+        throw Error(fmt::format("cannot {0} {1}; Toile can {0} {2}", verb,
+                                extension.empty() ? "a file with no extension" : extension + " files", fmt::join(known, ", ")),
+                    path.string());
+    }
+    return extension;
+}
+
+void perform_within(Work& work, const Call& call) {
+    Outcome outcome = perform(work.scene, call, work.context);
+    work.scene = std::move(outcome.scene);
+    work.report.append(outcome.report);
+}
+
+struct Import {
+    std::string file;
+    Value body;
+    BvhOptions options;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.file, {.name = "file", .help = "A .toile, .bvh, .csv, .tsv or .txt file", .required = true});
+        field(self.body, {.name = "body", .help = "The body that a motion goes to; the first if left out"});
+        field(self.options.units, {.name = "units", .help = "The unit of lengths where the file gives none"});
+        field(self.options.up, up_parameter);
+    }
+
+    void run(Work& work) const {
+        const std::string extension = check_format(file, import_formats(), "read");
+        if (extension == ".toile") {
+            merge(load_scene(file), work);
+        } else if (extension == ".bvh") {
+            const bool bare = body.is_null() && work.scene.all<BodyPart>().empty();
+            import_motion(work, file, options, bare ? 0 : body_for(work.scene, body).id);
+        } else {
+            perform_within(work, {"add_body", Value::Record{{"name", std::filesystem::path(file).stem().string()},
+                                                            {"from", file},
+                                                            {"units", to_value(options.units)}}});
+        }
+    }
+
+    static void merge(const Scene& other, Work& work) {
+        // A scene that was never used has no ids or settings of its own to keep.
+        if (work.scene == Scene()) {
+            work.scene = other;
+        } else {
+            work.scene.merge(other);
+        }
+        if (const auto& objects = work.scene.objects(); !other.objects().empty()) {
+            work.report.data["object"] = objects[objects.size() - other.objects().size()]->id;
+        }
+    }
+};
+
+struct Export {
+    std::string file;
+    Choice choice;
+    LengthUnit units = LengthUnit::cm;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.file, {.name = "file", .help = "A .toile, .glb, .obj, .png, .csv or .tsv file", .required = true});
+        Choice::fields(self.choice, field);
+        field(self.units, {.name = "units", .help = "Of the lengths in a table; meshes are always in metres"});
+    }
+
+    void run(Work& work) const {
+        check_output(file);
+        if (extension_of(file) == ".png") {
+            Value parameters = to_value(choice);
+            parameters["file"] = file;
+            perform_within(work, {"render", parameters});
+            return;
+        }
+        const Selection selection(work.scene, choice);
+        selection.check_time(work.report);
+        try {
+            work.context.stage_file(file, encoded(selection, work.report));
+        } catch (const Error& error) {
+            throw error.in(file);
+        }
+    }
+
+    [[nodiscard]] std::string encoded(const Selection& selection, Report& report) const {
+        const std::string extension = extension_of(file);
+        if (extension == ".toile") {
+            return encode_scene(selection.pruned());
+        }
+        if (extension == ".glb") {
+            return selection_as_glb(selection, report);
+        }
+        if (extension == ".obj") {
+            return selection_as_obj(selection);
+        }
+        std::vector<MeasuredPerson> people;
+        for (const Object* body : selection.scene().all<BodyPart>()) {
+            if (selection.includes(*body)) {
+                people.push_back(measured(selection.scene(), *body, report));
+            }
+        }
+        if (people.empty()) {
+            throw Error("there is no body to measure");
+        }
+        return encode_measurement_table(people, extension == ".tsv" ? '\t' : ',', units);
+    }
+};
+
+struct AddSample {
+    std::string name;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.name, {.name = "name", .help = "Such as `walk`", .required = true});
+    }
+
+    void run(Work& work) const {
+        std::vector<std::string> names;
+        for (const Sample& bundled : samples()) {
+            if (bundled.name == name) {
+                // It is built apart, so that its script meets no name of the user's.
+                Work apart{.context = work.context};
+                for (const Call& call : bundled.script) {
+                    perform_within(apart, call);
+                }
+                work.report.warnings = apart.report.warnings;
+                Import::merge(apart.scene, work);
+                return;
+            }
+            names.push_back(bundled.name);
+        }
+        throw_unknown_name("sample", name, names);
+    }
+};
+
+}  // namespace
+
+std::span<const FileFormat> import_formats() {
+    static constexpr std::array<FileFormat, 5> formats{{{".toile", "Toile scene"},
+                                                        {".bvh", "Motion capture"},
+                                                        {".csv", "Table of measurements"},
+                                                        {".tsv", "Table of measurements"},
+                                                        {".txt", "Table of measurements"}}};
+    return formats;
+}
+
+std::span<const FileFormat> export_formats() {
+    static constexpr std::array<FileFormat, 6> formats{{{".toile", "Toile scene"},
+                                                        {".glb", "glTF with skin and animation"},
+                                                        {".obj", "Wavefront mesh"},
+                                                        {".png", "Picture"},
+                                                        {".csv", "Table of measurements"},
+                                                        {".tsv", "Table of measurements, with tabs"}}};
+    return formats;
+}
+
+void check_output(const std::filesystem::path& path) {
+    std::error_code unreadable;
+    if (!path.has_filename() || std::filesystem::is_directory(path, unreadable)) {
+        throw Error("cannot write: it is a folder", path.string());
+    }
+    check_format(path, export_formats(), "write");
+    if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path(), unreadable)) {
+        throw Error(fmt::format("cannot write: there is no folder {}", path.parent_path().string()), path.string());
+    }
+}
+
+std::vector<Operation> file_operations() {
+    return {define<Import>({.name = "import",
+                            .title = "Import",
+                            .help = "Adds what a file holds: a scene's objects, a body from a table's first row, or a "
+                                    "motion, which keeps its own skeleton in a scene with no body. Reports `object`.",
+                            .slow = true}),
+            define<Export>({.name = "export",
+                            .title = "Export",
+                            .help = "Writes the scene in the format that the file's extension names.",
+                            .edits = false,
+                            .slow = true}),
+            define<AddSample>({.name = "sample",
+                               .title = "Add sample",
+                               .help = "Adds a scene that comes with Toile. Reports `object`.",
+                               .slow = true})};
+}
+
+}  // namespace toile

@@ -1,0 +1,208 @@
+#include "output.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "lookup.h"
+#include "placing.h"
+#include "toile/core/text.h"
+#include "toile/io/gltf.h"
+#include "toile/io/obj.h"
+#include "toile/scene/body_part.h"
+#include "toile/scene/evaluate.h"
+#include "toile/scene/motion_part.h"
+
+namespace toile {
+namespace {
+
+ObjectId clip_named(const Scene& scene, const std::string& name) {
+    std::vector<std::string> names;
+    for (const Object* motion : scene.all<MotionPart>()) {
+        if (motion->name == name) {
+            return motion->id;
+        }
+        names.push_back(motion->name);
+    }
+    throw_unknown_name("clip", name, names);
+}
+
+std::vector<ObjectId> objects_for(const Scene& scene, const std::string& only) {
+    std::vector<ObjectId> of_kind;
+    std::vector<std::string> names;
+    for (const auto& object : scene.objects()) {
+        if (object->kind() == only && object->visible) {
+            of_kind.push_back(object->id);
+        }
+        names.emplace_back(object->kind());
+        names.push_back(object->name);
+    }
+    if (!of_kind.empty()) {
+        return of_kind;
+    }
+    if (const Object* named = scene.find(only)) {
+        return {named->id};
+    }
+    std::erase(names, only);
+    throw Error(fmt::format("the scene shows no object or kind '{}'{}", only,
+                            names.empty() ? "" : fmt::format("; the nearest is '{}'", nearest_name(only, names))));
+}
+
+/// The clip as it is seen, with the user's turns in every frame.
+Clip with_posing(Clip clip, const Object& body) {
+    if (body.as<BodyPart>()->pose.empty()) {
+        return clip;
+    }
+    std::map<std::size_t, std::vector<Quat>> turned;
+    for (std::size_t j = 0; j < clip.tracks.size(); ++j) {
+        const Joint& joint = clip.skeleton->joints[j];
+        if (joint.twist || body.as<BodyPart>()->pose.contains(joint.name)) {
+            turned[j].reserve(clip.frame_count);
+        }
+    }
+    for (int frame = 0; frame < clip.frame_count; ++frame) {
+        Pose pose = pose_at_frame(clip, frame);
+        add_posing(body, pose);
+        for (auto& [joint, rotations] : turned) {
+            rotations.push_back(pose[joint].rotation);
+        }
+    }
+    for (const auto& [joint, rotations] : turned) {
+        clip.tracks[joint].rotations.assign(rotations);
+    }
+    return clip;
+}
+
+/// The clip that plays comes first.
+std::vector<Clip> clips_of(const Selection& selection, const Object& body) {
+    const Scene& scene = selection.scene();
+    const Object* playing = playing_motion(scene, body.id);
+    std::vector<Clip> clips;
+    for (const Object* motion : motions_of(scene, body.id)) {
+        if (motion == playing || selection.choice().clip.empty()) {
+            Clip clip = with_posing(*motion->as<MotionPart>()->fitted(scene), body);
+            clip.name = motion->name;
+            clips.insert(motion == playing ? clips.begin() : clips.end(), std::move(clip));
+        }
+    }
+    return clips;
+}
+
+}  // namespace
+
+Selection::Selection(Scene scene, Choice choice) : scene_(std::move(scene)), choice_(std::move(choice)) {
+    if (!choice_.clip.empty()) {
+        play_motion(scene_, clip_named(scene_, choice_.clip));
+    }
+    if (!choice_.only.empty()) {
+        chosen_ = objects_for(scene_, choice_.only);
+        Object first = scene_.at(chosen_.front());
+        first.visible = true;
+        scene_.replace(std::move(first));
+    }
+}
+
+bool Selection::includes(const Object& object) const {
+    return chosen_.empty() ? object.visible : std::ranges::binary_search(chosen_, object.id);
+}
+
+Frame Selection::frame(std::optional<double> time) const {
+    Frame frame = evaluate(scene_, time);
+    const auto left_out = [&](const auto& item) { return !includes(scene_.at(item.object)); };
+    std::erase_if(frame.drawables, left_out);
+    std::erase_if(frame.skeletons, left_out);
+    std::erase_if(frame.lines, left_out);
+    if (skin_alone()) {
+        const auto others = std::ranges::unique(frame.drawables, {}, &Drawable::object);
+        frame.drawables.erase(others.begin(), others.end());
+    }
+    return frame;
+}
+
+Scene Selection::pruned() const {
+    if (chosen_.empty()) {
+        return scene_;
+    }
+    std::set<ObjectId> kept(chosen_.begin(), chosen_.end());
+    const std::vector<const Object*> order = scene_.in_order();
+    for (const Object* object : order) {
+        if (std::ranges::any_of(object->part->dependencies(), [&](ObjectId id) { return kept.contains(id); })) {
+            kept.insert(object->id);
+        }
+    }
+    Scene scene = scene_;
+    for (auto object = order.rbegin(); object != order.rend(); ++object) {
+        if (kept.contains((*object)->id)) {
+            std::ranges::copy((*object)->part->dependencies(), std::inserter(kept, kept.end()));
+        } else {
+            remove_in_place(scene, (*object)->id);
+        }
+    }
+    return scene;
+}
+
+void Selection::check_time(Report& report) const {
+    if (const double end = choice_.time ? duration(scene_) : 0; choice_.time > end + 1e-3) {
+        report.warnings.push_back(scene_.all<MotionPart>().empty()
+                                      ? "the scene has no clip, so the time changes nothing"
+                                      : fmt::format("the scene ends at {:.2f} s, and holds still after that", end));
+    }
+}
+
+void play_motion(Scene& scene, ObjectId motion) {
+    const Scene before = scene;
+    for (const Object* other : motions_of(before, before.at(motion).as<MotionPart>()->body)) {
+        const bool plays = other->id == motion;
+        if (other->as<MotionPart>()->plays != plays) {
+            edit_part<MotionPart>(scene, other->id, [&](MotionPart& part) { part.plays = plays; });
+        }
+    }
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+    return lower_case(path.extension().string());
+}
+
+std::string selection_as_obj(const Selection& selection) {
+    std::map<ObjectId, std::string> names;
+    for (const auto& object : selection.scene().objects()) {
+        names[object->id] = object->name;
+    }
+    return encode_obj(selection.frame(selection.choice().time), names);
+}
+
+std::string selection_as_glb(const Selection& selection, Report& report) {
+    const Scene& scene = selection.scene();
+    const std::optional<double> time = selection.choice().time;
+    Asset asset;
+    // Clips that play together in the scene must share a name to do so in the file.
+    std::optional<std::string> playing_name;
+    for (const auto& object : scene.objects()) {
+        const auto* motion = object->as<MotionPart>();
+        if (!selection.includes(*object) || !(object->as<BodyPart>() || (motion && motion->body == 0))) {
+            continue;
+        }
+        AssetFigure figure{.name = object->name, .transform = transform_of(world_from_object(scene, object->id, time))};
+        if (motion) {
+            figure.figure = {.skeleton = motion->source->skeleton, .bind_pose = sample(*motion->source, 0)};
+            figure.clips = {*motion->source};
+            figure.clips[0].name = object->name;
+        } else {
+            const Figure& whole = solved_body(*object).figure;
+            figure.figure = selection.skin_alone() ? skin_alone(whole) : whole;
+            figure.pose = body_pose(scene, *object, time);
+            figure.clips = clips_of(selection, *object);
+        }
+        if (motion ? motion->plays : playing_motion(scene, object->id) != nullptr) {
+            figure.clips[0].name = *(playing_name = playing_name.value_or(figure.clips[0].name));
+        }
+        if (const Parent& parent = object->parent; parent.object != 0 && playing_motion(scene, parent.object) &&
+                                                   (parent.point || !parent.joint.empty() || !parent.site.empty())) {
+            report.warnings.push_back(fmt::format("in glTF, '{}' does not follow its parent's motion", object->name));
+        }
+        asset.figures.push_back(std::move(figure));
+    }
+    return encode_glb(asset);
+}
+
+}  // namespace toile

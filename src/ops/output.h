@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+
+#include "toile/ops/operation.h"
+
+namespace toile {
+
+/// What of a scene is written out, and at which moment.
+struct Choice {
+    std::string only;
+    std::string clip;
+    std::optional<double> time;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.only, {.name = "only", .help = "One object by name, or all of a kind; `body` is the skin alone"});
+        field(self.clip, {.name = "clip", .help = "The name of the clip that plays"});
+        field(self.time, {.name = "time",
+                          .help = "The moment of a still; without it, bodies stand in their bind pose",
+                          .quantity = Quantity::time,
+                          .minimum = 0});
+    }
+};
+
+/// A scene as a Choice leaves it.
+class Selection {
+public:
+    /// Throws Error if the scene has no such object, kind or clip.
+    Selection(Scene scene, Choice choice);
+
+    /// With the chosen clip playing.
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] const Choice& choice() const { return choice_; }
+    [[nodiscard]] bool includes(const Object& object) const;
+    [[nodiscard]] bool skin_alone() const { return choice_.only == "body"; }
+
+    [[nodiscard]] Frame frame(std::optional<double> time) const;
+    /// The chosen objects, what they need, and what hangs on them.
+    [[nodiscard]] Scene pruned() const;
+    /// Warns of a time at which nothing plays.
+    void check_time(Report& report) const;
+
+private:
+    Scene scene_;
+    Choice choice_;
+    std::vector<ObjectId> chosen_;  ///< in rising order; empty for all that is visible
+};
+
+/// Makes one clip of a body the one that plays.
+void play_motion(Scene& scene, ObjectId motion);
+
+[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
+
+[[nodiscard]] std::string selection_as_obj(const Selection& selection);
+[[nodiscard]] std::string selection_as_glb(const Selection& selection, Report& report);
+
+}  // namespace toile

@@ -1,0 +1,76 @@
+#include "registry.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "bodies.h"
+#include "toile/core/log.h"
+#include "toile/core/text.h"
+
+namespace toile {
+
+void Report::append(const Report& later) {
+    for (const auto& [name, value] : later.data.record()) {
+        data[name] = value;
+    }
+    const auto add_new = [](std::vector<std::string>& lines, const std::vector<std::string>& more) {
+        for (const std::string& line : more) {
+            if (std::ranges::find(lines, line) == lines.end()) {
+                lines.push_back(line);
+            }
+        }
+    };
+    add_new(warnings, later.warnings);
+    add_new(notes, later.notes);
+}
+
+std::span<const Operation> operations() {
+    static const std::vector<Operation> all = [] {
+        std::vector<Operation> list;
+        for (const auto group : {body_operations, crowd_operations, pose_operations, motion_operations,
+                                 object_operations, file_operations, render_operations}) {
+            std::ranges::copy(group(), std::back_inserter(list));
+        }
+        return list;
+    }();
+    return all;
+}
+
+const Operation& operation_named(std::string_view name) {
+    std::vector<std::string> names;
+    for (const Operation& operation : operations()) {
+        if (operation.name == name) {
+            return operation;
+        }
+        names.emplace_back(operation.name);
+    }
+    throw_unknown_name("operation", name, names);
+}
+
+Outcome perform(const Scene& scene, const Call& call, Context& context, Solve solve) {
+    const Operation& operation = operation_named(call.operation);
+    const std::size_t staged_before = context.staged_count();
+    const auto start = std::chrono::steady_clock::now();
+    Work work{.scene = scene, .context = context, .solve = solve};
+    try {
+        context.progress.check();
+        if (!operation.edits) {
+            solve_stale(work);
+        }
+        operation.run(call.parameters.is_null() ? Value::Record{} : call.parameters, work);
+        if (solve == Solve::now) {
+            solve_stale(work);
+        }
+        context.progress.check();
+    } catch (const std::exception& failure) {
+        context.drop_files(staged_before);
+        log_line(LogLevel::warning, fmt::format("{} failed: {}", operation.name, failure.what()));
+        throw;
+    }
+    const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
+    log_line(LogLevel::debug, fmt::format("{} took {:.1f} ms", operation.name, took.count()));
+    return {std::move(work.scene), std::move(work.report)};
+}
+
+}  // namespace toile

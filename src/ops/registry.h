@@ -1,0 +1,25 @@
+#pragma once
+
+#include "toile/ops/operation.h"
+#include "toile/scene/describe.h"
+
+namespace toile {
+
+/// An operation whose parameters are the fields of P, and whose work is `P::run`.
+template <class P>
+Operation define(Operation operation) {
+    operation.describe = describe_fields<P>;
+    operation.run = [](const Value& parameters, Work& work) { from_value<P>(parameters).run(work); };
+    return operation;
+}
+
+// Each source in operations/ has one of these, and registry.cpp calls them all.
+std::vector<Operation> body_operations();
+std::vector<Operation> crowd_operations();
+std::vector<Operation> pose_operations();
+std::vector<Operation> motion_operations();
+std::vector<Operation> object_operations();
+std::vector<Operation> file_operations();
+std::vector<Operation> render_operations();
+
+}  // namespace toile
