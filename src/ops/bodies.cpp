@@ -147,8 +147,8 @@ void apply_row(const TableRow& row, BodySpec& spec) {
 ObjectId add_body(Work& work, const std::string& name, BodySpec spec) {
     auto part = std::make_shared<BodyPart>();
     part->spec = std::move(spec);
-    const ObjectId id = work.scene.add(
-        {.name = name, .transform = {.translation = free_place(work.scene)}, .part = std::move(part)});
+    const ObjectId id =
+        work.scene.add({.name = name, .transform = {.translation = free_place(work.scene)}, .part = std::move(part)});
     solve_stale(work);
     return id;
 }
@@ -159,8 +159,9 @@ void solve_stale(Work& work) {
     for (const Object* body : work.scene.all<BodyPart>()) {
         const std::vector<Miss>& missed = solved_body(*body).missed;
         if (body->solved.solution != before.at(body->id).solved.solution && !missed.empty()) {
-            work.report.warnings.push_back(fmt::format(
-                "no body has these measurements together; '{}' is the nearest, and has {}", body->name, list_misses(missed)));
+            work.report.warnings.push_back(
+                fmt::format("no body has these measurements together; '{}' is the nearest, and has {}", body->name,
+                            list_misses(missed)));
         }
     }
 }
@@ -180,7 +181,8 @@ MeasuredPerson measured(const std::string& name, const BodySpec& spec, const Sol
     MeasuredPerson person{.name = name, .sex = spec.sex};
     for (const MeasurementInfo& info : measurement_catalogue()) {
         for (const char* side : {"", "l_", "r_"}) {
-            if (const auto reading = solved.readings.find(side + std::string(info.name)); reading != solved.readings.end()) {
+            if (const auto reading = solved.readings.find(side + std::string(info.name));
+                reading != solved.readings.end()) {
                 person.measurements.emplace_back(reading->first, reading->second.value);
             }
         }
@@ -195,7 +197,8 @@ MeasuredPerson measured(const Scene& scene, const Object& body, Report& report) 
             continue;
         }
         if (const TapeReading* reading = tape->solution<TapePart>(); !reading->path.empty()) {
-            person.measurements.emplace_back(tape->name + (find_measurement(tape->name) ? " tape" : ""), reading->value);
+            person.measurements.emplace_back(tape->name + (find_measurement(tape->name) ? " tape" : ""),
+                                             reading->value);
         } else {
             report.warnings.push_back(fmt::format("the tape '{}' cannot lie on this shape", tape->name));
         }

@@ -8,7 +8,8 @@ namespace toile {
 namespace {
 
 Error in_step(std::size_t index, const std::string& operation, const Error& error) {
-    return Error(fmt::format("step {}{}: {}", index + 1, operation.empty() ? "" : " (" + operation + ")", error.what()));
+    return Error(
+        fmt::format("step {}{}: {}", index + 1, operation.empty() ? "" : " (" + operation + ")", error.what()));
 }
 
 Sample read_sample(const std::filesystem::path& path) {

@@ -94,8 +94,10 @@ std::string encode_scene(const Scene& scene, std::string_view earlier) {
         size += arrays.emplace(name, value.blob()).second ? static_cast<double>(bytes.size()) : 0;
         return Value(Value::Record{{array_key, name}});
     });
-    const std::string manifest = to_json(Value::Record{
-        {"format", "toile"}, {"version", toile_file_version}, {"written_by", "Toile " TOILE_VERSION}, {"scene", stored}});
+    const std::string manifest = to_json(Value::Record{{"format", "toile"},
+                                                       {"version", toile_file_version},
+                                                       {"written_by", "Toile " TOILE_VERSION},
+                                                       {"scene", stored}});
     check_size(size + static_cast<double>(manifest.size()));
 
     std::optional<ZipReader> before;

@@ -71,7 +71,8 @@ Units plausible_units(const Column& column, const std::vector<double>& bare) {
     if (info.quantity == Quantity::fraction) {
         units.push_back({"fractions", 1});
     }
-    if (const auto& usual = column.heading.usual_unit; usual && !std::ranges::count(units, usual->name, &ColumnUnit::name)) {
+    if (const auto& usual = column.heading.usual_unit;
+        usual && !std::ranges::count(units, usual->name, &ColumnUnit::name)) {
         units.push_back(*usual);
     }
     const auto fitting = [&](const ColumnUnit& unit) {
@@ -122,7 +123,8 @@ public:
 
     /// Lengths come first, since a mass follows them.
     void settle_doubts() {
-        std::ranges::stable_partition(doubts_, [](const Doubt& d) { return quantity_of(*d.column) == Quantity::length; });
+        std::ranges::stable_partition(doubts_,
+                                      [](const Doubt& d) { return quantity_of(*d.column) == Quantity::length; });
         // Where no length is sure, there may still be just one unit that suits them all.
         if (length_units_.empty() && !doubts_.empty() && quantity_of(*doubts_.front().column) == Quantity::length) {
             for (const ColumnUnit& unit : doubts_.front().units) {
@@ -141,8 +143,9 @@ public:
     [[nodiscard]] std::string note() const {
         std::vector<std::string> parts;
         for (const auto& [unit, headings] : taken_) {
-            parts.push_back(headings.size() > 4 ? fmt::format("{} and {} more in {}", headings[0], headings.size() - 1, unit)
-                                                : fmt::format("{} in {}", fmt::join(headings, ", "), unit));
+            parts.push_back(headings.size() > 4
+                                ? fmt::format("{} and {} more in {}", headings[0], headings.size() - 1, unit)
+                                : fmt::format("{} in {}", fmt::join(headings, ", "), unit));
         }
         return parts.empty() ? "" : fmt::format("took {}", fmt::join(parts, "; "));
     }
@@ -223,8 +226,8 @@ std::string settle_units(std::span<Column> columns, std::optional<LengthUnit> un
 }
 
 bool is_blank(std::string_view cell) {
-    static const std::set<std::string, std::less<>> blanks{"",     "-",    "--",   "–",    "—", ".", "?",
-                                                           "na",   "n/a",  "#n/a", "nan",  "null", "none"};
+    static const std::set<std::string, std::less<>> blanks{"",   "-",   "--",   "–",   "—",    ".",   "?",
+                                                           "na", "n/a", "#n/a", "nan", "null", "none"};
     return cell.size() <= 4 && blanks.contains(lower_case(cell));
 }
 
@@ -233,7 +236,8 @@ double read_cell(const Column& column, std::string_view cell) {
     const Amount amount = parse_amount(cell, info.quantity);
     if (!amount.had_unit && !column.unit) {
         throw Error(fmt::format("no adult's {} is {} in any unit: it runs from {} to {}", info.name, cell.substr(0, 40),
-                                format_amount(info.minimum, info.quantity), format_amount(info.maximum, info.quantity)));
+                                format_amount(info.minimum, info.quantity),
+                                format_amount(info.maximum, info.quantity)));
     }
     const double value = amount.had_unit ? amount.value : amount.value * column.unit->size;
     check_measurement(column.heading.name, value);

@@ -40,8 +40,8 @@ const Names& ansur_names() {
 
 /// Centimetres and kilograms.
 const Names& nhanes_names() {
-    static const Names names{{"bmxht", "stature"},      {"bmxwt", "mass"},   {"bmxwaist", "waist_navel"},
-                             {"bmxhip", "hip"},         {"riagendr", "sex"}, {"bmxarmc", "upper_arm"},
+    static const Names names{{"bmxht", "stature"}, {"bmxwt", "mass"},   {"bmxwaist", "waist_navel"},
+                             {"bmxhip", "hip"},    {"riagendr", "sex"}, {"bmxarmc", "upper_arm"},
                              {"ridageyr", "age"}};
     return names;
 }
@@ -136,7 +136,8 @@ std::string plain_name(std::span<const std::string> words) {
         return find_measurement(name) ? name : "";
     }
     const std::string& last = words.back();
-    return last == "circumference" || last == "circ" || last == "girth" ? plain_name(words.first(words.size() - 1)) : "";
+    return last == "circumference" || last == "circ" || last == "girth" ? plain_name(words.first(words.size() - 1))
+                                                                        : "";
 }
 
 Heading heading_of(std::span<const std::string> words) {
@@ -156,7 +157,8 @@ Heading heading_of(std::span<const std::string> words) {
 }
 
 bool is_unit(std::string_view word) {
-    constexpr std::array quantities{Quantity::length, Quantity::mass, Quantity::angle, Quantity::age, Quantity::fraction};
+    constexpr std::array quantities{Quantity::length, Quantity::mass, Quantity::angle, Quantity::age,
+                                    Quantity::fraction};
     return std::ranges::any_of(quantities, [&](Quantity quantity) { return unit_size(word, quantity).has_value(); });
 }
 
@@ -172,8 +174,7 @@ Heading read_heading(std::string_view text) {
         heading.unit = unit;
     }
     heading.text = text.substr(0, longest_heading);
-    std::ranges::replace_if(
-        heading.text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+    std::ranges::replace_if(heading.text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
     return heading;
 }
 

@@ -16,8 +16,8 @@ struct ColumnUnit {
 /// What the heading of a column says.
 struct Heading {
     std::string text;
-    std::string name;  ///< Toile's name of a measurement, or "sex"; empty if it is neither
-    std::string unit;  ///< as the heading spells it, if it gives one
+    std::string name;                      ///< Toile's name of a measurement, or "sex"; empty if it is neither
+    std::string unit;                      ///< as the heading spells it, if it gives one
     std::optional<ColumnUnit> usual_unit;  ///< of the survey that the name is from
     bool coded_sex = false;                ///< 1 is male and 2 female
 };

@@ -61,7 +61,8 @@ Layout find_layout(std::string_view text) {
 Rows transposed(Rows rows) {
     const auto is_named = [](const CsvRow& row) { return !read_heading(row.cells[0]).name.empty(); };
     rows.erase(rows.begin(), std::ranges::find_if(rows, is_named));
-    const std::size_t width = std::ranges::max(rows, {}, [](const CsvRow& row) { return row.cells.size(); }).cells.size();
+    const std::size_t width =
+        std::ranges::max(rows, {}, [](const CsvRow& row) { return row.cells.size(); }).cells.size();
     if (rows.size() > max_columns || width > max_columns) {
         throw Error(fmt::format("a table whose names run down holds at most {0} rows and {0} columns", max_columns));
     }
@@ -140,13 +141,15 @@ std::optional<Sex> read_sex(std::string_view cell, bool coded) {
 
 /// Seamly and many a spreadsheet hold 0 for what was not taken.
 bool was_taken(std::string_view cell, const Heading& heading) {
-    return !is_blank(cell) && (cell.find_first_not_of("0.,") != std::string_view::npos ||
-                               measurement_info(heading.name).minimum <= 0);
+    return !is_blank(cell) &&
+           (cell.find_first_not_of("0.,") != std::string_view::npos || measurement_info(heading.name).minimum <= 0);
 }
 
 TableRow read_row(const CsvRow& cells, const std::vector<Heading>& headings, std::span<const Column> columns) {
     TableRow row{.line = cells.line};
-    const auto failed = [&](const std::string& cause) { return TableRow{.line = row.line, .error = Error(cause, {}, row.line)}; };
+    const auto failed = [&](const std::string& cause) {
+        return TableRow{.line = row.line, .error = Error(cause, {}, row.line)};
+    };
     for (std::size_t c = headings.size(); c < cells.cells.size(); ++c) {
         if (!cells.cells[c].empty()) {
             return failed(fmt::format("the row has {} cells under {} headings; a decimal comma needs quotes here",

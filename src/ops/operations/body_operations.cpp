@@ -148,22 +148,23 @@ struct AddTape {
 }  // namespace
 
 std::vector<Operation> body_operations() {
-    return {define<AddBody>({.name = "add_body",
-                             .title = "Add body",
-                             .help = "Makes a body, clear of the others. What is not given takes its likeliest value. "
-                                     "Reports `object` and `measurements: {NAME: {asked, got}}`."}),
-            define<SetBody>({.name = "set_body",
-                             .title = "Change body",
-                             .help = "Changes a body, and all that hangs on it. "
-                                     "Reports `measurements: {NAME: {asked, got}}`."}),
-            define<Measure>({.name = "measure",
-                             .title = "Measure",
-                             .help = "Reads every tape of a body, the user's too. Reports `measurements: {NAME: value}`.",
-                             .edits = false}),
-            define<AddTape>({.name = "add_tape",
-                             .title = "Add tape",
-                             .help = "Lays a tape that stays on the same points of the skin whatever the shape. "
-                                     "Reports `object` and `value`."})};
+    return {
+        define<AddBody>({.name = "add_body",
+                         .title = "Add body",
+                         .help = "Makes a body, clear of the others. What is not given takes its likeliest value. "
+                                 "Reports `object` and `measurements: {NAME: {asked, got}}`."}),
+        define<SetBody>({.name = "set_body",
+                         .title = "Change body",
+                         .help = "Changes a body, and all that hangs on it. "
+                                 "Reports `measurements: {NAME: {asked, got}}`."}),
+        define<Measure>({.name = "measure",
+                         .title = "Measure",
+                         .help = "Reads every tape of a body, the user's too. Reports `measurements: {NAME: value}`.",
+                         .edits = false}),
+        define<AddTape>({.name = "add_tape",
+                         .title = "Add tape",
+                         .help = "Lays a tape that stays on the same points of the skin whatever the shape. "
+                                 "Reports `object` and `value`."})};
 }
 
 }  // namespace toile

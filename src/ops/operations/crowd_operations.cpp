@@ -155,7 +155,8 @@ struct Crowd {
             rows.resize(std::min<std::size_t>(rows.size(), *count));
         }
         if (rows.size() > max_bodies) {
-            throw Error(fmt::format("a crowd has at most {} bodies, and the table has {}", max_bodies, rows.size()), from);
+            throw Error(fmt::format("a crowd has at most {} bodies, and the table has {}", max_bodies, rows.size()),
+                        from);
         }
         const auto sexless = std::ranges::count_if(rows, [](const TableRow& row) { return !row.error && !row.sex; });
         if (sexless > 0 && !given.sex) {
@@ -178,7 +179,8 @@ struct Crowd {
             context.stage_file(std::filesystem::path(folder) / name, encoded(Selection(scene, {.only = only})));
         }
         const SolvedBody& solved = solved_body(scene.at(id));
-        return {.person = measured(number, part->spec, solved), .missed = solved.missed, .scene = add ? scene : Scene()};
+        return {
+            .person = measured(number, part->spec, solved), .missed = solved.missed, .scene = add ? scene : Scene()};
     }
 
     [[nodiscard]] std::string encoded(const Selection& body) const {
@@ -211,12 +213,13 @@ struct Crowd {
 }  // namespace
 
 std::vector<Operation> crowd_operations() {
-    return {define<Crowd>({.name = "crowd",
-                           .title = "Make crowd",
-                           .help = "Makes a body for each row of a table, or draws people from the population. "
-                                   "Reports `bodies: [{row, sex, measurements, missed}]`, and `bad_rows: [{row, error}]` "
-                                   "for the rows that gave none.",
-                           .slow = true})};
+    return {
+        define<Crowd>({.name = "crowd",
+                       .title = "Make crowd",
+                       .help = "Makes a body for each row of a table, or draws people from the population. "
+                               "Reports `bodies: [{row, sex, measurements, missed}]`, and `bad_rows: [{row, error}]` "
+                               "for the rows that gave none.",
+                       .slow = true})};
 }
 
 }  // namespace toile

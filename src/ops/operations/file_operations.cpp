@@ -15,16 +15,18 @@ namespace toile {
 namespace {
 
 /// Returns the extension. Throws Error if it is none of the formats'.
-std::string check_format(const std::filesystem::path& path, std::span<const FileFormat> formats, std::string_view verb) {
+std::string check_format(const std::filesystem::path& path, std::span<const FileFormat> formats,
+                         std::string_view verb) {
     std::string extension = extension_of(path);
     if (std::ranges::count(formats, extension, &FileFormat::extension) == 0) {
         std::vector<std::string_view> known;
         for (const FileFormat& format : formats) {
             known.push_back(format.extension);
         }
-        throw Error(fmt::format("cannot {0} {1}; Toile can {0} {2}", verb,
-                                extension.empty() ? "a file with no extension" : extension + " files", fmt::join(known, ", ")),
-                    path.string());
+        throw Error(
+            fmt::format("cannot {0} {1}; Toile can {0} {2}", verb,
+                        extension.empty() ? "a file with no extension" : extension + " files", fmt::join(known, ", ")),
+            path.string());
     }
     return extension;
 }

@@ -143,12 +143,13 @@ struct Info {
             vertices += drawable.surface.mesh.positions.size();
             triangles += drawable.surface.mesh.topology->triangle_count();
         }
-        Value line = Value::Record{{"id", object.id},
-                                   {"name", object.name},
-                                   {"kind", std::string(object.kind())},
-                                   {"vertices", vertices},
-                                   {"triangles", triangles},
-                                   {"joints", frame.skeletons.empty() ? 0 : frame.skeletons[0].world_from_joint.size()}};
+        Value line =
+            Value::Record{{"id", object.id},
+                          {"name", object.name},
+                          {"kind", std::string(object.kind())},
+                          {"vertices", vertices},
+                          {"triangles", triangles},
+                          {"joints", frame.skeletons.empty() ? 0 : frame.skeletons[0].world_from_joint.size()}};
         if (const auto* motion = object.as<MotionPart>()) {
             const auto clip = motion->source ? motion->source : motion->fitted(scene);
             line["joints"] = clip->skeleton->joints.size();
@@ -172,28 +173,29 @@ struct Info {
 }  // namespace
 
 std::vector<Operation> object_operations() {
-    return {define<Rename>({.name = "rename", .title = "Rename", .help = "Gives an object another name."}),
-            define<Delete>({.name = "delete",
-                            .title = "Delete",
-                            .help = "Removes an object with its clips and tapes. Its other children stay where they are."}),
-            define<SetParent>({.name = "set_parent",
-                               .title = "Set parent",
-                               .help = "Makes an object move with another. A cycle is refused."}),
-            define<SetProperty>({.name = "set_property", .title = "Set property", .help = "Sets any one property."}),
-            define<GetProperty>({.name = "get_property",
-                                 .title = "Get property",
-                                 .help = "Reads any one property. Reports `value`.",
-                                 .edits = false}),
-            define<SolveStale>({.name = "solve",
-                                .title = "Solve",
-                                .help = "Solves again whatever an edit left stale. Scripts need not call it.",
-                                .edits = false,
-                                .slow = true}),
-            define<Info>({.name = "info",
-                          .title = "Describe scene",
-                          .help = "Reports `objects: [{id, name, kind, vertices, triangles, joints}]`, `duration` and "
-                                  "`frame_rate`.",
-                          .edits = false})};
+    return {
+        define<Rename>({.name = "rename", .title = "Rename", .help = "Gives an object another name."}),
+        define<Delete>({.name = "delete",
+                        .title = "Delete",
+                        .help = "Removes an object with its clips and tapes. Its other children stay where they are."}),
+        define<SetParent>({.name = "set_parent",
+                           .title = "Set parent",
+                           .help = "Makes an object move with another. A cycle is refused."}),
+        define<SetProperty>({.name = "set_property", .title = "Set property", .help = "Sets any one property."}),
+        define<GetProperty>({.name = "get_property",
+                             .title = "Get property",
+                             .help = "Reads any one property. Reports `value`.",
+                             .edits = false}),
+        define<SolveStale>({.name = "solve",
+                            .title = "Solve",
+                            .help = "Solves again whatever an edit left stale. Scripts need not call it.",
+                            .edits = false,
+                            .slow = true}),
+        define<Info>({.name = "info",
+                      .title = "Describe scene",
+                      .help = "Reports `objects: [{id, name, kind, vertices, triangles, joints}]`, `duration` and "
+                              "`frame_rate`.",
+                      .edits = false})};
 }
 
 }  // namespace toile

@@ -44,7 +44,8 @@ struct TurnJoint {
         const Skeleton& skeleton = *solved_body(object).figure.skeleton;
         const int index = skeleton.joint(joint);
         if (const auto& twist = skeleton.joints[index].twist) {
-            throw Error(fmt::format("{} is driven by {}: turn that instead", joint, skeleton.joints[twist->source].name));
+            throw Error(
+                fmt::format("{} is driven by {}: turn that instead", joint, skeleton.joints[twist->source].name));
         }
         const Quat wanted = rotation ? rotation->normalized() : from_rotation_vector(*angles);
         const Quat reached = within_limits(skeleton.joints[index], wanted);
@@ -83,11 +84,12 @@ struct ResetPose {
 }  // namespace
 
 std::vector<Operation> pose_operations() {
-    return {define<TurnJoint>({.name = "turn_joint",
-                               .title = "Turn joint",
-                               .help = "Turns a joint, as far as its limits allow. The turn is kept as a difference "
-                                       "from the pose beneath it, and is added to every frame of a clip."}),
-            define<ResetPose>({.name = "reset_pose", .title = "Reset pose", .help = "Takes back the turns of joints."})};
+    return {
+        define<TurnJoint>({.name = "turn_joint",
+                           .title = "Turn joint",
+                           .help = "Turns a joint, as far as its limits allow. The turn is kept as a difference "
+                                   "from the pose beneath it, and is added to every frame of a clip."}),
+        define<ResetPose>({.name = "reset_pose", .title = "Reset pose", .help = "Takes back the turns of joints."})};
 }
 
 }  // namespace toile

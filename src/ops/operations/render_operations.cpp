@@ -17,11 +17,18 @@ namespace {
 
 constexpr int max_frames = 100'000;
 
+enum class Engine { gl };
+
+constexpr auto enum_names(Engine /*tag*/) {
+    return std::array{"gl"};
+}
+
 std::optional<int> whole_number(std::string_view text) {
     text = trimmed(text);
     int number = 0;
     const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return failure == std::errc() && end == text.data() + text.size() && number >= 0 ? std::optional(number) : std::nullopt;
+    return failure == std::errc() && end == text.data() + text.size() && number >= 0 ? std::optional(number)
+                                                                                     : std::nullopt;
 }
 
 /// "A-B" with `between` for the dash; "A" alone stands for both.
@@ -34,8 +41,10 @@ std::optional<std::pair<int, int>> number_pair(std::string_view text, char betwe
 
 PixelSize read_size(const std::string& text) {
     const auto sides = number_pair(lower_case(text), 'x');
-    if (!sides || std::min(sides->first, sides->second) < 1 || std::max(sides->first, sides->second) > max_picture_side) {
-        throw Error(fmt::format("size: '{}' is not a size such as 1280x720, with sides of 1 to {}", text, max_picture_side));
+    if (!sides || std::min(sides->first, sides->second) < 1 ||
+        std::max(sides->first, sides->second) > max_picture_side) {
+        throw Error(
+            fmt::format("size: '{}' is not a size such as 1280x720, with sides of 1 to {}", text, max_picture_side));
     }
     return {sides->first, sides->second};
 }
@@ -54,7 +63,8 @@ std::filesystem::path numbered(std::filesystem::path file, int number) {
 
 /// Where the first figure stands on the floor.
 Vec3 floor_place(const Frame& frame) {
-    const Vec3 root = frame.skeletons.empty() ? Vec3::Zero() : Vec3(frame.skeletons[0].world_from_joint[0].translation());
+    const Vec3 root =
+        frame.skeletons.empty() ? Vec3::Zero() : Vec3(frame.skeletons[0].world_from_joint[0].translation());
     return {root.x(), 0, root.z()};
 }
 
@@ -76,15 +86,18 @@ struct Render {
     ViewSettings settings;
     std::vector<std::string> tapes;
     bool bones = false;
+    Engine engine = Engine::gl;
 
     static void fields(auto& self, auto&& field) {
-        field(self.file, {.name = "file", .help = "A .png file; `f####.png` numbers frames. Left out, none is written"});
+        field(self.file,
+              {.name = "file", .help = "A .png file; `f####.png` numbers frames. Left out, none is written"});
         field(self.size, {.name = "size", .help = "Width and height in pixels"});
         field(self.frames, {.name = "frames", .help = "Such as `0-47`, with both ends; all if the file is numbered"});
         Choice::fields(self.choice, field);
         field(self.view, {.name = "view", .help = "The side that is seen, where there is no eye"});
         field(self.eye, {.name = "eye", .help = "Where the camera stands", .quantity = Quantity::length});
-        field(self.target, {.name = "target", .help = "What it looks at; else the middle", .quantity = Quantity::length});
+        field(self.target,
+              {.name = "target", .help = "What it looks at; else the middle", .quantity = Quantity::length});
         field(self.orthographic, {.name = "orthographic", .help = "Whether lines of sight are parallel"});
         field(self.follow, {.name = "follow", .help = "Whether the camera travels with the first figure"});
         field(self.settings.shading, {.name = "shading", .help = "How surfaces are drawn"});
@@ -92,6 +105,7 @@ struct Render {
         field(self.settings.grid, {.name = "grid", .help = "Whether the floor has a grid"});
         field(self.tapes, {.name = "tapes", .help = "Measurements whose tapes are drawn, or `all`"});
         field(self.bones, {.name = "bones", .help = "Whether skeletons are drawn through the skin"});
+        field(self.engine, {.name = "engine", .help = "What draws"});
     }
 
     void run(Work& work) const {
@@ -176,12 +190,14 @@ struct Render {
     }
 
     /// One camera for all the shots, which holds the scene in each of a spread of them.
-    [[nodiscard]] Camera place_camera(const Selection& selection, const std::vector<Shot>& shots, PixelSize pixels) const {
+    [[nodiscard]] Camera place_camera(const Selection& selection, const std::vector<Shot>& shots,
+                                      PixelSize pixels) const {
         const std::size_t looks = std::min<std::size_t>(shots.size(), 24);
         const Vec3 start = floor_place(selection.frame(shots[0].time));
         Box box;
         for (std::size_t look = 0; look < looks; ++look) {
-            const Frame frame = selection.frame(shots[look * (shots.size() - 1) / std::max<std::size_t>(looks - 1, 1)].time);
+            const Frame frame =
+                selection.frame(shots[look * (shots.size() - 1) / std::max<std::size_t>(looks - 1, 1)].time);
             if (const Box seen = posed_bounds(frame); !seen.isEmpty()) {
                 box.extend(seen.translated(-travel(frame, start)));
             }

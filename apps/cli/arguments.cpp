@@ -1,0 +1,128 @@
+#include "arguments.h"
+
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "commands.h"
+#include "toile/core/text.h"
+
+namespace toile::cli {
+namespace {
+
+constexpr int bad_usage = 2;
+
+constexpr const char* overview = R"(Start with:
+  toile body --sex female --set stature=168cm --set waist=74cm -o ana.toile
+  toile animate ana.toile --walk 4 -o ana.glb
+
+'toile COMMAND --help' describes a command. Toile reads .toile, .bvh, .csv and .tsv files, and writes
+.toile, .glb, .obj, .png, .csv and .tsv. The exit status is 1 for bad input and 2 for a mistake of usage.)";
+
+std::vector<OptionInfo> options_of(const Command& command) {
+    std::vector<OptionInfo> options = command.options;
+    options.insert(options.end(), common_options().begin(), common_options().end());
+    return options;
+}
+
+void declare(CLI::App& program, const Command& command, Arguments& arguments) {
+    CLI::App* parser = program.add_subcommand(command.name, command.help);
+    parser->footer(command.examples.empty() ? "" : "Examples:\n" + command.examples);
+    parser->allow_extras();
+    if (!command.inputs.empty()) {
+        parser->add_option(command.inputs, arguments.inputs)->type_name("");
+    }
+    parser
+        ->add_option("-o,--output", arguments.outputs,
+                     "A file to write, in the format of its extension; may be repeated")
+        ->type_name("FILE")
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->take_all();
+    for (const OptionInfo& option : options_of(command)) {
+        if (option.value.empty()) {
+            parser->add_flag("--" + option.name)->description(option.help);
+        } else {
+            parser->add_option("--" + option.name)->description(option.help)->type_name(option.value)->take_all();
+        }
+    }
+}
+
+int refuse(const std::string& mistake, const std::string& command = {}) {
+    fmt::print(stderr, "toile: {} (see 'toile {}--help')\n", mistake, command.empty() ? "" : command + " ");
+    return bad_usage;
+}
+
+int refuse_word(const std::string& word, const Command* command) {
+    std::vector<std::string> names{"--help"};
+    if (command != nullptr) {
+        names.emplace_back("--output");
+        for (const OptionInfo& option : options_of(*command)) {
+            names.push_back("--" + option.name);
+        }
+    } else {
+        for (const Command& known : commands()) {
+            names.push_back(known.name);
+        }
+    }
+    const std::string name = word.substr(0, word.find('='));
+    if (command != nullptr && !word.starts_with('-')) {
+        return refuse(fmt::format("{} does not take '{}'", command->name, word), command->name);
+    }
+    return refuse(fmt::format("unknown {} '{}'; did you mean '{}'?", word.starts_with('-') ? "option" : "command", name,
+                              nearest_name(name, names)),
+                  command ? command->name : "");
+}
+
+}  // namespace
+
+std::vector<std::string> Arguments::all(std::string_view option) const {
+    const auto found = options.find(option);
+    return found == options.end() ? std::vector<std::string>() : found->second;
+}
+
+std::variant<Arguments, int> parse_arguments(int count, const char* const* words) {
+    Arguments arguments;
+    CLI::App program("Toile makes virtual humans from measurements, moves them and exports them.", "toile");
+    program.set_version_flag("--version", "Toile " TOILE_VERSION);
+    program.footer(overview);
+    program.require_subcommand(0, 1);
+    program.allow_extras();
+    program.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    for (const Command& command : commands()) {
+        declare(program, command, arguments);
+    }
+    try {
+        program.parse(count, words);
+    } catch (const CLI::Success& request) {
+        return program.exit(request);
+    } catch (const CLI::ParseError& mistake) {
+        return refuse(mistake.what());
+    }
+    if (const auto unknown = program.remaining(); !unknown.empty()) {
+        return refuse_word(unknown.front(), nullptr);
+    }
+    if (program.get_subcommands().empty()) {
+        fmt::print(stderr, "{}", program.help());
+        return bad_usage;
+    }
+    const CLI::App& parser = *program.get_subcommands().front();
+    const Command& command = *std::ranges::find(commands(), parser.get_name(), &Command::name);
+    if (parser.remaining_size() > 0) {
+        return refuse_word(parser.remaining().front(), &command);
+    }
+    if (command.needs_input && arguments.inputs.empty()) {
+        return refuse(fmt::format("{} needs {}", command.name, command.inputs), command.name);
+    }
+    arguments.command = command.name;
+    for (const OptionInfo& option : options_of(command)) {
+        if (const CLI::Option* given = parser.get_option("--" + option.name); given->count() > 0) {
+            arguments.options[option.name] = option.value.empty() ? std::vector<std::string>(1) : given->results();
+        }
+    }
+    return arguments;
+}
+
+}  // namespace toile::cli

@@ -1,0 +1,349 @@
+#include "commands.h"
+
+#include <fmt/format.h>
+
+#include "printing.h"
+#include "session.h"
+#include "toile/core/error.h"
+#include "toile/ops/script.h"
+#include "toile/scene/body_part.h"
+
+namespace toile::cli {
+namespace {
+
+constexpr std::size_t max_script_bytes = std::size_t{16} << 20U;
+
+Value settings_of(const Arguments& arguments) {
+    Value settings = Value::Record{};
+    for (const std::string& setting : arguments.all("set")) {
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string::npos) {
+            throw Error(fmt::format("--set takes NAME=VALUE, such as stature=172cm, not '{}'", setting));
+        }
+        settings[setting.substr(0, equals)] = setting.substr(equals + 1);
+    }
+    return settings;
+}
+
+/// Checks the outputs, and reads the inputs.
+Session begin(const Arguments& arguments, Context& context) {
+    Session session(arguments, context);
+    session.check_outputs(arguments.outputs);
+    session.import_all(arguments.inputs);
+    return session;
+}
+
+Report finish(Session& session, const Arguments& arguments) {
+    session.export_all(arguments.outputs);
+    return std::move(session.report);
+}
+
+Report body(const Arguments& arguments, Context& context) {
+    Session session(arguments, context);
+    session.check_outputs(arguments.outputs);
+    session.import_scenes(arguments.inputs);
+    Value parameters = session.given({"sex", "from", "row", "units", "hanim-level"});
+    parameters["set"] = settings_of(arguments);
+    if (!session.scene.all<BodyPart>().empty() || arguments.has("body") || arguments.has("unset")) {
+        parameters["body"] = arguments.has("body") ? Value(arguments.last("body")) : Value();
+        parameters["unset"] = split_at_commas(arguments.all("unset"));
+        session.run("set_body", parameters);
+    } else {
+        session.run("add_body", parameters);
+    }
+    session.import_motions(arguments.inputs);
+    return finish(session, arguments);
+}
+
+Report measure(const Arguments& arguments, Context& context) {
+    Session session = begin(arguments, context);
+    Value parameters = session.given({"body"});
+    if (!arguments.has("body") && session.scene.find(arguments.last("only")) != nullptr) {
+        parameters["body"] = arguments.last("only");
+    }
+    session.run("measure", parameters);
+    return finish(session, arguments);
+}
+
+Report crowd(const Arguments& arguments, Context& context) {
+    Session session(arguments, context);
+    Value parameters = session.given({"from", "count", "seed", "sex", "units", "hanim-level", "format", "only"});
+    parameters["set"] = settings_of(arguments);
+    Value::List tables;
+    std::vector<std::string> whole_scenes;
+    for (const std::string& output : arguments.outputs) {
+        std::error_code missing;
+        if (!std::filesystem::path(output).has_extension() || std::filesystem::is_directory(output, missing)) {
+            if (parameters.find("folder") != nullptr) {
+                throw Error("a crowd is written to one folder at a time", output);
+            }
+            parameters["folder"] = output;
+            continue;
+        }
+        session.check_outputs({&output, 1});
+        if (has_extension(output, ".csv") || has_extension(output, ".tsv")) {
+            tables.emplace_back(output);
+        } else {
+            whole_scenes.push_back(output);
+        }
+    }
+    parameters["tables"] = std::move(tables);
+    parameters["add"] = !whole_scenes.empty();
+    session.run("crowd", parameters);
+    session.export_all(whole_scenes);
+    return std::move(session.report);
+}
+
+Report animate(const Arguments& arguments, Context& context) {
+    if (!arguments.has("motion") && !arguments.has("walk")) {
+        throw Error("animate needs --motion FILE or --walk METRES");
+    }
+    Session session = begin(arguments, context);
+    std::optional<ObjectId> first;
+    for (const std::string& file : arguments.all("motion")) {
+        Value parameters = session.given({"body", "units", "up"});
+        parameters["file"] = file;
+        session.run_quietly("add_motion", parameters);
+        first = first.value_or(session.scene.objects().back()->id);
+    }
+    if (arguments.has("walk")) {
+        Value parameters = session.given({"body"});
+        parameters["distance"] = arguments.last("walk");
+        session.run_quietly("walk", parameters);
+        first = first.value_or(session.scene.objects().back()->id);
+    }
+    session.run("play",
+                Value::Record{{"motion", arguments.has("clip") ? Value(arguments.last("clip")) : Value(*first)}});
+    return finish(session, arguments);
+}
+
+Report render(const Arguments& arguments, Context& context) {
+    Session session = begin(arguments, context);
+    Value parameters =
+        session.given({"size", "frames", "only", "clip", "time", "view", "shading", "background", "engine"});
+    for (const char* point : {"eye", "target"}) {
+        parameters[point] = arguments.has(point) ? Value(split_at_commas({arguments.last(point)})) : Value();
+    }
+    for (const char* flag : {"orthographic", "follow", "bones"}) {
+        parameters[flag] = arguments.has(flag);
+    }
+    parameters["grid"] = !arguments.has("no-grid");
+    parameters["tapes"] = split_at_commas(arguments.all("tapes"));
+    if (arguments.outputs.empty()) {
+        session.run("render", parameters);
+        session.report.warnings.emplace_back("no picture was written: name one with -o");
+    }
+    for (const std::string& output : arguments.outputs) {
+        if (has_extension(output, ".png")) {
+            parameters["file"] = output;
+            session.run("render", parameters);
+        } else {
+            session.export_all({&output, 1});
+        }
+    }
+    return std::move(session.report);
+}
+
+Report info(const Arguments& arguments, Context& context) {
+    Session session = begin(arguments, context);
+    if (arguments.has("clip")) {
+        session.run_quietly("play", Value::Record{{"motion", arguments.last("clip")}});
+    }
+    session.run("info");
+    return finish(session, arguments);
+}
+
+Report convert(const Arguments& arguments, Context& context) {
+    if (arguments.outputs.empty() && !arguments.has("json")) {
+        throw Error("convert needs a file to write: give -o FILE");
+    }
+    return info(arguments, context);
+}
+
+Report sample(const Arguments& arguments, Context& context) {
+    Session session(arguments, context);
+    if (arguments.inputs.empty() && arguments.outputs.empty()) {
+        Value::List list;
+        for (const Sample& one : samples()) {
+            list.emplace_back(
+                Value::Record{{"name", one.name}, {"title", one.title}, {"description", one.description}});
+        }
+        return {.data = Value::Record{{"samples", std::move(list)}}};
+    }
+    if (arguments.inputs.empty()) {
+        throw Error("name a sample; 'toile sample' lists them");
+    }
+    session.check_outputs(arguments.outputs);
+    for (const std::string& name : arguments.inputs) {
+        session.run_quietly("sample", Value::Record{{"name", name}});
+    }
+    session.run("info");
+    return finish(session, arguments);
+}
+
+Report run(const Arguments& arguments, Context& context) {
+    Session session(arguments, context);
+    session.check_outputs(arguments.outputs);
+    const std::string& script = arguments.inputs.front();
+    const auto in_script = [&](const auto& action) {
+        try {
+            return action();
+        } catch (const Error& error) {
+            throw error.in(script, error.line());
+        }
+    };
+    const auto calls = in_script([&] { return read_script(parse_json(read_file(script, max_script_bytes))); });
+    session.import_all(std::span(arguments.inputs).subspan(1));
+    Outcome outcome = in_script([&] { return run_script(session.scene, calls, context); });
+    session.scene = std::move(outcome.scene);
+    session.report.append(outcome.report);
+    session.run("info");
+    return finish(session, arguments);
+}
+
+Report list_operations(const Arguments& /*arguments*/, Context& /*context*/) {
+    return {.data = Value::Record{{"reference", operations_reference()}}};
+}
+
+Report list_names(const Arguments& /*arguments*/, Context& /*context*/) {
+    Value::List measurements;
+    for (const MeasurementInfo& known : measurement_catalogue()) {
+        measurements.emplace_back(Value::Record{{"name", std::string(known.name)},
+                                                {"minimum", known.minimum},
+                                                {"maximum", known.maximum},
+                                                {"sided", known.sided},
+                                                {"definition", std::string(known.definition)}});
+    }
+    Value::List sliders;
+    for (const SliderInfo& slider : sliders_of(default_template())) {
+        sliders.emplace_back(Value::Record{
+            {"name", slider.name}, {"minimum", slider.minimum}, {"maximum", slider.maximum}, {"label", slider.label}});
+    }
+    return {.data = Value::Record{{"measurements", std::move(measurements)}, {"sliders", std::move(sliders)}}};
+}
+
+}  // namespace
+
+std::span<const OptionInfo> common_options() {
+    static const std::vector<OptionInfo> options{
+        {"json", "", "Print one JSON object, in metres, kilograms and seconds"},
+        {"only", "NAME", "Write one object, or all of a kind; 'body' is the skin alone"},
+        {"time", "SECONDS", "The moment of a still; without it, bodies stand in their bind pose"},
+        {"clip", "NAME", "The clip that plays"},
+        {"units", "mm|cm|m|in", "The unit of lengths that name none, and of those that are printed"},
+        {"up", "y|z", "The axis that is up in a file that does not say"},
+        {"threads", "N", "Use at most this many cores"},
+        {"verbose", "", "Log each operation, and its time, to standard error"}};
+    return options;
+}
+
+std::span<const Command> commands() {
+    const OptionInfo which_body{"body", "NAME", "Which of the scene's bodies; the first if left out"};
+    const OptionInfo sex{"sex", "female|male", "The population that bodies are drawn from"};
+    const OptionInfo set{"set", "NAME=VALUE", "A measurement or a slider ('toile names' lists them); may be repeated"};
+    const OptionInfo level{"hanim-level", "0-3", "How many joints: H-Anim's level of articulation"};
+    static const std::vector<Command> all{
+        {.name = "body",
+         .help = "Make a body from measurements, or change a scene's",
+         .inputs = "SCENE",
+         .options = {sex,
+                     set,
+                     {"unset", "NAME", "Let a measurement or slider of the scene's body go"},
+                     {"from", "FILE", "A CSV or TSV table of measurements"},
+                     {"row", "N", "Which of its rows; 1 is the first under the headings"},
+                     level,
+                     which_body},
+         .examples = "  toile body --sex male --set stature=5ft11in --set mass=82kg -o ben.toile -o ben.glb\n"
+                     "  toile body ben.toile --set waist=90cm --set muscle=0.5 -o ben.toile\n"
+                     "  toile body --from clients.csv --row 3 --only body -o form.obj",
+         .run = body,
+         .describe = describe_fit},
+        {.name = "measure",
+         .help = "Read every tape of a body",
+         .inputs = "INPUT",
+         .needs_input = true,
+         .options = {which_body},
+         .examples = "  toile measure ben.toile --units in\n  toile measure ben.toile -o ben.csv",
+         .run = measure,
+         .describe = describe_measurements},
+        {.name = "crowd",
+         .help = "Make a body for each row of a table, or draw people from the population",
+         .options = {{"from", "TABLE", "A CSV or TSV table of measurements"},
+                     {"count", "N", "How many people to draw, or how many of the table's rows to take"},
+                     {"seed", "S", "Each seed draws other people"},
+                     {"format", "obj|glb|toile", "Of the files that -o DIR/ writes: 0001.obj and so on"},
+                     sex,
+                     set,
+                     level},
+         .examples = "  toile crowd --from clients.csv --format glb -o bodies/ -o measured.csv\n"
+                     "  toile crowd --count 12 --seed 7 -o crowd.png",
+         .run = crowd,
+         .describe = describe_crowd},
+        {.name = "animate",
+         .help = "Play motion capture on a body, or make it walk",
+         .inputs = "SCENE",
+         .options = {{"motion", "FILE", "A BVH file of a whole body; may be repeated"},
+                     {"walk", "METRES", "Walk this far along +Z"},
+                     which_body},
+         .examples = "  toile animate ben.toile --motion dance.bvh -o dance.glb\n"
+                     "  toile animate ben.toile --walk 6 --time 2 -o stride.obj",
+         .run = animate,
+         .describe = describe_duration},
+        {.name = "render",
+         .help = "Draw a picture, or numbered frames, with no display",
+         .inputs = "SCENE",
+         .needs_input = true,
+         .options = {{"size", "WxH", "In pixels; 1280x720 if left out"},
+                     {"frames", "A-B", "From 0, with both ends; needs a name such as f####.png"},
+                     {"view", "NAME", "three_quarter, front, side, back or top"},
+                     {"eye", "X,Y,Z", "Where the camera stands"},
+                     {"target", "X,Y,Z", "What it looks at"},
+                     {"orthographic", "", "Parallel lines of sight"},
+                     {"follow", "", "Travel with the first figure"},
+                     {"tapes", "NAMES", "Draw these measurements' tapes, with commas between, or 'all'"},
+                     {"bones", "", "Draw skeletons through the skin"},
+                     {"shading", "NAME", "solid, wire or xray"},
+                     {"background", "dark|light", "What is behind the scene"},
+                     {"no-grid", "", "Leave the floor plain"},
+                     {"engine", "gl", "What draws"}},
+         .examples = "  toile render ben.toile --view front --tapes chest,waist,hip -o ben.png\n"
+                     "  toile render dance.toile --frames 0-47 -o 'f####.png'",
+         .run = render,
+         .describe = describe_render},
+        {.name = "convert",
+         .help = "Merge files into one scene, and write it in other formats",
+         .inputs = "INPUT",
+         .needs_input = true,
+         .examples = "  toile convert ben.toile dance.bvh -o ben.glb",
+         .run = convert},
+        {.name = "info",
+         .help = "List what files hold",
+         .inputs = "INPUT",
+         .needs_input = true,
+         .run = info,
+         .describe = describe_objects},
+        {.name = "sample",
+         .help = "Build a scene that comes with Toile, or list them",
+         .inputs = "NAME",
+         .examples = "  toile sample walk -o walk.toile -o walk.glb",
+         .run = sample,
+         .describe = describe_samples},
+        {.name = "run",
+         .help = "Apply a JSON script of operations, to the files that follow it if any do",
+         .inputs = "SCRIPT",
+         .needs_input = true,
+         .examples = "  toile run pose.json ben.toile -o posed.glb",
+         .run = run,
+         .describe = describe_objects},
+        {.name = "names",
+         .help = "List the measurements and sliders that --set takes",
+         .run = list_names,
+         .describe = describe_names},
+        {.name = "operations",
+         .help = "Print the reference of the operations that scripts use",
+         .run = list_operations,
+         .describe = [](const Value& data, LengthUnit /*unit*/) { return data.at("reference").text(); }}};
+    return all;
+}
+
+}  // namespace toile::cli
