@@ -1,0 +1,2 @@
+toile_test(scene toile::scene)
+add_dependencies(test_scene toile_template)
