@@ -1,2 +1,5 @@
 pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
-toile_module(io PUBLIC toile::motion PRIVATE PkgConfig::tinygltf)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+find_library(CSV_LIBRARY csv REQUIRED)
+toile_module(io PUBLIC toile::scene PRIVATE PkgConfig::tinygltf PkgConfig::LIBZIP ${CSV_LIBRARY})
+set_source_files_properties(archive/toile_file.cpp PROPERTIES COMPILE_DEFINITIONS TOILE_VERSION="${PROJECT_VERSION}")

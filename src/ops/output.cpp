@@ -6,6 +6,7 @@
 
 #include "lookup.h"
 #include "placing.h"
+#include "toile/core/error.h"
 #include "toile/core/text.h"
 #include "toile/io/gltf.h"
 #include "toile/io/obj.h"

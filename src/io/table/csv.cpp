@@ -77,7 +77,7 @@ std::vector<CsvRow> parse_csv(std::string_view text, char separator, bool whole_
 
 std::string csv_text_cell(std::string text) {
     if (text.find_first_of("=+-@\t\r") == 0) {
-        text.insert(0, "'");
+        text.insert(text.begin(), '\'');
     }
     std::string cell(csv_write(nullptr, 0, text.data(), text.size()), '\0');
     csv_write(cell.data(), cell.size(), text.data(), text.size());
