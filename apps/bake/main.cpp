@@ -5,6 +5,7 @@
 #include "anatomy.h"
 #include "features/features.h"
 #include "rigging.h"
+#include "shape/space.h"
 #include "toile/core/error.h"
 
 namespace toile::bake {
@@ -25,7 +26,12 @@ Template bake(const std::filesystem::path& data, const std::filesystem::path& as
                   .smooth = true};
     add_anatomy(model, source, woman, assets / "template/landmarks.json");
     add_features(model, source, neutral, weights);
-    model.spaces = {{.mean = woman}, {.mean = man}};
+    for (const Sex sex : {Sex::female, Sex::male}) {
+        const Clay clay(model, source, weights, sex);
+        ShapeSpace space = learn_space(clay, read_survey(assets / "statistics/surveys.json", sex));
+        space.sliders = make_sliders(clay, space, assets / "template/face_sliders.json");
+        model.spaces.push_back(std::move(space));
+    }
     return model;
 }
 

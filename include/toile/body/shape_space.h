@@ -43,7 +43,7 @@ struct Slider {
 /// The shapes of one population, and the way to them from measurements.
 struct ShapeSpace {
     std::vector<std::string> traits;  ///< age, and all that the tape takes, with no sides
-    Gaussian population;              ///< of the traits' logarithms
+    Gaussian population;              ///< of the traits' levels; see trait_level
 
     std::vector<Vec3> mean;
     Eigen::MatrixXf components;  ///< displacements of one deviation each: the skeleton's, then the surface's
@@ -54,8 +54,8 @@ struct ShapeSpace {
 
     /// Corrections move along these columns, which are coefficients that vary together as they do in people.
     Matrix spread;
-    /// How fast each trait's logarithm changes (rows) along each column of `spread`, then, for the left side, with
-    /// each asymmetry; as a function of the logarithms of stature and mass.
+    /// How fast each trait's level changes (rows) along each column of `spread`, then, for the left side, with
+    /// each asymmetry; as a function of the levels of stature and mass.
     Rbf slopes;
 
     std::vector<Slider> sliders;
@@ -66,9 +66,9 @@ struct ShapeSpace {
     /// The mean, moved by `coefficients` deviations along each component.
     [[nodiscard]] std::vector<Vec3> shape(const Vector& coefficients) const;
 
-    /// Traits (as logarithms) in the form that shape depends on most nearly linearly: plain values, and for mass,
+    /// Traits (as levels) in the form that shape depends on most nearly linearly: plain values, and for mass,
     /// the side of a square column of that mass and the body's height.
-    [[nodiscard]] Vector trait_coordinates(const Vector& logarithms) const;
+    [[nodiscard]] Vector trait_coordinates(const Vector& levels) const;
 
     static void fields(auto& self, auto&& field) {
         field(self.traits, {.name = "traits"});
@@ -83,6 +83,10 @@ struct ShapeSpace {
         field(self.sliders, {.name = "sliders"});
     }
 };
+
+/// The scale on which a trait is normally distributed: the logarithm of its value, or for those that come near to
+/// zero (a fraction, an angle), of one more than that.
+[[nodiscard]] double trait_level(std::string_view name, double value);
 
 /// `start`, moved along each column of `fields` by its weight.
 [[nodiscard]] std::vector<Vec3> displaced(std::vector<Vec3> start, const Eigen::MatrixXf& fields,

@@ -188,7 +188,7 @@ const std::array gauges = std::to_array<Gauge>({
     {"wrist", true, [](S s) { return s.girth("?_forearm", across(s, "?_elbow", "?_radiocarpal", 0.96F)); }},
     {"arm_length", true, arm_length},
     {"hand_length", true, hand_length},
-    {"thigh", true, [](S s) { return s.girth("?_thigh", std::lerp(crotch_level(s), s.at("?_knee").y(), 0.08F)); }},
+    {"thigh", true, [](S s) { return s.girth("?_thigh", std::lerp(crotch_level(s), s.at("?_knee").y(), 0.04F)); }},
     {"knee", true, [](S s) { return s.girth("?_leg", s.at("?_patella").y()); }},
     {"calf", true,
      [](S s) { return level_extreme(s, Extreme::greatest, "?_leg", leg_level(s, 0.5F), leg_level(s, 0.8F)); }},

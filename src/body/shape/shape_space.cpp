@@ -33,10 +33,17 @@ std::vector<Vec3> ShapeSpace::shape(const Vector& coefficients) const {
     return displaced(mean, components, coefficients);
 }
 
-Vector ShapeSpace::trait_coordinates(const Vector& logarithms) const {
-    Vector coordinates = logarithms;
-    coordinates[trait("mass")] = (logarithms[trait("mass")] - logarithms[trait("stature")]) / 2;
+Vector ShapeSpace::trait_coordinates(const Vector& levels) const {
+    Vector coordinates = levels;
+    coordinates[trait("mass")] = (levels[trait("mass")] - levels[trait("stature")]) / 2;
     return coordinates.array().exp();
+}
+
+double trait_level(std::string_view name, double value) {
+    const MeasurementInfo* info = find_measurement(name);
+    const bool near_zero =
+        info != nullptr && (info->quantity == Quantity::fraction || info->quantity == Quantity::angle);
+    return std::log(std::max(near_zero ? value + 1 : value, 1e-3));
 }
 
 std::vector<Vec3> displaced(std::vector<Vec3> start, const Eigen::MatrixXf& fields, const Vector& weights) {

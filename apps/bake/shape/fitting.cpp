@@ -1,0 +1,151 @@
+#include "shape/fitting.h"
+
+#include <tbb/parallel_for.h>
+
+#include "toile/body/tailor.h"
+
+namespace toile::bake {
+namespace {
+
+/// People are drawn this much farther from the mean than they really are, so that the rare are well represented.
+constexpr double exaggeration = 1.3;
+
+/// How closely the fit follows a surveyed trait, as a share of its value. Those that users cannot set are found from
+/// bones under the skin, which our landmarks only come near; they are followed loosely.
+double tolerance_of(const std::string& trait, double level) {
+    if (trait == "age") {
+        return 1e3;
+    }
+    if (trait == "mass") {
+        return 0.006;
+    }
+    const bool exact = find_measurement(trait) != nullptr && trait != "bust_height";
+    return exact ? 0.0005 / std::exp(level) : 0.002 + 0.004 / std::exp(level);
+}
+
+}  // namespace
+
+Fitter::Fitter(const Clay& clay, std::vector<Control> controls, Survey survey)
+    : clay_(clay),
+      controls_(std::move(controls)),
+      survey_(std::move(survey)),
+      traits_(Tailor::names()),
+      fields_(3 * clay.shape().size(), controls_.size()),
+      freedoms_(controls_.size()),
+      tolerances_(survey_.names.size()) {
+    traits_.insert(traits_.begin(), "age");
+    for (Eigen::Index c = 0; c < fields_.cols(); ++c) {
+        fields_.col(c) = Eigen::Map<const Eigen::VectorXf>(controls_[c].field.front().data(), fields_.rows());
+        freedoms_[c] = controls_[c].freedom;
+    }
+    for (Eigen::Index v = 0; v < tolerances_.size(); ++v) {
+        surveyed_traits_.push_back(static_cast<int>(std::ranges::find(traits_, survey_.names[v]) - traits_.begin()));
+        tolerances_[v] = tolerance_of(survey_.names[v], survey_.levels.mean[v]);
+    }
+    prepare_guides();
+}
+
+Vector Fitter::measure(Points cage) const {
+    put_on_floor(cage, clay_.model().skin.mesh.positions.size());
+    const Tailor tailor(clay_.model(), cage, clay_.sex());
+    Vector levels = Vector::Zero(std::ssize(traits_));
+    for (Eigen::Index t = 1; t < levels.size(); ++t) {
+        const std::string& name = traits_[t];
+        levels[t] = trait_level(name, tailor.read(Tailor::is_sided(name) ? "l_" + name : name).value);
+    }
+    return levels;
+}
+
+Matrix Fitter::slopes(const Points& cage, const Eigen::MatrixXf& fields, const Vector& steps) const {
+    Matrix result(traits_.size(), fields.cols());
+    tbb::parallel_for(Eigen::Index{0}, fields.cols(), [&](Eigen::Index c) {
+        const auto moved = [&](double step) {
+            return measure(displaced(cage, fields.col(c), Vector::Constant(1, step)));
+        };
+        result.col(c) = (moved(steps[c]) - moved(-steps[c])) / (2 * steps[c]);
+    });
+    return result;
+}
+
+Vector Fitter::usual_settings(const Vector& surveyed) const {
+    const double bmi_level = surveyed[survey_.index("mass")] - 2 * surveyed[survey_.index("stature")];
+    const Physique person{static_cast<float>(std::exp(surveyed[survey_.index("age")])),
+                          static_cast<float>(std::exp(bmi_level))};
+    Vector settings(controls_.size());
+    std::ranges::transform(controls_, settings.begin(), [&](const Control& control) { return control.usual(person); });
+    return settings;
+}
+
+Vector Fitter::fit(const Vector& surveyed, const Vector& prior, const Matrix& slopes, Vector settings) const {
+    const Matrix jacobian = slopes(surveyed_traits_, Eigen::all);
+    const Matrix reach = freedoms_.cwiseAbs2().asDiagonal() * jacobian.transpose();
+    Matrix normal = product(jacobian, reach);
+    normal.diagonal() += tolerances_.cwiseAbs2();
+    const Matrix gain = solve_positive(normal, reach.transpose()).transpose();
+    for (const double rate : {1.0, 0.9, 0.8, 0.8}) {
+        const Vector missing = surveyed - measure(displaced(clay_.shape(), fields_, settings))(surveyed_traits_);
+        settings += rate * (prior + product(gain, missing + product(jacobian, settings - prior)) - settings);
+    }
+    return settings;
+}
+
+void Fitter::prepare_guides() {
+    // A Jacobian costs as much as thirty fits, so a few are taken and the rest interpolated.
+    const std::vector<int> size{survey_.index("stature"), survey_.index("mass")};
+    const Matrix places = guide_sizes(survey_.levels.mean[size[0]]);
+    Matrix starts(controls_.size(), places.cols());
+    Matrix jacobians(traits_.size() * controls_.size(), places.cols());
+    Vector settings = Vector::Zero(starts.rows());
+    Matrix jacobian = slopes(clay_.shape(), fields_, freedoms_ / 2);
+    for (Eigen::Index g = 0; g < places.cols(); ++g) {
+        const Vector surveyed = conditional(survey_.levels, size, places.col(g), Vector::Zero(2)).mean;
+        settings = fit(surveyed, usual_settings(surveyed), jacobian, settings);
+        jacobian = slopes(displaced(clay_.shape(), fields_, settings), fields_, freedoms_.cwiseMax(2e-3) / 2);
+        starts.col(g) = settings = fit(surveyed, usual_settings(surveyed), jacobian, settings);
+        jacobians.col(g) = jacobian.reshaped();
+    }
+    start_ = over_stature_and_mass(places, starts);
+    slopes_ = over_stature_and_mass(places, jacobians);
+}
+
+Sample Fitter::fit_people(int count) const {
+    Sample sample{Matrix(controls_.size(), count), Matrix(survey_.names.size(), count), Matrix(traits_.size(), count)};
+    const Gaussian wide{survey_.levels.mean, survey_.levels.covariance * exaggeration * exaggeration};
+    const int age = survey_.index("age");
+    const std::vector<int> size{survey_.index("stature"), survey_.index("mass")};
+    tbb::parallel_for(0, count, [&](int person) {
+        Random random(static_cast<std::uint64_t>(clay_.sex()), person);
+        Vector surveyed = random.draw(wide);
+        while (surveyed[size[1]] - 2 * surveyed[size[0]] < std::log(14.5) || surveyed[age] > std::log(110)) {
+            surveyed = random.draw(wide);
+        }
+        Vector prior = usual_settings(surveyed);
+        for (Eigen::Index c = 0; c < prior.size(); ++c) {
+            prior[c] += controls_[c].variety * random.normal();
+        }
+        const Matrix jacobian = slopes_(surveyed(size)).reshaped(std::ssize(traits_), prior.size());
+        sample.settings.col(person) = fit(surveyed, prior, jacobian, start_(surveyed(size)));
+        sample.traits.col(person) = measure(displaced(clay_.shape(), fields_, sample.settings.col(person)));
+        sample.surveyed.col(person) = surveyed;
+        sample.traits(0, person) = surveyed[age];
+    });
+    return sample;
+}
+
+Rbf over_stature_and_mass(const Matrix& places, const Matrix& values) {
+    return Rbf::fit(places, values, {.metric = Eigen::Vector2d(1 / 0.15, 1 / 0.4).asDiagonal(), .smoothing = 0.05});
+}
+
+Matrix guide_sizes(double mean_stature_level) {
+    // In an order in which each is near to the one before it.
+    constexpr std::array<std::pair<double, double>, 5> stature_and_bmi{
+        {{0, 19}, {-0.08, 25}, {0.08, 27}, {0, 34}, {0, 48}}};
+    Matrix places(2, stature_and_bmi.size());
+    for (Eigen::Index g = 0; g < places.cols(); ++g) {
+        const double stature = mean_stature_level + stature_and_bmi.at(g).first;
+        places.col(g) << stature, std::log(stature_and_bmi.at(g).second) + 2 * stature;
+    }
+    return places;
+}
+
+}  // namespace toile::bake

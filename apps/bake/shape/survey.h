@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "toile/body/measurements.h"
+#include "toile/core/gaussian.h"
+
+namespace toile::bake {
+
+/// What was measured on real people: the distribution of the logarithms of some traits.
+struct Survey {
+    std::vector<std::string> names;
+    Gaussian levels;
+
+    [[nodiscard]] int index(std::string_view name) const;
+};
+
+/// ANSUR II's soldiers, widened with NHANES's civilians, from the file that survey_statistics.py writes.
+[[nodiscard]] Survey read_survey(const std::filesystem::path& path, Sex sex);
+
+}  // namespace toile::bake

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "toile/body/shape_space.h"
+
+namespace toile {
+
+/// A measurement that is set, as the solver aims at it.
+struct Target {
+    std::string name;  ///< as the tailor reads it
+    int trait = 0;
+    int side = 0;  ///< 1 on the left, -1 on the right
+    double asked = 0;
+    double level = 0;  ///< of the value aimed at, which is another than `asked` where no body has that with the rest
+};
+
+/// What the statistics make of a BodySpec.
+struct Expectation {
+    std::vector<Target> targets;  ///< all but age
+    Gaussian traits;              ///< the levels of all traits, given the targets and the age
+};
+
+/// The slider of this name. Throws Error if there is none, or `value` is out of its range.
+[[nodiscard]] const Slider& checked_slider(const ShapeSpace& space, const std::string& name, double value);
+
+[[nodiscard]] Expectation expect(const ShapeSpace& space, const BodySpec& spec);
+
+}  // namespace toile
