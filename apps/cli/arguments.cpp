@@ -23,24 +23,31 @@ constexpr const char* overview = R"(Start with:
 
 std::vector<OptionInfo> options_of(const Command& command) {
     std::vector<OptionInfo> options = command.options;
-    options.insert(options.end(), common_options().begin(), common_options().end());
+    std::ranges::copy_if(common_options(), std::back_inserter(options), [&](const OptionInfo& option) {
+        return !command.lists || option.name == "json" || option.name == "units";
+    });
     return options;
 }
 
 void declare(CLI::App& program, const Command& command, Arguments& arguments) {
     CLI::App* parser = program.add_subcommand(command.name, command.help);
     parser->footer(command.examples.empty() ? "" : "Examples:\n" + command.examples);
-    parser->allow_extras();
+    parser->allow_extras()->group("Commands");
     if (!command.inputs.empty()) {
-        parser->add_option(command.inputs, arguments.inputs)->type_name("");
+        const bool files = command.inputs != "NAME";
+        parser
+            ->add_option(command.inputs, arguments.inputs, files ? "Files to read, merged into one scene" : "Its name")
+            ->type_name("");
     }
-    parser
-        ->add_option("-o,--output", arguments.outputs,
-                     "A file to write, in the format of its extension; may be repeated")
-        ->type_name("FILE")
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->take_all();
+    if (!command.lists) {
+        parser
+            ->add_option("-o,--output", arguments.outputs,
+                         "A file to write, in the format of its extension; may be repeated")
+            ->type_name("FILE")
+            ->expected(1)
+            ->allow_extra_args(false)
+            ->take_all();
+    }
     for (const OptionInfo& option : options_of(command)) {
         if (option.value.empty()) {
             parser->add_flag("--" + option.name)->description(option.help);
@@ -58,7 +65,7 @@ int refuse(const std::string& mistake, const std::string& command = {}) {
 int refuse_word(const std::string& word, const Command* command) {
     std::vector<std::string> names{"--help"};
     if (command != nullptr) {
-        names.emplace_back("--output");
+        names.emplace_back(command->lists ? "--json" : "--output");
         for (const OptionInfo& option : options_of(*command)) {
             names.push_back("--" + option.name);
         }

@@ -337,10 +337,12 @@ std::span<const Command> commands() {
          .describe = describe_objects},
         {.name = "names",
          .help = "List the measurements and sliders that --set takes",
+         .lists = true,
          .run = list_names,
          .describe = describe_names},
         {.name = "operations",
          .help = "Print the reference of the operations that scripts use",
+         .lists = true,
          .run = list_operations,
          .describe = [](const Value& data, LengthUnit /*unit*/) { return data.at("reference").text(); }}};
     return all;

@@ -18,6 +18,7 @@ struct Command {
     std::string help;
     std::string inputs;  ///< what the help calls the words that are no options; empty if it takes none
     bool needs_input = false;
+    bool lists = false;  ///< only prints, so that it takes no output and of the common options --json and --units
     std::vector<OptionInfo> options;  ///< beside `common_options`
     std::string examples;
     /// Leaves the outputs staged in the context.

@@ -94,6 +94,8 @@ BodyChanges BodyChanges::resolved(Report& report) const {
             changes.set[name] = read_slider(name, value);
         } else if (value.is<std::string>()) {
             typed[name] = value.text();
+        } else if (!value.is<double>()) {
+            throw Error(fmt::format("{}: expected a number, or text with a unit", name));
         } else {
             check_measurement(name, value.number());
             changes.set[name] = value;

@@ -66,6 +66,9 @@ void Object::validate() const {
     if (trimmed(name).empty()) {
         throw Error("an object needs a name");
     }
+    if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
+        throw Error("a name cannot hold line breaks, tabs or other control characters");
+    }
     if (!(std::abs(transform.rotation.norm() - 1) < 1e-3F)) {
         throw Error("a rotation must be a quaternion of length 1");
     }

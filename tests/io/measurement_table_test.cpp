@@ -37,6 +37,8 @@ TEST(MeasurementTable, ReadsOnePersonHoweverTheFileWasSaved) {
              "sep=;\rsex;stature;mass;waist circumference\rm;1,725 m;64 kg;800mm\r",
              "sex,heightCm,weightKg,waist in cm\n\"m\",\"172,5\", 64 ,80,,\n",
              "sex,stature,mass,waist\n,m,kg,cm\n# checked twice\nmale,1.725,64,80\n",
+             "sex,stature（mm）,mass,waist (mm)\nmale,\"1,725\",64,800\n",
+             "sex;stature;mass;waist\nmale;1\u00A0725;64;800\n",
              "measurement,value\nsex,male\nstature,172.5\nmass,64\nwaist,80\n",
              "sex,stature,mass,waist,hip,neck\nmale,172.5,64,80,n/a,0\n",
          }) {

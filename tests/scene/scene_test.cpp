@@ -157,7 +157,8 @@ TEST_F(SceneTest, PropertiesAreCheckedAgainstTheirTables) {
 }
 
 TEST_F(SceneTest, WithNoTimeABodyStandsInItsBindPose) {
-    for (const Affine& matrix : *evaluate(scene).drawables.at(0).palette) {
+    const Frame frame = evaluate(scene);
+    for (const Affine& matrix : *frame.drawables.at(0).palette) {
         EXPECT_TRUE(matrix.matrix().isIdentity(1e-4F));
     }
     EXPECT_NEAR(joint_at("humanoid_root", duration(scene)).z() - joint_at("humanoid_root", 0).z(), 3, 0.01);

@@ -24,6 +24,20 @@ ColumnUnit unit_named(const std::string& name, const Column& column) {
     throw Error(fmt::format("column '{}': {} is not measured in {}", column.heading.text, column.heading.name, name));
 }
 
+/// "1 655" as 1655. "1,655" is taken so only where `in_millimetres`: no measurement is a millimetre or two.
+std::string without_grouping(std::string_view cell, bool in_millimetres) {
+    constexpr std::string_view digits = "0123456789";
+    const std::size_t next = cell.find_first_of(digits, 1);
+    if (cell.find_first_of(digits) == 0 && next != std::string_view::npos &&
+        std::min(cell.find_first_not_of(digits, next), cell.size()) == next + 3) {
+        const std::string_view gap = cell.substr(1, next - 1);
+        if (gap == " " || gap == "\u00A0" || gap == "\u202F" || (in_millimetres && (gap == "," || gap == "."))) {
+            return fmt::format("{}{}", cell[0], cell.substr(next));
+        }
+    }
+    return std::string(cell);
+}
+
 /// What a column's cells hold.
 struct Survey {
     std::vector<double> bare;
@@ -33,7 +47,7 @@ struct Survey {
         const Quantity quantity = quantity_of(column);
         for (const std::string_view cell : column.cells) {
             try {
-                const Amount amount = is_blank(cell) ? Amount{} : parse_amount(cell, quantity);
+                const Amount amount = is_blank(cell) ? Amount{} : parse_amount(without_grouping(cell, false), quantity);
                 if (amount.had_unit && quantity == Quantity::length) {
                     units.insert(length_unit_of(lower_case(cell)));
                 } else if (!amount.had_unit && !is_blank(cell)) {
@@ -233,7 +247,11 @@ bool is_blank(std::string_view cell) {
 
 double read_cell(const Column& column, std::string_view cell) {
     const MeasurementInfo& info = measurement_info(column.heading.name);
-    const Amount amount = parse_amount(cell, info.quantity);
+    Amount amount = parse_amount(without_grouping(cell, false), info.quantity);
+    if (!amount.had_unit && column.unit && column.unit->size == metres_per(LengthUnit::mm) &&
+        !column.heading.unit.empty()) {
+        amount = parse_amount(without_grouping(cell, true), info.quantity);
+    }
     if (!amount.had_unit && !column.unit) {
         throw Error(fmt::format("no adult's {} is {} in any unit: it runs from {} to {}", info.name, cell.substr(0, 40),
                                 format_amount(info.minimum, info.quantity),

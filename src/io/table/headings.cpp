@@ -53,12 +53,14 @@ std::string joined(std::span<const std::string> words) {
 /// In lower case. "waistToFloor (cm)" gives waist, to, floor and cm.
 Words words_of(std::string_view text) {
     constexpr std::string_view gaps = " \t\r\n_-.,:/*#()[]{}";
+    constexpr std::array<std::string_view, 4> wide_gaps{"\u00A0", "\u3000", "（", "）"};
     Words words(1);
     char last = ' ';
     for (std::size_t at = 0; at < text.size(); ++at) {
-        const bool hard_space = text.substr(at).starts_with("\u00A0");
-        const char c = hard_space ? ' ' : text[at];
-        at += hard_space ? 1 : 0;
+        const auto* wide =
+            std::ranges::find_if(wide_gaps, [&](std::string_view gap) { return text.substr(at).starts_with(gap); });
+        const char c = wide == wide_gaps.end() ? text[at] : ' ';
+        at += wide == wide_gaps.end() ? 0 : wide->size() - 1;
         const bool gap = gaps.find(c) != std::string_view::npos;
         const bool capital = c >= 'A' && c <= 'Z' && last >= 'a' && last <= 'z';
         if ((gap || capital || c == '%') && !words.back().empty()) {
@@ -99,7 +101,7 @@ const Names& plain_names() {
             {"back_length", {"neck_back_to_waist_b", "waist_line"}},
             {"shoulder_width", {"width_shoulder", "shoulder_w", "biacromial_breadth"}},
             {"hip_width", {"width_hip", "hip_breadth"}},
-            {"arm_length", {"arm_shoulder_tip_to_wrist", "shoulderToWrist"}},
+            {"arm_length", {"arm_shoulder_tip_to_wrist_bent", "shoulderToWrist"}},
             {"bust_span", {"bustpoint_to_bustpoint", "bust_points"}},
             {"bust_height", {"height_bustpoint"}},
             {"across_front", {"across_chest_f"}},
@@ -107,7 +109,7 @@ const Names& plain_names() {
             {"front_length", {"neck_side_to_waist_bustpoint_f", "waist_over_bust_line", "hpsToWaistFront"}},
             {"shoulder_slope", {"shoulder_slope_neck_side_angle", "shoulder_incl"}},
             {"waist_to_hip", {"waist_to_hip_side", "hips_line", "waistToSeat"}},
-            {"waist_to_floor", {"height_waist_side", "leg_waist_side_to_floor"}},
+            {"waist_to_floor", {"height_waist_side"}},
             {"crotch_depth", {"rise_length_side"}},
             {"crotch_length", {"crossSeam"}}};
         Names all;

@@ -17,6 +17,8 @@ using Rows = std::vector<CsvRow>;
 constexpr std::size_t max_table_bytes = std::size_t{32} << 20U;
 constexpr std::size_t max_columns = 2000;
 constexpr std::size_t rows_before_header = 50;
+constexpr const char* no_measurement =
+    "no heading names a measurement; expected a first row such as 'sex,stature (cm),waist (cm)'";
 
 std::size_t count_known(const std::vector<std::string>& cells) {
     const auto first = std::span(cells).first(std::min(cells.size(), max_columns));
@@ -52,7 +54,7 @@ Layout find_layout(std::string_view text) {
         }
     }
     if (best.known == 0) {
-        throw Error("no heading names a measurement; expected a first row such as 'sex,stature (cm),waist (cm)'");
+        throw Error(no_measurement);
     }
     return best;
 }
@@ -209,7 +211,9 @@ MeasurementTable parse_measurement_table(std::string_view text, std::optional<Le
     rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(layout.header) + 1);
     std::erase_if(rows, [&](const CsvRow& row) {
         const bool comment = row.cells.size() == 1 && row.cells[0].starts_with('#');
-        return comment || row.cells == header.cells || take_units(row, headings);
+        const bool rule = std::ranges::all_of(
+            row.cells, [](const std::string& cell) { return cell.find_first_not_of("-=") == std::string::npos; });
+        return comment || rule || row.cells == header.cells || take_units(row, headings);
     });
     if (rows.empty()) {
         throw Error("the table has no row under its headings", {}, header.line);
@@ -221,6 +225,9 @@ MeasurementTable parse_measurement_table(std::string_view text, std::optional<Le
         table.warnings.push_back(fmt::format("columns that were not used: {}", fmt::join(unused, ", ")));
     }
     std::vector<Column> columns = measured_columns(headings, rows);
+    if (columns.empty()) {
+        throw Error(no_measurement, {}, header.line);
+    }
     if (std::string note = settle_units(columns, units); !note.empty()) {
         table.notes.push_back(std::move(note));
     }

@@ -114,6 +114,9 @@ struct Crowd {
     void run(Work& work) const {
         for (const std::string& table : tables) {
             check_output(table);
+            if (extension_of(table) != ".csv" && extension_of(table) != ".tsv") {
+                throw Error("a table is written as .csv or .tsv", table);
+            }
         }
         const BodyChanges given = changes.resolved(work.report);
         const std::vector<TableRow> rows = from.empty() ? std::vector<TableRow>() : read_rows(given, work.report);
