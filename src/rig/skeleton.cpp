@@ -6,6 +6,7 @@
 
 #include "toile/core/error.h"
 #include "toile/core/text.h"
+#include "toile/rig/joint_angles.h"
 
 namespace toile {
 namespace {
@@ -98,21 +99,26 @@ void drive_twists(const Skeleton& skeleton, Pose& pose) {
     }
 }
 
+Vec3 joint_angles(const Joint& joint, const Quat& rotation) {
+    const Vec3 axis = joint.limits.value_or(JointLimits{}).axis;
+    const Quat turned = from_rest(joint, rotation);
+    const float twist = twist_angle(turned, axis);
+    return rotation_vector(turned * turn(-twist, axis)) + twist * axis;
+}
+
+Quat joint_rotation(const Joint& joint, const Vec3& angles) {
+    const Vec3 axis = joint.limits.value_or(JointLimits{}).axis;
+    const float twist = angles.dot(axis);
+    return joint.rest.rotation * from_rotation_vector(angles - twist * axis) * turn(twist, axis);
+}
+
 Quat within_limits(const Joint& joint, const Quat& rotation) {
     if (!joint.limits) {
         return rotation;
     }
-    const JointLimits& limits = *joint.limits;
-    const Quat turned = from_rest(joint, rotation);
-    const float twist = twist_angle(turned, limits.axis);
-    const Vec3 angles = rotation_vector(turned * turn(-twist, limits.axis)) + twist * limits.axis;
-    const Vec3 allowed = angles.cwiseMax(limits.lower).cwiseMin(limits.upper);
-    if (allowed == angles) {
-        return rotation;
-    }
-    const float allowed_twist = allowed.dot(limits.axis);
-    return joint.rest.rotation * from_rotation_vector(allowed - allowed_twist * limits.axis) *
-           turn(allowed_twist, limits.axis);
+    const Vec3 angles = joint_angles(joint, rotation);
+    const Vec3 allowed = angles.cwiseMax(joint.limits->lower).cwiseMin(joint.limits->upper);
+    return allowed == angles ? rotation : joint_rotation(joint, allowed);
 }
 
 }  // namespace toile
