@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "toile/tools/pointer.h"
+
+namespace toile {
+
+/// Rings to turn by and arrows to move by, of a constant size in the picture.
+struct Gizmo {
+    static constexpr float ring_pixels = 58;
+    static constexpr float arrow_pixels = 100;
+
+    Vec3 centre = Vec3::Zero();
+    Mat3 axes = Mat3::Identity();  ///< unit columns, in the world
+    std::array<bool, 3> rings{true, true, true};
+    bool arrows = false;
+};
+
+struct Handle {
+    enum class Shape { ring, arrow };
+
+    Shape shape = Shape::ring;
+    int axis = 0;
+
+    bool operator==(const Handle&) const = default;
+};
+
+struct HandleLine {
+    Handle handle;
+    Polyline line;
+};
+
+/// What to draw of a gizmo: the near half of each ring (all of one that faces the camera), and the arrows that do not
+/// point at the camera.
+[[nodiscard]] std::vector<HandleLine> handle_lines(const Gizmo& gizmo, const View& view);
+
+[[nodiscard]] std::optional<Handle> pick_handle(const Gizmo& gizmo, const Pointer& pointer);
+
+}  // namespace toile

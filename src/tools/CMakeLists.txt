@@ -1,0 +1,1 @@
+toile_module(tools PUBLIC toile::ops toile::view)

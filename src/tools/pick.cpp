@@ -1,0 +1,123 @@
+#include "toile/tools/pick.h"
+
+#include <map>
+#include <set>
+
+#include "toile/mesh/ray_cast.h"
+#include "toile/rig/hanim.h"
+
+namespace toile {
+namespace {
+
+int heaviest_joint(const Frame& frame, const Drawable& drawable, const SurfacePoint& point) {
+    const PosedSkeleton* posed = skeleton_in(frame, drawable.object);
+    if (posed == nullptr || !drawable.surface.weights) {
+        return -1;
+    }
+    const Influences& influences = (*drawable.surface.weights)[nearest_corner(*drawable.surface.mesh.topology, point)];
+    std::map<int, float> shares;
+    for (int i = 0; i < max_influences; ++i) {
+        const Joint& joint = posed->skeleton->joints[influences.joints[i]];
+        shares[joint.twist ? joint.parent : influences.joints[i]] += influences.weights[i];
+    }
+    return std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; })->first;
+}
+
+int level_of(const Joint& joint) {
+    const auto standard = hanim_joints();
+    const auto found = std::ranges::find(standard, joint.name, &HAnimJoint::name);
+    return found == standard.end() ? 4 : found->level;
+}
+
+}  // namespace
+
+std::optional<SurfaceHit> pick_surface(const Frame& frame, const Ray& ray) {
+    std::optional<SurfaceHit> first;
+    float least = std::numeric_limits<float>::infinity();
+    std::set<ObjectId> tried;
+    for (const Drawable& drawable : frame.drawables) {
+        if (!tried.insert(drawable.object).second) {
+            continue;
+        }
+        const Surface& surface = drawable.surface;
+        std::vector<Vec3> positions = surface.mesh.positions.to_vector();
+        if (drawable.palette && surface.weights) {
+            positions = skin_points(positions, *surface.weights, *drawable.palette);
+        }
+        for (Vec3& position : positions) {
+            position = drawable.world_from_model * position;
+        }
+        const auto hit = cast_ray(*surface.mesh.topology, positions, ray);
+        if (hit && hit->distance < least) {
+            least = hit->distance;
+            first = SurfaceHit{drawable.object, hit->point, ray.origin + ray.direction * least,
+                               heaviest_joint(frame, drawable, hit->point)};
+        }
+    }
+    return first;
+}
+
+std::optional<LineHit> pick_line(const Polyline& line, const Pointer& pointer, const std::optional<SurfaceHit>& cover) {
+    constexpr float finger = 0.025F;
+    const std::size_t count = line.points.size();
+    std::optional<LineHit> best;
+    for (std::size_t i = line.closed ? 0 : 1; i < count; ++i) {
+        const Vec3& from = line.points[(i + count - 1) % count];
+        const Vec3& to = line.points[i];
+        const auto a = pointer.view.pixel_of(from);
+        const auto b = pointer.view.pixel_of(to);
+        if (!a || !b) {
+            continue;
+        }
+        const Vec2 run = *b - *a;
+        const float t = std::clamp((pointer.pixel - *a).dot(run) / std::max(run.squaredNorm(), 1e-6F), 0.0F, 1.0F);
+        const LineHit hit{from + t * (to - from), (*a + t * run - pointer.pixel).norm()};
+        const bool hidden = cover && (hit.position - cover->position).dot(pointer.view.camera.forward()) > finger;
+        if (!hidden && hit.pixels < (best ? best->pixels : pick_reach)) {
+            best = hit;
+        }
+    }
+    return best;
+}
+
+const PosedSkeleton* skeleton_in(const Frame& frame, ObjectId object) {
+    const auto found = std::ranges::find(frame.skeletons, object, &PosedSkeleton::object);
+    return found == frame.skeletons.end() ? nullptr : &*found;
+}
+
+std::vector<JointMark> joint_marks(const PosedSkeleton& posed, const View& view) {
+    constexpr float room = 2 * pick_reach;
+    const std::vector<Joint>& joints = posed.skeleton->joints;
+    std::multimap<int, int> by_level;
+    for (int j = 0; j < std::ssize(joints); ++j) {
+        if (!joints[j].twist) {
+            by_level.emplace(level_of(joints[j]), j);
+        }
+    }
+    std::vector<JointMark> marks;
+    for (const auto& [level, joint] : by_level) {
+        const auto pixel = view.pixel_of(posed.world_from_joint[joint].translation());
+        const auto crowds = [&](const JointMark& mark) { return (mark.pixel - *pixel).norm() < room; };
+        if (pixel && std::ranges::none_of(marks, crowds)) {
+            marks.push_back({joint, *pixel});
+        }
+    }
+    return marks;
+}
+
+std::optional<JointHit> pick_joint(const Frame& frame, const Pointer& pointer) {
+    for (const PosedSkeleton& posed : frame.skeletons) {
+        for (const JointMark& mark : joint_marks(posed, pointer.view)) {
+            if ((mark.pixel - pointer.pixel).norm() < pick_reach) {
+                return JointHit{posed.object, mark.joint, std::nullopt};
+            }
+        }
+    }
+    const auto hit = pick_surface(frame, pointer.ray());
+    if (!hit || hit->joint < 0) {
+        return std::nullopt;
+    }
+    return JointHit{hit->object, hit->joint, hit->position};
+}
+
+}  // namespace toile

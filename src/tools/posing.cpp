@@ -1,0 +1,200 @@
+#include "toile/tools/posing.h"
+
+#include "toile/core/fields.h"
+#include "toile/scene/body_part.h"
+#include "toile/scene/evaluate.h"
+
+namespace toile {
+namespace {
+
+float snapped(float amount, float step, const Pointer& pointer) {
+    return pointer.snap ? std::round(amount / step) * step : amount;
+}
+
+/// What turning and moving share: a gizmo, the first sample, and the axis that the drag is held to.
+class AxisGesture : public Gesture {
+public:
+    AxisGesture(Gizmo gizmo, std::optional<int> locked, Pointer start)
+        : gizmo_(std::move(gizmo)), start_(std::move(start)), axis_(locked) {}
+
+    void toggle_axis(int pressed) override { axis_ = axis_ == pressed ? std::nullopt : std::optional(pressed); }
+    [[nodiscard]] std::optional<int> axis() const override { return axis_; }
+
+protected:
+    /// How far the pointer has gone round a line through the gizmo's centre.
+    float angle_about(const Vec3& line, const Pointer& pointer) {
+        const Vec3 forward = start_.view.camera.forward();
+        const Vec3 from = start_.at_depth_of(gizmo_.centre) - gizmo_.centre;
+        const Vec3 to = pointer.at_depth_of(gizmo_.centre) - gizmo_.centre;
+        const float span = start_.view.pixel_span(gizmo_.centre);
+        const float bearing = std::atan2(from.cross(to).dot(forward), from.dot(to));
+        swept_ += std::remainder(bearing - swept_, 2 * pi);
+
+        // A ring that is seen from its edge, or held by its middle, has no round to go: it is rolled like a wheel.
+        const bool rolled = std::abs(line.dot(forward)) < 0.5F ||
+                            (std::abs(line.dot(forward)) < 0.9F && from.norm() < 0.5F * Gizmo::ring_pixels * span);
+        const float angle = rolled ? (to - from).dot(forward.cross(line).normalized()) / (Gizmo::ring_pixels * span)
+                                   : std::copysign(1.0F, line.dot(forward)) * swept_;
+        return snapped(angle, snap_angle, pointer);
+    }
+
+    Gizmo gizmo_;
+    Pointer start_;
+    std::optional<int> axis_;
+
+private:
+    float swept_ = 0;
+};
+
+Vec3 bone_end(const PosedSkeleton& posed, int joint) {
+    const Vec3 centre = posed.world_from_joint[joint].translation();
+    Vec3 end = posed.world_from_joint[joint] * Vec3(0, -0.05F, 0);
+    for (std::size_t j = joint + 1; j < posed.world_from_joint.size(); ++j) {
+        const Vec3 child = posed.world_from_joint[j].translation();
+        if (posed.skeleton->joints[j].parent == joint && (child - centre).norm() > (end - centre).norm()) {
+            end = child;
+        }
+    }
+    return end;
+}
+
+class TurnJoint final : public AxisGesture {
+public:
+    TurnJoint(const PosedSkeleton& posed, const JointHit& hit, const Pose& pose, std::optional<double> time,
+              std::optional<int> locked, const Pointer& start)
+        : AxisGesture(joint_gizmo(posed, hit.joint), locked, start),
+          body_(hit.object),
+          joint_(posed.skeleton->joints[hit.joint]),
+          before_(pose[hit.joint].rotation),
+          grip_(hit.skin.value_or(bone_end(posed, hit.joint))),
+          time_(time) {}
+
+    Proposal follow(const Pointer& pointer) override {
+        const Vec3 in_world =
+            axis_ ? Vec3(gizmo_.axes.col(*axis_) * angle_about(gizmo_.axes.col(*axis_), pointer)) : pull(pointer);
+        const Quat turned = before_ * from_rotation_vector(gizmo_.axes.transpose() * in_world);
+        const Quat allowed = within_limits(joint_, turned.normalized());
+        return {turn_joint_call(body_, joint_, allowed, time_), before_.angularDistance(allowed), Quantity::angle};
+    }
+
+private:
+    /// The rotation vector that points the grip towards the pointer.
+    [[nodiscard]] Vec3 pull(const Pointer& pointer) const {
+        const Vec3 arm = grip_ - gizmo_.centre;
+        const Vec3 vector =
+            rotation_vector(turn_between(arm, arm + pointer.at_depth_of(grip_) - start_.at_depth_of(grip_)));
+        return vector.normalized() * snapped(vector.norm(), snap_angle, pointer);
+    }
+
+    ObjectId body_;
+    Joint joint_;
+    Quat before_;
+    Vec3 grip_;
+    std::optional<double> time_;
+};
+
+class Place final : public AxisGesture {
+public:
+    Place(const Scene& scene, ObjectId object, std::optional<double> time, std::optional<Handle> handle, Vec3 grip,
+          float step, const Pointer& start)
+        : AxisGesture(object_gizmo(scene, object, time), handle ? std::optional(handle->axis) : std::nullopt, start),
+          object_(object),
+          before_(scene.at(object).transform),
+          parent_from_world_(before_.matrix().linear() * world_from_object(scene, object, time).linear().inverse()),
+          turns_(handle && handle->shape == Handle::Shape::ring),
+          grip_(std::move(grip)),
+          step_(step) {}
+
+    Proposal follow(const Pointer& pointer) override {
+        if (turns_) {
+            const Vec3 line = Vec3::Unit(axis_.value_or(1));
+            const float angle = angle_about(line, pointer);
+            const Quat rotation = turn(angle, (parent_from_world_ * line).normalized()) * before_.rotation;
+            return {set_property_call(object_, "transform.rotation", to_value(rotation.normalized())), angle,
+                    Quantity::angle};
+        }
+        Vec3 shift = axis_ ? along(Vec3::Unit(*axis_), pointer) : over_floor(pointer);
+        shift = shift.unaryExpr([&](float part) { return snapped(part, step_, pointer); });
+        const Vec3 translation = before_.translation + parent_from_world_ * shift;
+        return {set_property_call(object_, "transform.translation", to_value(translation)), shift.norm(),
+                Quantity::length};
+    }
+
+private:
+    [[nodiscard]] Vec3 across_picture(const Pointer& pointer) const {
+        return pointer.at_depth_of(grip_) - start_.at_depth_of(grip_);
+    }
+
+    [[nodiscard]] Vec3 along(const Vec3& line, const Pointer& pointer) const {
+        const Vec3 forward = start_.view.camera.forward();
+        const Vec3 seen = line - forward * line.dot(forward);
+        return line * across_picture(pointer).dot(seen) / std::max(seen.squaredNorm(), 0.05F);
+    }
+
+    [[nodiscard]] Vec3 over_floor(const Pointer& pointer) const {
+        // Seen at a glancing angle, the floor would turn a twitch into metres: move sideways only.
+        const Vec3 shift = across_picture(pointer);
+        const Vec3 sight = pointer.ray().direction;
+        if (std::abs(start_.ray().direction.y()) < 0.3F || std::abs(sight.y()) < 0.05F) {
+            const Vec3 right = start_.view.camera.world_from_view().linear().col(0);
+            return right * right.dot(shift);
+        }
+        return shift - sight * (shift.y() / sight.y());
+    }
+
+    ObjectId object_;
+    Transform before_;
+    Mat3 parent_from_world_;
+    bool turns_;
+    Vec3 grip_;
+    float step_;
+};
+
+}  // namespace
+
+Gizmo joint_gizmo(const PosedSkeleton& posed, int joint) {
+    const Affine& world_from_joint = posed.world_from_joint[joint];
+    Gizmo gizmo{.centre = world_from_joint.translation(), .axes = world_from_joint.linear().colwise().normalized()};
+    if (const auto& limits = posed.skeleton->joints[joint].limits) {
+        for (int a = 0; a < 3; ++a) {
+            gizmo.rings.at(a) = limits->upper[a] - limits->lower[a] > radians(1);
+        }
+    }
+    return gizmo;
+}
+
+Call turn_joint_call(ObjectId body, const Joint& joint, const Quat& rotation, std::optional<double> time) {
+    Call call{"turn_joint", Value::Record{{"body", body}, {"joint", joint.name}, {"rotation", to_value(rotation)}}};
+    if (time) {
+        call.parameters["time"] = *time;
+    }
+    return call;
+}
+
+std::unique_ptr<Gesture> turn_joint_gesture(const Scene& scene, std::optional<double> time, const JointHit& hit,
+                                            std::optional<int> axis, const Pointer& start) {
+    const Object& body = scene.at(hit.object);
+    const Pose pose = body_pose(scene, body, time);
+    PosedSkeleton posed{.object = hit.object, .skeleton = solved_body(body).figure.skeleton};
+    const Affine world_from_model = world_from_object(scene, hit.object, time);
+    for (const Affine& model_from_joint : joint_frames(*posed.skeleton, pose)) {
+        posed.world_from_joint.push_back(world_from_model * model_from_joint);
+    }
+    return std::make_unique<TurnJoint>(posed, hit, pose, time, axis, start);
+}
+
+Call set_property_call(ObjectId object, const char* path, Value value) {
+    return {"set_property", Value::Record{{"object", object}, {"path", path}, {"value", std::move(value)}}};
+}
+
+Gizmo object_gizmo(const Scene& scene, ObjectId object, std::optional<double> time) {
+    return {.centre = world_from_object(scene, object, time).translation(), .arrows = true};
+}
+
+std::unique_ptr<Gesture> place_gesture(const Scene& scene, ObjectId object, std::optional<double> time,
+                                       std::optional<Handle> handle, const Vec3& grip, float step,
+                                       const Pointer& start) {
+    return std::make_unique<Place>(scene, object, time, handle, grip, step, start);
+}
+
+}  // namespace toile

@@ -1,0 +1,1 @@
+toile_test(tools toile::tools)
