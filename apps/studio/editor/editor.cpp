@@ -1,0 +1,179 @@
+#include "editor/editor.h"
+
+#include "editor/strings.h"
+#include "toile/core/error.h"
+#include "toile/core/log.h"
+#include "toile/scene/body_part.h"
+#include "toile/scene/evaluate.h"
+#include "toile/scene/solve.h"
+
+namespace toile::studio {
+namespace {
+
+QString joined(const std::vector<std::string>& lines, QChar separator) {
+    QStringList list;
+    for (const std::string& line : lines) {
+        list.append(capitalised(to_qt(line)));
+    }
+    return list.join(separator);
+}
+
+}  // namespace
+
+Editor::Editor()
+    : tasks_([this](const std::function<void()>& finish) { attempt(finish); },
+             [this] { return document_.has_draft(); }) {
+    document_.on_change = [this] { on_change(); };
+}
+
+const Frame& Editor::frame() {
+    if (!frame_ && !attempt([this] { frame_ = evaluate(scene(), time_); })) {
+        frame_.emplace();
+    }
+    return *frame_;
+}
+
+void Editor::replace_document(Scene scene, bool saved) {
+    ++generation_;
+    selection_ = {};
+    body_ = 0;
+    time_ = 0;
+    told.send({});
+    document_.reset(std::move(scene), saved);
+    if (any_stale(document_.scene())) {
+        start(tr("Solving"), {"solve"});
+    }
+    selection_changed.send();
+    time_changed.send();
+    document_replaced.send();
+}
+
+std::optional<Report> Editor::apply(const Call& call, const QString& step) {
+    std::optional<Report> report;
+    if (attempt([&] { report = document_.apply(call, step.toStdString()); })) {
+        tell_report(*report);
+    }
+    return report;
+}
+
+void Editor::start(const QString& title, const Call& call, std::function<void(const Report&)> then,
+                   const Message& remedy) {
+    const bool edits = operation_named(call.operation).edits || call.operation == "solve";
+    tasks_.start(title, scene(), call, [=, this, began_in = generation_, then = std::move(then)](const Job& job) {
+        if (edits && began_in != generation_) {
+            return;
+        }
+        Report report;
+        if (attempt([&] { report = edits ? document_.finish(job) : job.outcome().report; }, remedy)) {
+            tell_report(report);
+            if (then) {
+                then(report);
+            }
+        }
+    });
+}
+
+void Editor::preview(const Call& call) {
+    attempt([&] { document_.preview(call); });
+}
+
+void Editor::commit(const QString& step) {
+    if (document_.has_draft()) {
+        told.send({});
+        document_.commit_draft(step.toStdString());
+    }
+}
+
+void Editor::undo() {
+    told.send({});
+    tell(Message::Level::note, tr("Undone: %1").arg(to_qt(document_.undo_name())));
+    document_.undo();
+}
+
+void Editor::redo() {
+    told.send({});
+    tell(Message::Level::note, tr("Redone: %1").arg(to_qt(document_.redo_name())));
+    document_.redo();
+}
+
+void Editor::select(const Selection& selection) {
+    if (selection != selection_) {
+        selection_ = selection;
+        choose_body();
+        selection_changed.send();
+    }
+}
+
+void Editor::set_time(std::optional<double> time) {
+    if (time != time_) {
+        time_ = time;
+        frame_.reset();
+        time_changed.send();
+    }
+}
+
+bool Editor::attempt(const std::function<void()>& work, Message remedy) {
+    try {
+        work();
+        return true;
+    } catch (const Cancelled&) {
+        tell(Message::Level::note, tr("Cancelled"));
+    } catch (const std::exception& failure) {
+        log_line(LogLevel::error, failure.what());
+        const auto* error = dynamic_cast<const Error*>(&failure);
+        const bool names_file = error != nullptr && !error->file().empty();
+        remedy.level = Message::Level::error;
+        remedy.text = names_file ? to_qt(failure.what()) : capitalised(to_qt(failure.what()));
+        told.send(remedy);
+    }
+    return false;
+}
+
+void Editor::on_change() {
+    frame_.reset();
+    const Selection selected = selection_;
+    if (const Object* object = scene().find(selection_.object); object == nullptr) {
+        selection_ = {};
+    } else if (const auto* solved = object->solution<BodyPart>();
+               solved == nullptr || !solved->figure.skeleton->find_joint(selection_.joint)) {
+        selection_.joint.clear();
+    }
+    choose_body();
+
+    const std::optional<double> shown = time_;
+    if (time_ && !document_.has_draft()) {
+        attempt([this] { time_ = std::min(*time_, duration(scene())); });
+    }
+    scene_changed.send();
+    if (selection_ != selected) {
+        selection_changed.send();
+    }
+    if (time_ != shown) {
+        time_changed.send();
+    }
+}
+
+void Editor::choose_body() {
+    std::vector<ObjectId> candidates{selection_.object};
+    if (const Object* selected = scene().find(selection_.object)) {
+        std::ranges::copy(selected->part->dependencies(), std::back_inserter(candidates));
+    }
+    candidates.push_back(body_);
+    for (const Object* object : scene().all<BodyPart>()) {
+        candidates.push_back(object->id);
+    }
+    const auto found = std::ranges::find_if(candidates, [this](ObjectId id) {
+        const Object* object = scene().find(id);
+        return object != nullptr && object->solution<BodyPart>() != nullptr;
+    });
+    body_ = found == candidates.end() ? 0 : *found;
+}
+
+void Editor::tell_report(const Report& report) {
+    tell(Message::Level::warning, joined(report.warnings, '\n'));
+    if (!report.notes.empty()) {
+        tell(Message::Level::note, joined(report.notes, QChar(0x2003)));
+    }
+}
+
+}  // namespace toile::studio

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <QCoreApplication>
+
+#include "editor/preferences.h"
+#include "editor/tasks.h"
+#include "toile/ops/document.h"
+
+namespace toile::studio {
+
+/// Something that the user is told. A note passes; the others stay until they are dismissed or the next edit works.
+struct Message {
+    enum class Level { note, advice, warning, error };
+
+    Level level = Level::note;
+    QString text;    ///< plain; empty to withdraw the last
+    QString remedy;  ///< the label of a button, if there is something to offer
+    std::function<void()> on_remedy;
+};
+
+struct Selection {
+    ObjectId object = 0;
+    std::string joint;  ///< of that object; empty if the whole of it is meant
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// What every panel and tool works on: the document, the selection and the moment that is shown.
+/// Its edits never throw: a failure changes nothing, and is told to the user.
+class Editor : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::Editor)
+
+public:
+    Editor();
+
+    Preferences preferences;
+
+    Signal<> scene_changed;
+    Signal<> document_replaced;
+    Signal<> selection_changed;
+    Signal<> time_changed;
+    Signal<Message> told;
+
+    [[nodiscard]] const Document& document() const { return document_; }
+    [[nodiscard]] const Scene& scene() const { return document_.scene(); }
+    [[nodiscard]] Tasks& tasks() { return tasks_; }
+    /// The scene at `time()`.
+    [[nodiscard]] const Frame& frame();
+
+    void replace_document(Scene scene, bool saved);
+    /// Counts the documents that have been open, so that late work can tell whether its own still is.
+    [[nodiscard]] int generation() const { return generation_; }
+    void mark_saved(std::uint64_t revision) { document_.mark_saved(revision); }
+
+    /// One undo step, named `step` or else by the operation.
+    std::optional<Report> apply(const Call& call, const QString& step = {});
+    /// The same in the background, for any operation. `then` is called if it succeeds; `remedy` is offered if not.
+    void start(const QString& title, const Call& call, std::function<void(const Report&)> then = {},
+               const Message& remedy = {});
+
+    /// A drag is any number of previews, and then one of the other two.
+    void preview(const Call& call);
+    void commit(const QString& step);
+    void cancel() { document_.cancel_draft(); }
+
+    void undo();
+    void redo();
+
+    [[nodiscard]] const Selection& selection() const { return selection_; }
+    void select(const Selection& selection);
+    /// The body that the panels show: the last one that was selected, itself or by way of what hangs on it.
+    /// Null only if the scene has none.
+    [[nodiscard]] const Object* body() const { return scene().find(body_); }
+
+    /// Nothing while bodies stand in their bind pose.
+    [[nodiscard]] std::optional<double> time() const { return time_; }
+    void set_time(std::optional<double> time);
+
+    void tell(Message::Level level, const QString& text) { told.send({level, text}); }
+    /// Runs `work`, and tells the user what it throws. Returns whether it succeeded.
+    bool attempt(const std::function<void()>& work, Message remedy = {});
+
+private:
+    void on_change();
+    void choose_body();
+    void tell_report(const Report& report);
+
+    Document document_;
+    std::optional<Frame> frame_;
+    Selection selection_;
+    ObjectId body_ = 0;
+    std::optional<double> time_;
+    int generation_ = 0;
+    Tasks tasks_;
+};
+
+}  // namespace toile::studio

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "editor/signal.h"
+#include "toile/core/units.h"
+
+namespace toile::studio {
+
+/// A choice of the user's that lasts from one start to the next.
+class Preference {
+public:
+    Preference(const char* key, bool initial);
+
+    [[nodiscard]] bool on() const { return on_; }
+    void set(bool on);
+
+    Signal<> changed;
+
+private:
+    const char* key_;
+    bool on_;
+};
+
+struct Preferences {
+    Preference inches{"units/inches", false};
+    Preference light{"theme/light", false};
+    Preference maya{"keys/maya", false};
+    Preference follow{"view/follow", true};
+    Preference grid{"view/grid", true};
+    Preference loop{"timeline/loop", true};
+
+    [[nodiscard]] LengthUnit unit() const { return inches.on() ? LengthUnit::in : LengthUnit::cm; }
+
+    /// The size of the unit in which a quantity is shown, which is also that of a number typed with none.
+    [[nodiscard]] double shown_unit(Quantity quantity) const;
+    [[nodiscard]] QString format(double value, Quantity quantity) const;
+};
+
+}  // namespace toile::studio

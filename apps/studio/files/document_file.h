@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QWidget>
+
+#include "editor/actions.h"
+
+namespace toile::studio {
+
+/// The file that the document came from and goes to: New, Open, Save, and the list of recent files.
+/// Reading and writing happen in the background, and whatever would drop unsaved work asks first.
+class DocumentFile : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::DocumentFile)
+
+public:
+    /// Adds its actions to the File menu.
+    DocumentFile(QWidget& window, Editor& editor, Actions& actions);
+
+    /// Empty while the document is untitled.
+    [[nodiscard]] const QString& path() const { return path_; }
+    [[nodiscard]] QString name() const;
+    /// The last used first, less those that are gone.
+    [[nodiscard]] static QStringList recent();
+
+    /// An untitled document that holds what `call` makes. Each calls `then` once the document is there.
+    void create(const Call& call, std::function<void()> then = {});
+    void open(const QString& file, std::function<void()> then = {});
+    /// Opens `copy` as unsaved work on `file`, which may be empty.
+    void recover(const QString& copy, const QString& file, std::function<void()> then);
+
+    /// Whether the document may go: it has no changes, or the user has had them saved or given them up.
+    [[nodiscard]] bool may_drop();
+
+    /// Ask for a file, starting in the folder that was used last. They give an empty name if the user cancels.
+    [[nodiscard]] QString ask_to_read(const QString& title, const QString& filter);
+    [[nodiscard]] QString ask_to_write(const QString& title, const QString& filter, const QString& extension);
+
+    /// Makes whatever is half typed in a field count.
+    void finish_typing();
+
+    Signal<> path_changed;
+
+private:
+    void replace(const QString& title, std::function<Scene(const Progress&)> make, const QString& file, bool saved,
+                 std::function<void()> then);
+    void save(bool ask);
+    void set_path(const QString& file);
+
+    QWidget& window_;
+    Editor& editor_;
+    QString path_;
+    std::weak_ptr<const Scene> being_saved_;
+};
+
+}  // namespace toile::studio

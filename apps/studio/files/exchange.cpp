@@ -1,0 +1,166 @@
+#include "files/exchange.h"
+
+#include <QFileInfo>
+
+#include "editor/strings.h"
+#include "toile/core/fields.h"
+#include "toile/ops/formats.h"
+#include "toile/scene/body_part.h"
+#include "toile/scene/evaluate.h"
+#include "widgets/theme.h"
+#include "window/operation_form.h"
+
+namespace toile::studio {
+namespace {
+
+/// In the order in which files are taken.
+enum class Holds { scene, measurements, other, motion };
+
+Holds holds(const QString& file) {
+    const QString extension = QFileInfo(file).suffix().toLower();
+    if (extension == "toile") {
+        return Holds::scene;
+    }
+    if (extension == "bvh") {
+        return Holds::motion;
+    }
+    return QStringList{"csv", "tsv", "txt"}.contains(extension) ? Holds::measurements : Holds::other;
+}
+
+QString patterns(std::optional<Holds> kind) {
+    QStringList list;
+    for (const FileFormat& format : import_formats()) {
+        const QString pattern = '*' + to_qt(format.extension);
+        if (!kind || holds(pattern) == kind) {
+            list.append(pattern);
+        }
+    }
+    return list.join(' ');
+}
+
+}  // namespace
+
+Exchange::Exchange(const Studio& studio, DocumentFile& document) : studio_(studio), document_(document) {
+    add_imports();
+    add_exports();
+    studio.actions.menu(Menu::file)->addSeparator();
+}
+
+void Exchange::add_imports() {
+    QMenu* menu = studio_.actions.menu(Menu::file)->addMenu(icon("import"), tr("&Import"));
+    const auto add = [&](ActionSpec spec, const QString& filter, std::optional<Holds> kind) {
+        spec.run = [=, this] {
+            const QString file = document_.ask_to_read(tr("Import"), filter.arg(patterns(kind)));
+            import_each(file.isEmpty() ? QStringList() : QStringList{file});
+        };
+        studio_.actions.add(menu, std::move(spec));
+    };
+    add({.id = "import_measurements", .text = tr("Measurements…"), .icon = "tape"}, tr("Measurement tables (%1)"),
+        Holds::measurements);
+    add({.id = "import_motion", .text = tr("Motion capture…"), .icon = "motion", .keys = "Ctrl+M"},
+        tr("Motion capture (%1)"), Holds::motion);
+    add({.id = "import", .text = tr("Any file…"), .icon = "import", .keys = "Ctrl+I"},
+        tr("Files that Toile reads (%1)"), std::nullopt);
+}
+
+void Exchange::add_exports() {
+    QMenu* menu = studio_.actions.menu(Menu::file)->addMenu(icon("export"), tr("&Export"));
+    menu->setObjectName("export_menu");
+    const auto add = [&](ActionSpec spec, const QString& filter, const QString& extension) {
+        spec.enabled = [this] { return !studio_.editor.scene().objects().empty(); };
+        spec.run = [=, this] {
+            document_.finish_typing();
+            const QString file = document_.ask_to_write(tr("Export"), filter, extension);
+            if (!file.isEmpty()) {
+                Editor& editor = studio_.editor;
+                editor.start(
+                    tr("Exporting %1").arg(QFileInfo(file).fileName()), export_call(file, extension),
+                    [&editor, file](const Report&) { editor.tell(Message::Level::note, tr("Exported %1").arg(file)); });
+            }
+        };
+        studio_.actions.add(menu, std::move(spec));
+    };
+    add({.id = "export_glb", .text = tr("GLB, with rig and motion…"), .icon = "export", .keys = "Ctrl+E"},
+        tr("Binary glTF"), ".glb");
+    add({.id = "export_obj", .text = tr("OBJ, of this frame…"), .icon = "object"}, tr("Wavefront OBJ"), ".obj");
+    add({.id = "export_png", .text = tr("PNG, of this view…"), .icon = "frame", .keys = "F12"}, tr("PNG pictures"),
+        ".png");
+    add({.id = "export_csv", .text = tr("CSV, of the measurements…"), .icon = "tape"}, tr("Tables"), ".csv");
+}
+
+void Exchange::take(QStringList files) {
+    std::ranges::stable_sort(files, {}, holds);
+    if (!files.isEmpty() && holds(files.front()) == Holds::scene) {
+        document_.open(files.front(), [this, rest = files.mid(1)] { import_each(rest); });
+    } else {
+        import_each(files);
+    }
+}
+
+void Exchange::import_each(QStringList files) {
+    if (files.isEmpty()) {
+        return;
+    }
+    const QString file = files.takeFirst();
+    const Call call = import_call(file);
+    const auto with_options = [this, file] { ask_and_run(studio_.viewport, studio_.editor, import_call(file)); };
+    const auto then = [=, this](const Report& report) {
+        if (holds(file) == Holds::measurements && !report.notes.empty()) {
+            QStringList lines;
+            for (const auto* said : {&report.warnings, &report.notes}) {
+                std::ranges::transform(*said, std::back_inserter(lines), to_qt);
+            }
+            studio_.editor.told.send(
+                {Message::Level::advice, lines.join('\n'), tr("Another row or unit…"), with_options});
+        }
+        import_each(files);
+    };
+    const bool has_options = holds(file) == Holds::measurements || holds(file) == Holds::motion;
+    studio_.editor.start(
+        tr("Reading %1").arg(QFileInfo(file).fileName()), call, then,
+        has_options ? Message{.remedy = tr("Import with options…"), .on_remedy = with_options} : Message{});
+}
+
+Call Exchange::import_call(const QString& file) const {
+    const Object* body = studio_.editor.body();
+    Call call{holds(file) == Holds::motion ? "add_motion" : "import", Value::Record{{"file", native_path(file)}}};
+    if (holds(file) == Holds::measurements) {
+        call = {body == nullptr ? "add_body" : "set_body", Value::Record{{"from", native_path(file)}}};
+        if (body != nullptr) {
+            // The table is of another person: nothing that was set before should linger.
+            Value::List names;
+            for (const auto& [name, value] : body->as<BodyPart>()->spec.measurements) {
+                names.emplace_back(name);
+            }
+            call.parameters["unset"] = std::move(names);
+        }
+    }
+    if (body != nullptr) {
+        call.parameters["body"] = body->id;
+    }
+    return call;
+}
+
+Call Exchange::export_call(const QString& file, const QString& extension) const {
+    const Editor& editor = studio_.editor;
+    Call call{extension == ".png" ? "render" : "export", Value::Record{{"file", native_path(file)}}};
+    if (editor.time() && duration(editor.scene()) > 0 && (extension == ".png" || extension == ".obj")) {
+        call.parameters["time"] = *editor.time();
+    }
+    if (extension == ".png") {
+        const View view = studio_.viewport.view();
+        call.parameters["size"] =
+            QStringLiteral("%1x%2").arg(2 * view.size.width).arg(2 * view.size.height).toStdString();
+        call.parameters["eye"] = to_value(view.camera.eye);
+        call.parameters["target"] = to_value(view.camera.target);
+        call.parameters["orthographic"] = view.camera.orthographic;
+        call.parameters["shading"] = to_value(studio_.viewport.shading());
+        call.parameters["background"] = to_value(editor.preferences.light.on() ? Background::light : Background::dark);
+        call.parameters["grid"] = editor.preferences.grid.on();
+    } else if (extension == ".csv") {
+        call.parameters["units"] = to_value(editor.preferences.unit());
+    }
+    return call;
+}
+
+}  // namespace toile::studio

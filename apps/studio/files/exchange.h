@@ -1,0 +1,31 @@
+#pragma once
+
+#include "files/document_file.h"
+#include "window/workspace.h"
+
+namespace toile::studio {
+
+/// Other programs' files, in and out.
+class Exchange : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::Exchange)
+
+public:
+    /// Adds Import and Export to the File menu.
+    Exchange(const Studio& studio, DocumentFile& document);
+
+    /// Takes files that were dropped or named. The first scene among them is opened, and the others are added to it;
+    /// then a table gives the current body its measurements, and a motion goes onto that body.
+    void take(QStringList files);
+
+private:
+    void add_imports();
+    void add_exports();
+    void import_each(QStringList files);
+    [[nodiscard]] Call import_call(const QString& file) const;
+    [[nodiscard]] Call export_call(const QString& file, const QString& extension) const;
+
+    Studio studio_;
+    DocumentFile& document_;
+};
+
+}  // namespace toile::studio

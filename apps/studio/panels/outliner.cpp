@@ -1,0 +1,164 @@
+#include "panels/outliner.h"
+
+#include <QHeaderView>
+#include <QTreeWidget>
+
+#include "editor/strings.h"
+#include "toile/tools/posing.h"
+#include "widgets/theme.h"
+
+namespace toile::studio {
+namespace {
+
+constexpr int name_column = 0;
+constexpr int eye_column = 1;
+
+/// The object under which another is listed; 0 for none.
+ObjectId owner_of(const Object& object) {
+    const std::vector<ObjectId> needs = object.part->dependencies();
+    return object.parent.object != 0 || needs.empty() ? object.parent.object : needs.front();
+}
+
+QIcon icon_of(const Object& object) {
+    const QString name = to_qt(object.kind());
+    return icon(QFile::exists(":/icons/" + name + ".svg") ? name : "object");
+}
+
+ObjectId id_of(const QTreeWidgetItem* item) {
+    return item == nullptr ? 0 : item->data(name_column, Qt::UserRole).toUInt();
+}
+
+class Outliner final : public QTreeWidget {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::Outliner)
+
+public:
+    explicit Outliner(const Studio& studio) : editor_(studio.editor) {
+        setObjectName("outliner");
+        setAccessibleName(tr("Outliner"));
+        setColumnCount(2);
+        setHeaderHidden(true);
+        setIndentation(16);
+        setRootIsDecorated(false);
+        setItemsExpandable(false);
+        setUniformRowHeights(true);
+        setEditTriggers(NoEditTriggers);
+        setContextMenuPolicy(Qt::ActionsContextMenu);
+        header()->setStretchLastSection(false);
+        header()->setMinimumSectionSize(20);
+        header()->setSectionResizeMode(name_column, QHeaderView::Stretch);
+        header()->resizeSection(eye_column, 28);
+        add_actions(studio.actions);
+
+        connect(this, &QTreeWidget::itemSelectionChanged, this,
+                [this] { editor_.select({id_of(selectedItems().value(0))}); });
+        connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) { rename(*item); });
+        editor_.scene_changed.listen(this, [this] { show_scene(); });
+        editor_.selection_changed.listen(this, [this] { show_selection(); });
+    }
+
+    [[nodiscard]] QSize sizeHint() const override { return {300, 84}; }
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override {
+        const ObjectId id = id_of(itemAt(event->pos()));
+        if (id != 0 && event->button() == Qt::LeftButton && columnAt(event->pos().x()) == eye_column) {
+            toggle_visible(id);
+        } else if (id != 0 && event->type() == QEvent::MouseButtonDblClick) {
+            editItem(items_.at(id), name_column);
+        } else {
+            QTreeWidget::mousePressEvent(event);
+        }
+    }
+
+    void mouseDoubleClickEvent(QMouseEvent* event) override { mousePressEvent(event); }
+
+private:
+    [[nodiscard]] ObjectId selected() const { return editor_.selection().object; }
+    [[nodiscard]] QString name_of(ObjectId id) const { return to_qt(editor_.scene().at(id).name); }
+
+    void add_actions(Actions& actions) {
+        const auto add = [&](ActionSpec spec) {
+            spec.enabled = [this] { return selected() != 0; };
+            addAction(actions.add(Menu::edit, std::move(spec)));
+        };
+        add({.id = "rename", .text = tr("Rename"), .keys = "F2", .run = [this] {
+                 parentWidget()->show();
+                 editItem(items_.at(selected()), name_column);
+             }});
+        add({.id = "hide", .text = tr("Hide or show"), .icon = "shown", .keys = "H", .run = [this] {
+                 toggle_visible(selected());
+             }});
+        add({.id = "delete", .text = tr("Delete"), .icon = "delete", .keys = "Del", .run = [this] {
+                 editor_.apply({"delete", Value::Record{{"object", selected()}}},
+                               tr("Delete %1").arg(name_of(selected())));
+             }});
+        actions.menu(Menu::edit)->addSeparator();
+    }
+
+    void toggle_visible(ObjectId id) {
+        const bool visible = editor_.scene().at(id).visible;
+        editor_.apply(set_property_call(id, "visible", !visible),
+                      (visible ? tr("Hide %1") : tr("Show %1")).arg(name_of(id)));
+    }
+
+    void rename(const QTreeWidgetItem& item) {
+        const ObjectId id = id_of(&item);
+        editor_.apply(
+            {"rename", Value::Record{{"object", id}, {"name", item.text(name_column).trimmed().toStdString()}}},
+            tr("Rename %1").arg(name_of(id)));
+        show_scene();
+    }
+
+    void show_scene() {
+        const QSignalBlocker quiet(this);
+        const std::vector<const Object*> objects = editor_.scene().in_order();
+        std::vector<std::tuple<ObjectId, ObjectId, std::string_view>> shape;
+        shape.reserve(objects.size());
+        for (const Object* object : objects) {
+            shape.emplace_back(object->id, owner_of(*object), object->kind());
+        }
+        if (std::exchange(shape_, shape) != shape) {
+            rebuild(objects);
+        }
+        for (const Object* object : objects) {
+            QTreeWidgetItem& item = *items_.at(object->id);
+            item.setText(name_column, to_qt(object->name));
+            item.setIcon(eye_column, object->visible ? shown_ : hidden_);
+            item.setData(eye_column, Qt::AccessibleTextRole, object->visible ? tr("Shown") : tr("Hidden"));
+        }
+    }
+
+    void rebuild(const std::vector<const Object*>& objects) {
+        clear();
+        items_ = {{0, invisibleRootItem()}};
+        for (const Object* object : objects) {
+            auto* item = new QTreeWidgetItem(items_.at(owner_of(*object)));
+            item->setData(name_column, Qt::UserRole, object->id);
+            item->setIcon(name_column, icon_of(*object));
+            item->setFlags(item->flags() | Qt::ItemIsEditable);
+            item->setToolTip(eye_column, tr("Hide or show"));
+            items_[object->id] = item;
+        }
+        expandAll();
+        show_selection();
+    }
+
+    void show_selection() {
+        const QSignalBlocker quiet(this);
+        selected() == 0 ? clearSelection() : setCurrentItem(items_.at(selected()));
+    }
+
+    Editor& editor_;
+    std::vector<std::tuple<ObjectId, ObjectId, std::string_view>> shape_;
+    std::map<ObjectId, QTreeWidgetItem*> items_;
+    QIcon shown_ = icon("shown");
+    QIcon hidden_ = icon("hidden");
+};
+
+}  // namespace
+
+QWidget* make_outliner(const Studio& studio) {
+    return new Outliner(studio);
+}
+
+}  // namespace toile::studio

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QCoreApplication>
+#include <QSlider>
+
+namespace toile::studio {
+
+/// A slider over frames that is drawn as a ruler with a playhead. A press anywhere takes the playhead there.
+class Ruler final : public QSlider {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::Ruler)
+
+public:
+    Ruler();
+
+    [[nodiscard]] QSize sizeHint() const override { return {300, 2 * fontMetrics().height() + 2}; }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {120, sizeHint().height()}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    [[nodiscard]] double x_of(int frame) const;
+};
+
+}  // namespace toile::studio

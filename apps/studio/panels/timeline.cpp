@@ -1,0 +1,227 @@
+#include "panels/timeline.h"
+
+#include <QComboBox>
+#include <QElapsedTimer>
+#include <QSpinBox>
+
+#include "editor/strings.h"
+#include "panels/ruler.h"
+#include "toile/scene/evaluate.h"
+#include "toile/scene/motion_part.h"
+#include "widgets/controls.h"
+#include "widgets/theme.h"
+
+namespace toile::studio {
+namespace {
+
+class Timeline final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::Timeline)
+
+public:
+    explicit Timeline(const Studio& studio) : editor_(studio.editor), actions_(studio.actions) {
+        setObjectName("timeline");
+        setAttribute(Qt::WA_StyledBackground);
+        setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+        auto* row = new QHBoxLayout(this);
+        row->setContentsMargins(8, 5, 8, 5);
+        row->setSpacing(3);
+        add_transport(*row);
+        add_controls(*row);
+
+        ticks_.setTimerType(Qt::PreciseTimer);
+        ticks_.setInterval(16);
+        connect(&ticks_, &QTimer::timeout, this, [this] { tick(); });
+        editor_.scene_changed.listen(this, [this] { show_scene(); });
+        editor_.selection_changed.listen(this, [this] { show_clips(); });
+        editor_.time_changed.listen(this, [this] { show_time(); });
+        editor_.document_replaced.listen(this, [this] {
+            next_id_ = editor_.scene().next_id();
+            set_playing(false);
+        });
+        show_scene();
+    }
+
+protected:
+    void hideEvent(QHideEvent* /*event*/) override { set_playing(false); }
+
+private:
+    [[nodiscard]] double rate() const { return editor_.scene().settings.frame_rate; }
+    [[nodiscard]] int frame() const { return std::min(qRound(editor_.time().value_or(0) * rate()), last_); }
+
+    void add_transport(QHBoxLayout& row) {
+        const auto add = [this](ActionSpec spec) {
+            spec.enabled = [this] { return last_ > 0; };
+            return actions_.add(Menu::play, std::move(spec));
+        };
+        play_ = add({.id = "play", .text = tr("Play or pause"), .icon = "play", .keys = "Space", .run = [this] {
+                         set_playing(!ticks_.isActive());
+                     }});
+        QAction* first = add(
+            {.id = "first_frame", .text = tr("First frame"), .icon = "to_start", .keys = "Shift+Left", .run = [this] {
+                 go_to(0);
+             }});
+        QAction* last =
+            add({.id = "last_frame", .text = tr("Last frame"), .icon = "to_end", .keys = "Shift+Right", .run = [this] {
+                     go_to(last_);
+                 }});
+        add({.id = "previous_frame",
+             .text = tr("Previous frame"),
+             .keys = "Left",
+             .maya_keys = "Alt+,; Left",
+             .run = [this] { go_to(frame() - 1); }});
+        add({.id = "next_frame", .text = tr("Next frame"), .keys = "Right", .maya_keys = "Alt+.; Right", .run = [this] {
+                 go_to(frame() + 1);
+             }});
+        QAction* loop = actions_.add_toggle(Menu::play, {.id = "loop", .text = tr("Loop"), .icon = "loop"},
+                                            editor_.preferences.loop);
+        for (QAction* action : {first, play_, last, loop}) {
+            row.addWidget(button_for(action));
+        }
+    }
+
+    void add_controls(QHBoxLayout& row) {
+        number_->setAccessibleName(tr("Frame"));
+        number_->setToolTip(tr("Frame"));
+        number_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+        number_->setAlignment(Qt::AlignRight);
+        number_->setKeyboardTracking(false);
+        number_->setFixedWidth(fontMetrics().horizontalAdvance("000000") + 12);
+        seconds_->setAlignment(Qt::AlignCenter);
+        seconds_->setMinimumWidth(fontMetrics().horizontalAdvance("000.0 / 000.0 s"));
+        clips_->setAccessibleName(tr("Clip"));
+        clips_->setToolTip(tr("The clip that the body plays"));
+        clips_->setFixedWidth(160);
+        clips_->setFocusPolicy(Qt::TabFocus);
+        row.addSpacing(4);
+        row.addWidget(number_);
+        row.addSpacing(4);
+        row.addWidget(ruler_, 1);
+        row.addWidget(seconds_);
+        row.addWidget(clips_);
+        row.addSpacing(4);
+        for (const char* id : {"add_walk", "import_motion"}) {
+            row.addWidget(button_for(actions_.find(id), Qt::ToolButtonTextBesideIcon));
+        }
+        connect(number_, &QSpinBox::valueChanged, this, [this](int to) { go_to(to); });
+        connect(number_, &QSpinBox::editingFinished, number_, &QWidget::clearFocus);
+        connect(ruler_, &QSlider::valueChanged, this, [this](int to) { go_to(to); });
+        connect(clips_, &QComboBox::activated, this, [this](int index) { choose(clips_->itemData(index).toUInt()); });
+    }
+
+    void go_to(int to) {
+        set_playing(false);
+        editor_.set_time(std::clamp(to, 0, last_) / rate());
+    }
+
+    void choose(ObjectId clip) {
+        if (clip == 0) {
+            set_playing(false);
+            editor_.set_time(std::nullopt);
+        } else if (editor_.apply({"play", Value::Record{{"motion", clip}}})) {
+            editor_.set_time(0);
+        }
+    }
+
+    void set_playing(bool playing) {
+        if (playing == ticks_.isActive()) {
+            return;
+        }
+        play_->setIcon(icon(playing ? "pause" : "play"));
+        if (playing) {
+            editor_.set_time(frame() == last_ ? 0 : frame() / rate());
+            clock_.start();
+            ticks_.start();
+        } else {
+            ticks_.stop();
+            editor_.set_time(frame() / rate());
+        }
+    }
+
+    /// Time goes by the clock, however few pictures there are. It stands still during a drag.
+    void tick() {
+        const double passed = static_cast<double>(clock_.restart()) / 1000;
+        if (editor_.document().has_draft()) {
+            return;
+        }
+        const double time = editor_.time().value_or(0) + passed;
+        if (time > duration_ && !editor_.preferences.loop.on()) {
+            go_to(last_);
+        } else {
+            editor_.set_time(std::fmod(time, duration_));
+        }
+    }
+
+    void show_scene() {
+        if (editor_.document().has_draft()) {
+            return;
+        }
+        duration_ = 0;
+        last_ = 0;
+        editor_.attempt([this] {
+            duration_ = duration(editor_.scene());
+            last_ = last_frame(editor_.scene());
+        });
+        const QSignalBlocker quiet_ruler(ruler_);
+        const QSignalBlocker quiet_number(number_);
+        ruler_->setMaximum(last_);
+        number_->setMaximum(last_);
+        number_->setEnabled(last_ > 0);
+
+        // A clip that has just been added shows itself.
+        const ObjectId first_new = std::exchange(next_id_, std::max(next_id_, editor_.scene().next_id()));
+        const auto is_new = [&](const Object* motion) { return motion->id >= first_new; };
+        if (std::ranges::any_of(editor_.scene().all<MotionPart>(), is_new)) {
+            editor_.set_time(0);
+            set_playing(last_ > 0);
+        } else if (last_ == 0) {
+            set_playing(false);
+        }
+        show_clips();
+        actions_.refresh();
+    }
+
+    void show_clips() {
+        clips_->clear();
+        clips_->addItem(icon("body"), tr("Standing"), 0U);
+        if (const Object* body = editor_.body()) {
+            for (const Object* motion : motions_of(editor_.scene(), body->id)) {
+                clips_->addItem(icon("motion"), to_qt(motion->name), motion->id);
+            }
+        }
+        show_time();
+    }
+
+    void show_time() {
+        const QSignalBlocker quiet_ruler(ruler_);
+        const QSignalBlocker quiet_number(number_);
+        ruler_->setValue(frame());
+        if (!number_->hasFocus()) {
+            number_->setValue(frame());
+        }
+        seconds_->setText(tr("%1 / %2 s").arg(editor_.time().value_or(0), 0, 'f', 1).arg(duration_, 0, 'f', 1));
+        const Object* body = editor_.body();
+        const Object* motion = body != nullptr && editor_.time() ? playing_motion(editor_.scene(), body->id) : nullptr;
+        clips_->setCurrentIndex(motion == nullptr ? 0 : clips_->findData(motion->id));
+    }
+
+    Editor& editor_;
+    Actions& actions_;
+    QAction* play_ = nullptr;
+    QSpinBox* number_ = new QSpinBox;
+    Ruler* ruler_ = new Ruler;
+    QLabel* seconds_ = make_label({}, "muted");
+    QComboBox* clips_ = new QComboBox;
+    QTimer ticks_;
+    QElapsedTimer clock_;
+    double duration_ = 0;
+    int last_ = 0;
+    ObjectId next_id_ = 1;
+};
+
+}  // namespace
+
+QWidget* make_timeline(const Studio& studio) {
+    return new Timeline(studio);
+}
+
+}  // namespace toile::studio

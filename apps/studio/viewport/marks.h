@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QPainter>
+
+#include "toile/tools/gizmo.h"
+
+namespace toile::studio {
+
+inline QPointF to_point(const Vec2& pixel) {
+    return {pixel.x(), pixel.y()};
+}
+
+/// The colour of whatever is being worked on in the viewport, where it must stand out from any skin.
+[[nodiscard]] QColor active_colour();
+[[nodiscard]] QColor axis_colour(int axis);
+
+/// Each of these has a dark edge, so that it shows on any ground.
+void paint_line(QPainter& painter, const View& view, const Polyline& line, const QColor& colour, double width);
+void paint_dot(QPainter& painter, const QPointF& centre, double radius, const QColor& colour);
+
+/// A name and a value on a plate, whose left edge has its middle at `at` unless that would leave the picture.
+void paint_label(QPainter& painter, const View& view, const QPointF& at, const QString& name, const QString& value,
+                 bool lit);
+
+void paint_gizmo(QPainter& painter, const View& view, const Gizmo& gizmo, const std::optional<Handle>& lit);
+
+/// The world's axes, in the bottom left corner.
+void paint_compass(QPainter& painter, const View& view);
+
+}  // namespace toile::studio

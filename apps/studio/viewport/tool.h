@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QObject>
+#include <QPainter>
+#include <memory>
+
+#include "toile/tools/gesture.h"
+
+namespace toile::studio {
+
+/// What a workspace shows in the viewport beside the scene.
+class Layer : public QObject {
+public:
+    /// Lines among the surfaces. When they change, call Viewport::redraw.
+    virtual void add_lines(std::vector<Polyline>& /*lines*/) {}
+    /// Flat marks over the picture. They cost no new picture: when they change, call Viewport::repaint_marks.
+    virtual void paint(QPainter& /*painter*/, const View& /*view*/) {}
+};
+
+struct Drag {
+    std::unique_ptr<Gesture> gesture;
+    QString step;  ///< the name of the undo step
+    QString hint;  ///< what the keys do meanwhile, beside Escape
+};
+
+/// What the left button and the pen's tip do. A drag that a tool does not take moves the camera, and a click that it
+/// does not take selects.
+class Tool : public Layer {
+public:
+    [[nodiscard]] virtual QString hint() const = 0;
+
+    /// Controls for the bar above the viewport, which takes them over; null if there are none.
+    [[nodiscard]] virtual QWidget* make_options() { return nullptr; }
+
+    virtual void set_active(bool /*active*/) {}
+
+    /// With no pointer, it has left the viewport.
+    virtual Qt::CursorShape hover(const std::optional<Pointer>& pointer) = 0;
+
+    /// The pointer has been pressed at `start`, and has now moved.
+    virtual std::optional<Drag> drag(const Pointer& /*start*/) { return std::nullopt; }
+    /// Both return whether the tool took it.
+    virtual bool click(const Pointer& /*pointer*/) { return false; }
+    virtual bool key(int /*key*/) { return false; }
+};
+
+}  // namespace toile::studio

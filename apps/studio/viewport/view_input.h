@@ -1,0 +1,73 @@
+#pragma once
+
+#include <QSinglePointEvent>
+
+#include "toile/tools/navigation.h"
+#include "viewport/viewport.h"
+#include "widgets/key_capture.h"
+
+namespace toile::studio {
+
+/// Turns the viewport's mouse, pen, trackpad and keys into moves of the camera, and into the tool's clicks and drags.
+/// As a layer it shows the amount of a drag beside the pointer.
+class ViewInput final : public Layer {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::ViewInput)
+
+public:
+    ViewInput(Editor& editor, Viewport& viewport);
+
+    [[nodiscard]] Tool* tool() const { return tool_; }
+    void set_tool(Tool* tool);
+    /// Makes a drag on `handle` move the first camera: for a pen, which has no wheel and perhaps no buttons.
+    void add_handle(QWidget* handle, Navigation how);
+
+    /// What the mouse and keys do now.
+    [[nodiscard]] QString hint() const;
+
+    Signal<> tool_changed;
+    Signal<> hint_changed;
+
+    void paint(QPainter& painter, const View& view) override;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    /// From a press to its release.
+    struct Stroke {
+        int pane = 0;
+        Qt::MouseButton button = Qt::NoButton;
+        bool by_pen = false;
+        Pointer start;
+        Pointer last;
+        bool moved = false;
+        bool is_tools = false;  ///< whether the tool is asked first
+        std::optional<Navigation> navigation;
+        Vec3 pivot = Vec3::Zero();
+        std::optional<Drag> drag;
+        QString amount;
+    };
+
+    [[nodiscard]] Pointer pointer_of(const QSinglePointEvent& event, int pane) const;
+    void on_pointer(QObject* source, const QSinglePointEvent& event, bool by_pen);
+    void press(QObject* source, const QSinglePointEvent& event, bool by_pen);
+    void move(const Pointer& pointer);
+    void release();
+    void hover(const std::optional<Pointer>& pointer);
+    void click(const Pointer& pointer);
+    void follow();
+    void drag_key(int key);
+    void scroll(const QWheelEvent& event);
+    void zoom(const QSinglePointEvent& event, float factor);
+
+    Editor& editor_;
+    Viewport& viewport_;
+    QPointer<Tool> tool_;
+    std::map<QObject*, Navigation> handles_;
+    std::optional<Stroke> stroke_;
+    std::optional<KeyCapture> keys_;
+    Vec3 scroll_pivot_ = Vec3::Zero();
+    quint64 last_scroll_ = 0;
+};
+
+}  // namespace toile::studio

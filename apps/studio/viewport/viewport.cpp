@@ -1,0 +1,305 @@
+#include "viewport/viewport.h"
+
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
+
+#include "editor/strings.h"
+#include "toile/core/error.h"
+#include "toile/core/log.h"
+#include "toile/scene/body_part.h"
+#include "toile/tools/pick.h"
+#include "viewport/marks.h"
+#include "widgets/theme.h"
+
+namespace toile::studio {
+namespace {
+
+Camera squarely(const Camera& camera, Viewpoint viewpoint) {
+    Camera result = seen_from(camera, viewpoint);
+    result.orthographic = viewpoint != Viewpoint::three_quarter;
+    return result;
+}
+
+std::array<Camera, 3> first_cameras() {
+    return {squarely({}, Viewpoint::three_quarter), squarely({}, Viewpoint::front), squarely({}, Viewpoint::side)};
+}
+
+}  // namespace
+
+Viewport::Viewport(Editor& editor) : editor_(editor), marks_(new QWidget(this)), cameras_(first_cameras()) {
+    setObjectName("viewport");
+    setAccessibleName(tr("Viewport"));
+    setMinimumSize(320, 240);
+    // Marks lie in a widget of their own, so that a hover costs no new picture.
+    marks_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    marks_->installEventFilter(this);
+
+    settling_.setSingleShot(true);
+    settling_.setInterval(250);
+    connect(&settling_, &QTimer::timeout, this, [this] {
+        if (renderer_ && renderer_->is_software()) {
+            redraw();
+        }
+    });
+
+    editor.scene_changed.listen(this, [this] {
+        follow_body();
+        const std::size_t bodies = editor_.scene().all<BodyPart>().size();
+        if (std::exchange(body_count_, bodies) < bodies) {
+            frame_all();
+        }
+        editor_.document().has_draft() ? redraw_moving() : redraw();
+    });
+    editor.time_changed.listen(this, [this] {
+        follow_body();
+        redraw_moving();
+    });
+    editor.document_replaced.listen(this, [this] {
+        cameras_ = first_cameras();
+        followed_ = 0;
+        follow_body();
+        frame_all();
+    });
+    Preferences& preferences = editor.preferences;
+    for (Signal<>* signal : {&editor.selection_changed, &preferences.light.changed, &preferences.grid.changed}) {
+        signal->listen(this, [this] { redraw(); });
+    }
+    preferences.inches.changed.listen(this, [this] { repaint_marks(); });
+}
+
+Viewport::~Viewport() {
+    release_renderer();
+}
+
+QRect Viewport::pane_rect(int pane) const {
+    // Panes of one size share the renderer's buffers.
+    const int each = (width() - 2 * (pane_count() - 1)) / pane_count();
+    return {pane * (each + 2), 0, each, height()};
+}
+
+int Viewport::pane_at(const QPointF& position) const {
+    return std::clamp(static_cast<int>(position.x() * pane_count() / width()), 0, pane_count() - 1);
+}
+
+View Viewport::view(int pane) const {
+    return {cameras_.at(pane), {pane_rect(pane).width(), height()}};
+}
+
+Pointer Viewport::pointer_at(const QPointF& position, int pane) const {
+    return {view(pane), Vec2(position.x() - pane_rect(pane).x(), position.y())};
+}
+
+void Viewport::set_camera(int pane, const Camera& camera) {
+    cameras_.at(pane) = camera;
+    shows_all_ = false;
+    redraw_moving();
+}
+
+void Viewport::look_from(Viewpoint viewpoint) {
+    cameras_[0] = squarely(cameras_[0], viewpoint);
+    shows_all_ ? frame_all() : redraw();
+}
+
+void Viewport::set_orthographic(bool orthographic) {
+    cameras_[0].orthographic = orthographic;
+    redraw();
+}
+
+void Viewport::frame_all() {
+    // With room for someone tall, a change of stature shows as one.
+    Box box = posed_bounds(editor_.frame());
+    const Vec3 middle = box.isEmpty() ? Vec3::Zero() : Vec3(box.center());
+    frame_box(box.extend(Vec3(middle.x(), 0, middle.z())).extend(Vec3(middle.x(), 1.85F, middle.z())));
+    shows_all_ = true;
+}
+
+void Viewport::frame_selection() {
+    const Selection& selection = editor_.selection();
+    const PosedSkeleton* posed = skeleton_in(editor_.frame(), selection.object);
+    Box box;
+    if (posed != nullptr && !selection.joint.empty()) {
+        const int joint = posed->skeleton->joint(selection.joint);
+        const Vec3 centre = posed->world_from_joint[joint].translation();
+        float reach = 0.12F;
+        for (std::size_t j = 0; j < posed->world_from_joint.size(); ++j) {
+            if (posed->skeleton->joints[j].parent == joint) {
+                reach = std::max(reach, (posed->world_from_joint[j].translation() - centre).norm());
+            }
+        }
+        box = Box(centre - Vec3::Constant(reach), centre + Vec3::Constant(reach));
+    } else if (selection.object != 0) {
+        box = posed_bounds(editor_.frame(), selection.object);
+        for (const Polyline& line : editor_.frame().lines) {
+            if (line.object == selection.object) {
+                box.extend(bounds(line.points));
+            }
+        }
+    }
+    box.isEmpty() ? frame_all() : frame_box(box);
+}
+
+void Viewport::frame_box(const Box& box) {
+    for (Camera& camera : cameras_) {
+        camera = framing(camera, box, view().size.aspect());
+    }
+    shows_all_ = false;
+    slack_.setZero();
+    redraw();
+}
+
+void Viewport::set_split(bool split) {
+    split_ = split;
+    frame_all();
+}
+
+void Viewport::set_shading(Shading shading) {
+    shading_ = shading;
+    redraw();
+}
+
+void Viewport::set_layers(const QList<Layer*>& layers) {
+    layers_ = QList<QPointer<Layer>>(layers.begin(), layers.end());
+    redraw();
+}
+
+void Viewport::redraw() {
+    update();
+    repaint_marks();
+}
+
+void Viewport::redraw_moving() {
+    settling_.start();
+    redraw();
+}
+
+void Viewport::follow_body() {
+    const PosedSkeleton* posed = editor_.body() == nullptr ? nullptr : skeleton_in(editor_.frame(), editor_.body()->id);
+    if (posed == nullptr) {
+        followed_ = 0;
+        return;
+    }
+    const Vec3 root = posed->world_from_joint.front().translation().cwiseProduct(Vec3(1, 0, 1));
+    const Vec3 moved = root - std::exchange(followed_at_, root);
+    const bool same_body = std::exchange(followed_, posed->object) == posed->object;
+    if (same_body && editor_.preferences.follow.on() && !editor_.document().has_draft()) {
+        // On a short leash, so that the picture does not sway with the hips.
+        constexpr float leash = 0.1F;
+        slack_ += moved;
+        const Vec3 shift = slack_.normalized() * std::max(slack_.norm() - leash, 0.0F);
+        slack_ -= shift;
+        for (Camera& camera : cameras_) {
+            camera.eye += shift;
+            camera.target += shift;
+        }
+    }
+}
+
+void Viewport::initializeGL() {
+    // Moving the widget to another window replaces its context, and calls this again.
+    context_watch_ = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release_renderer(); });
+    try {
+        renderer_ = std::make_unique<Renderer>();
+        log_line(LogLevel::info, "drawing with " + renderer_->name());
+    } catch (const Error& error) {
+        failure_ = to_qt(error.what());
+    }
+}
+
+void Viewport::release_renderer() {
+    disconnect(context_watch_);
+    makeCurrent();
+    renderer_.reset();
+    doneCurrent();
+}
+
+ViewSettings Viewport::view_settings() {
+    const bool rough = settling_.isActive() && renderer_->is_software();
+    ViewSettings settings{.shading = shading_,
+                          .background = editor_.preferences.light.on() ? Background::light : Background::dark,
+                          .quality = rough ? Quality::draft : Quality::full,
+                          .grid = editor_.preferences.grid.on(),
+                          .pixel_ratio = static_cast<float>(devicePixelRatioF())};
+    const Selection& selection = editor_.selection();
+    if (selection.object != 0 && (selection.joint.empty() || shading_ == Shading::weights)) {
+        settings.selected = {selection.object};
+    }
+    if (const PosedSkeleton* posed = skeleton_in(editor_.frame(), selection.object)) {
+        settings.weight_joint = posed->skeleton->find_joint(selection.joint).value_or(0);
+    }
+    return settings;
+}
+
+void Viewport::paintGL() {
+    QOpenGLFunctions* gl = context()->functions();
+    gl->glClearColor(theme().window.redF(), theme().window.greenF(), theme().window.blueF(), 1);
+    gl->glClear(GL_COLOR_BUFFER_BIT);
+    if (!renderer_) {
+        return;
+    }
+    Frame frame = editor_.frame();
+    for (Layer* layer : layers_) {
+        layer->add_lines(frame.lines);
+    }
+    if (shading_ == Shading::xray) {
+        for (const PosedSkeleton& posed : frame.skeletons) {
+            std::ranges::move(bone_lines(posed, {0.35F, 0.7F, 1, 1}), std::back_inserter(frame.lines));
+        }
+    }
+    const auto device = [this](int pixels) { return qRound(pixels * devicePixelRatioF()); };
+    try {
+        for (int pane = 0; pane < pane_count(); ++pane) {
+            const QRect place = pane_rect(pane);
+            renderer_->draw(frame, cameras_.at(pane), view_settings(),
+                            {defaultFramebufferObject(), {device(place.width()), device(height())}, device(place.x())});
+        }
+        failure_.clear();
+    } catch (const Error& error) {
+        failure_ = to_qt(error.what());
+    }
+    ++draw_count_;
+}
+
+void Viewport::resizeEvent(QResizeEvent* event) {
+    marks_->setGeometry(rect());
+    if (shows_all_) {
+        frame_all();
+    }
+    if (draw_count_ > 0) {
+        settling_.start();
+    }
+    QOpenGLWidget::resizeEvent(event);
+}
+
+bool Viewport::eventFilter(QObject* watched, QEvent* event) {
+    if (watched == marks_ && event->type() == QEvent::Paint) {
+        paint_marks();
+    }
+    return false;
+}
+
+void Viewport::paint_marks() {
+    QPainter painter(marks_);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(theme().muted);
+    if (!renderer_ || !failure_.isEmpty()) {
+        painter.drawText(
+            rect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap,
+            tr("The scene cannot be drawn. Toile needs a graphics driver with OpenGL 4.1.") + '\n' + failure_);
+        return;
+    }
+    if (editor_.scene().objects().empty()) {
+        painter.drawText(rect(), Qt::AlignCenter, tr("The scene is empty. Use the Add menu, or drop a file here."));
+    }
+    for (int pane = 0; pane < pane_count(); ++pane) {
+        painter.save();
+        painter.setClipRect(pane_rect(pane));
+        painter.translate(pane_rect(pane).topLeft());
+        paint_compass(painter, view(pane));
+        for (Layer* layer : layers_) {
+            layer->paint(painter, view(pane));
+        }
+        painter.restore();
+    }
+}
+
+}  // namespace toile::studio

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <QOpenGLWidget>
+#include <QTimer>
+
+#include "editor/editor.h"
+#include "toile/view/renderer.h"
+#include "viewport/tool.h"
+
+namespace toile::studio {
+
+/// Shows the editor's frame through one camera, or three side by side. ViewInput gives it its mouse and keys.
+class Viewport final : public QOpenGLWidget {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::Viewport)
+
+public:
+    explicit Viewport(Editor& editor);
+    ~Viewport() override;
+
+    [[nodiscard]] int pane_count() const { return split_ ? 3 : 1; }
+    [[nodiscard]] QRect pane_rect(int pane) const;
+    [[nodiscard]] int pane_at(const QPointF& position) const;
+    /// In the widget's own pixels, whatever the screen's density.
+    [[nodiscard]] View view(int pane = 0) const;
+    /// A sample at a position in the widget, seen through one pane.
+    [[nodiscard]] Pointer pointer_at(const QPointF& position, int pane) const;
+    void set_camera(int pane, const Camera& camera);
+
+    /// These act on the first pane. The others look from the front and from the side.
+    void look_from(Viewpoint viewpoint);
+    void set_orthographic(bool orthographic);
+
+    void frame_all();
+    void frame_selection();
+
+    [[nodiscard]] bool split() const { return split_; }
+    void set_split(bool split);
+    [[nodiscard]] Shading shading() const { return shading_; }
+    void set_shading(Shading shading);
+
+    /// Drawn in this order. They are not taken over.
+    void set_layers(const QList<Layer*>& layers);
+    /// Asks for a new picture, and for the marks over it.
+    void redraw();
+    void repaint_marks() { marks_->update(); }
+    /// How many pictures have been drawn.
+    [[nodiscard]] int draw_count() const { return draw_count_; }
+
+protected:
+    void initializeGL() override;
+    void paintGL() override;
+    void resizeEvent(QResizeEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void release_renderer();
+    void paint_marks();
+    [[nodiscard]] ViewSettings view_settings();
+    void frame_box(const Box& box);
+    void redraw_moving();
+    void follow_body();
+
+    Editor& editor_;
+    QWidget* marks_;
+    QList<QPointer<Layer>> layers_;
+    std::unique_ptr<Renderer> renderer_;
+    QMetaObject::Connection context_watch_;
+    QString failure_;
+
+    std::array<Camera, 3> cameras_;
+    bool split_ = false;
+    bool shows_all_ = true;  ///< whether the user has left the cameras as `frame_all` put them
+    Shading shading_ = Shading::solid;
+    std::size_t body_count_ = 0;
+    ObjectId followed_ = 0;
+    Vec3 followed_at_ = Vec3::Zero();
+    Vec3 slack_ = Vec3::Zero();  ///< how far the followed body is from where the cameras have it
+
+    QTimer settling_;
+    int draw_count_ = 0;
+};
+
+}  // namespace toile::studio

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QToolButton>
+#include <functional>
+
+class QPushButton;
+
+namespace toile::studio {
+
+/// Plain text, whatever it holds. The `role` picks a look from the style sheet.
+[[nodiscard]] QLabel* make_label(const QString& text, const char* role = "");
+/// The same, muted, and wrapped to the width that it is given.
+[[nodiscard]] QLabel* make_note(const QString& text);
+
+/// An icon that does something; `name` is its tooltip too.
+[[nodiscard]] QToolButton* make_icon_button(const QString& icon_name, const QString& name, std::function<void()> run);
+[[nodiscard]] QPushButton* make_button(const QString& text, std::function<void()> run, const QString& icon_name = {});
+[[nodiscard]] QToolButton* button_for(QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly);
+
+/// A tooltip that is wrapped, and shown as it is whatever it holds.
+[[nodiscard]] QString plain_tooltip(const QString& text);
+
+/// Deletes all that a layout holds, once the event that is being handled is over.
+void clear_layout(QLayout& layout);
+
+/// A row of choices of which one is on. A click only asks: `show_choice` says which it is.
+class Segments final : public QWidget {
+public:
+    Segments(const QString& name, const QStringList& choices, const std::function<void(int)>& choose);
+
+    void show_choice(int index);
+    [[nodiscard]] QToolButton* button(int index) const { return buttons_.at(index); }
+
+private:
+    QList<QToolButton*> buttons_;
+    int shown_ = -1;
+};
+
+/// A heading that folds away what is under it, and remembers whether it did.
+class Section final : public QWidget {
+public:
+    Section(const QString& key, const QString& title, bool open);
+
+    [[nodiscard]] QVBoxLayout& content() const { return *content_; }
+    void unfold(bool unfolded);
+    /// Says beside the heading how many of its values are set, so that none is hidden by folding.
+    void show_count(int count);
+
+private:
+    QToolButton* heading_;
+    QVBoxLayout* content_;
+    QLabel* count_;
+};
+
+/// A column of controls that scrolls.
+class Page : public QScrollArea {
+public:
+    Page();
+
+protected:
+    [[nodiscard]] QVBoxLayout& column() const { return *column_; }
+    /// Adds a label with a control at its right.
+    static void add_row(QVBoxLayout& to, const QString& label, QWidget* control);
+
+private:
+    QVBoxLayout* column_;
+};
+
+}  // namespace toile::studio

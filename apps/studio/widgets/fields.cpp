@@ -1,0 +1,256 @@
+#include "widgets/fields.h"
+
+#include <QApplication>
+#include <QPainter>
+#include <QPainterPath>
+
+#include "widgets/theme.h"
+
+namespace toile::studio {
+namespace {
+
+/// The steps of a slider, for the keyboard and for screen readers.
+constexpr int notches = 1000;
+
+}  // namespace
+
+void Scrub::press(const QMouseEvent& event, double value) {
+    if (event.button() == Qt::LeftButton) {
+        state_ = State::pressed;
+        last_x_ = event.position().x();
+        value_ = value;
+    }
+}
+
+void Scrub::move(const QMouseEvent& event, double per_pixel, double round_to) {
+    const double moved = event.position().x() - last_x_;
+    if (state_ == State::pressed && std::abs(moved) >= 4) {
+        state_ = State::dragging;
+        keys_.emplace([this](int key) {
+            if (key == Qt::Key_Escape) {
+                state_ = State::cancelled;
+                editor_.cancel();
+            }
+        });
+    }
+    if (state_ == State::dragging) {
+        const auto allowed = [this](double value) { return std::clamp(value, binding_.minimum, binding_.maximum); };
+        last_x_ += moved;
+        value_ = allowed(value_ + moved * per_pixel * (event.modifiers().testFlag(Qt::ShiftModifier) ? 0.1 : 1));
+        editor_.preview(binding_.call(allowed(std::round(value_ / round_to) * round_to)));
+    }
+}
+
+bool Scrub::release() {
+    keys_.reset();
+    const State was = std::exchange(state_, State::idle);
+    if (was == State::dragging) {
+        editor_.commit(binding_.step());
+    }
+    return was == State::pressed;
+}
+
+AmountField::AmountField(Editor& editor, Binding binding)
+    : editor_(editor), binding_(std::move(binding)), scrub_(editor, binding_) {
+    setAccessibleName(binding_.label);
+    setAlignment(Qt::AlignRight);
+    setFixedWidth(fontMetrics().horizontalAdvance("0000.00 cm") + 14);
+    setFocusPolicy(Qt::TabFocus);
+    setCursor(Qt::SizeHorCursor);
+    setAcceptDrops(false);
+    editor.preferences.inches.changed.listen(this, [this] { revert(); });
+}
+
+void AmountField::show_value(double value) {
+    value_ = value;
+    if (!hasFocus() || !isModified()) {
+        revert();
+    }
+}
+
+bool AmountField::event(QEvent* event) {
+    const QEvent::Type type = event->type();
+    if (type == QEvent::ShortcutOverride && !isModified()) {
+        // With nothing typed, Undo means the document's.
+        const auto* key = static_cast<QKeyEvent*>(event);
+        if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) {
+            return false;
+        }
+    }
+    if (type == QEvent::FocusOut) {
+        const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
+        if (reason != Qt::ActiveWindowFocusReason && reason != Qt::PopupFocusReason) {
+            take_text();
+            revert();
+        }
+    }
+    const bool handled = QLineEdit::event(event);
+    if (type == QEvent::FocusIn || type == QEvent::FocusOut || type == QEvent::Enter || type == QEvent::Leave) {
+        setCursor(hasFocus() ? Qt::IBeamCursor : Qt::SizeHorCursor);
+        if (on_attention) {
+            on_attention();
+        }
+    }
+    return handled;
+}
+
+void AmountField::mousePressEvent(QMouseEvent* event) {
+    if (hasFocus()) {
+        QLineEdit::mousePressEvent(event);
+        return;
+    }
+    // Whatever is half typed in another field counts first.
+    if (QWidget* other = QApplication::focusWidget()) {
+        other->clearFocus();
+    }
+    scrub_.press(*event, value_);
+}
+
+void AmountField::mouseMoveEvent(QMouseEvent* event) {
+    if (scrub_.pressed()) {
+        const double unit = editor_.preferences.shown_unit(binding_.quantity);
+        const double per_pixel = std::min((binding_.maximum - binding_.minimum) / 600, unit / 2);
+        scrub_.move(*event, per_pixel, binding_.quantity == Quantity::age ? unit : unit / 10);
+    } else if (hasFocus()) {
+        QLineEdit::mouseMoveEvent(event);
+    }
+}
+
+void AmountField::mouseReleaseEvent(QMouseEvent* event) {
+    if (!scrub_.pressed()) {
+        QLineEdit::mouseReleaseEvent(event);
+    } else if (scrub_.release()) {
+        setFocus(Qt::MouseFocusReason);
+        selectAll();
+    }
+}
+
+void AmountField::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+        take_text();
+        selectAll();
+    } else if (key == Qt::Key_Escape) {
+        revert();
+        clearFocus();
+    } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        take_text();
+        const double fine = event->modifiers().testFlag(Qt::ShiftModifier) ? 0.1 : 1;
+        const double step = (key == Qt::Key_Up ? fine : -fine) * editor_.preferences.shown_unit(binding_.quantity);
+        editor_.apply(binding_.call(std::clamp(value_ + step, binding_.minimum, binding_.maximum)), binding_.step());
+    } else {
+        QLineEdit::keyPressEvent(event);
+    }
+}
+
+void AmountField::take_text() {
+    if (!isModified()) {
+        return;
+    }
+    bool taken = true;
+    if (text().trimmed().isEmpty()) {
+        if (on_emptied) {
+            on_emptied();
+        }
+    } else {
+        Amount amount{};
+        taken = editor_.attempt([&] { amount = parse_amount(text().toStdString(), binding_.quantity); });
+        const double value = amount.value * (amount.had_unit ? 1 : editor_.preferences.shown_unit(binding_.quantity));
+        taken = taken && editor_.apply(binding_.call(value), binding_.step());
+    }
+    if (taken) {
+        revert();
+    }
+    set_look(*this, "invalid", !taken);
+}
+
+void AmountField::revert() {
+    const QString shown = editor_.preferences.format(value_, binding_.quantity);
+    if (shown != text() || isModified()) {
+        setText(shown);
+        set_look(*this, "invalid", false);
+        if (hasFocus()) {
+            selectAll();
+        }
+    }
+}
+
+SliderField::SliderField(Editor& editor, Binding binding)
+    : QSlider(Qt::Horizontal), editor_(editor), binding_(std::move(binding)), scrub_(editor, binding_) {
+    setAccessibleName(binding_.label);
+    setRange(0, notches);
+    setSingleStep(notches / 40);
+    setPageStep(notches / 8);
+    setCursor(Qt::SizeHorCursor);
+    setAttribute(Qt::WA_Hover);
+    show_value(0);
+    connect(this, &QSlider::valueChanged, this,
+            [this](int notch) { set(binding_.minimum + range() * notch / notches); });
+}
+
+void SliderField::show_value(double value) {
+    const QSignalBlocker quiet(this);
+    setValue(qRound((value - binding_.minimum) / range() * notches));
+    if (std::exchange(value_, value) != value) {
+        update();
+    }
+}
+
+void SliderField::set(double value) {
+    editor_.apply(binding_.call(value), binding_.step());
+}
+
+void SliderField::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QRectF bar = QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5);
+    QPainterPath outline;
+    outline.addRoundedRect(bar, 5, 5);
+    painter.fillPath(outline, theme().field);
+
+    const auto x_of = [&](double value) {
+        return std::clamp((value - binding_.minimum) / range(), 0.0, 1.0) * width();
+    };
+    const bool moved = std::abs(value_) > 1e-6;
+    painter.setClipPath(outline);
+    painter.fillRect(QRectF(QPointF(x_of(0), 0), QPointF(x_of(value_), height())).normalized(), theme().tint);
+    for (const double y : {0.0, height() - 4.0}) {
+        painter.fillRect(QRectF(x_of(value_) - 1, y, 2, 4), moved ? theme().accent : theme().muted);
+    }
+    painter.setClipping(false);
+    if (hasFocus() || underMouse()) {
+        painter.strokePath(outline, hasFocus() ? theme().accent : theme().muted);
+    }
+
+    const QRectF inside = bar.adjusted(8, 0, -8, 0);
+    painter.setPen(theme().text);
+    painter.drawText(inside, Qt::AlignVCenter, binding_.label);
+    painter.setPen(moved ? theme().accent : theme().muted);
+    painter.drawText(inside, Qt::AlignVCenter | Qt::AlignRight, QString::number(moved ? value_ : 0, 'f', 2));
+}
+
+void SliderField::mousePressEvent(QMouseEvent* event) {
+    scrub_.press(*event, value_);
+}
+
+void SliderField::mouseMoveEvent(QMouseEvent* event) {
+    scrub_.move(*event, range() / width(), 0.01);
+}
+
+void SliderField::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    scrub_.release();
+}
+
+void SliderField::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    set(0);
+}
+
+void SliderField::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Backspace) {
+        set(0);
+    } else {
+        QSlider::keyPressEvent(event);
+    }
+}
+
+}  // namespace toile::studio

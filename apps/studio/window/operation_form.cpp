@@ -1,0 +1,205 @@
+#include "window/operation_form.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QRegularExpression>
+
+#include "editor/strings.h"
+#include "toile/core/error.h"
+#include "widgets/controls.h"
+
+namespace toile::studio {
+namespace {
+
+/// What was typed for a field. Numbers with units stay text, which the operation reads; a bare one is in the user's.
+Value typed_value(const FieldDescription& field, const QString& text, const Preferences& preferences) {
+    const auto items = [&] { return text.split(QRegularExpression(R"(\s*(;|,\s)\s*)"), Qt::SkipEmptyParts); };
+    if (field.type == FieldType::text || field.type == FieldType::choice) {
+        return text.toStdString();
+    }
+    if (text.startsWith('[') || text.startsWith('{') || text == "true" || text == "false") {
+        return parse_json(text.toStdString());
+    }
+    if (field.type == FieldType::number || field.type == FieldType::whole_number) {
+        const Amount amount = parse_amount(text.toStdString(), field.info.quantity);
+        return amount.value * (amount.had_unit ? 1 : preferences.shown_unit(field.info.quantity));
+    }
+    if (field.type == FieldType::map) {
+        Value::Record record;
+        for (const QString& item : items()) {
+            if (!item.contains('=')) {
+                throw Error(QObject::tr("expected NAME=VALUE, not “%1”").arg(item).toStdString());
+            }
+            record.emplace_back(item.section('=', 0, 0).trimmed().toStdString(),
+                                item.section('=', 1).trimmed().toStdString());
+        }
+        return record;
+    }
+    if (field.type == FieldType::list || field.type == FieldType::vector || field.type == FieldType::rotation) {
+        const FieldDescription number{.info = field.info, .type = FieldType::number};
+        Value::List list;
+        for (const QString& item : items()) {
+            list.push_back(typed_value(field.members.empty() ? number : field.members.front(), item, preferences));
+        }
+        return list;
+    }
+    bool is_number = false;
+    const double number = text.toDouble(&is_number);
+    return is_number ? Value(number) : Value(text.toStdString());
+}
+
+QString example_of(const FieldDescription& field, const Preferences& preferences) {
+    switch (field.type) {
+        case FieldType::number:
+        case FieldType::whole_number:
+            return field.initial.is<double>() ? preferences.format(field.initial.number(), field.info.quantity) : "";
+        case FieldType::text:
+            return field.initial.is<std::string>() ? to_qt(field.initial.text()) : "";
+        case FieldType::map:
+            return QObject::tr("name=value; name=value");
+        case FieldType::vector:
+            return "x; y; z";
+        case FieldType::rotation:
+            return "x; y; z; w";
+        default:
+            return {};
+    }
+}
+
+class OperationForm final : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::OperationForm)
+
+public:
+    OperationForm(QWidget& parent, const Editor& editor, Call call)
+        : QDialog(&parent), editor_(editor), call_(std::move(call)) {
+        const Operation& operation = operation_named(call_.operation);
+        setWindowTitle(translated(operation.title));
+        setMinimumWidth(460);
+        auto* form = new QFormLayout(this);
+        form->addRow(make_note(translated(operation.help)));
+        for (const FieldDescription& field : operation.describe()) {
+            QWidget* control = make_control(field);
+            control->setObjectName(to_qt(field.info.name));
+            control->setToolTip(plain_tooltip(translated(field.info.help)));
+            const QString label = capitalised(to_qt(field.info.name).replace('_', ' '));
+            control->setAccessibleName(label);
+            form->addRow(field.info.required ? label + " *" : label, control);
+        }
+        problem_->setWordWrap(true);
+        form->addRow(problem_);
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        form->addRow(buttons);
+    }
+
+    [[nodiscard]] const Call& call() const { return call_; }
+
+    void accept() override {
+        Value::Record parameters;
+        for (const auto& [info, read] : readers_) {
+            try {
+                if (Value value = read(); !value.is_null()) {
+                    parameters.emplace_back(info.name, std::move(value));
+                } else if (info.required) {
+                    throw Error(tr("this is needed").toStdString());
+                }
+            } catch (const Error& error) {
+                problem_->setText(QStringLiteral("%1: %2").arg(capitalised(to_qt(info.name)), error.what()));
+                return;
+            }
+        }
+        call_.parameters = std::move(parameters);
+        QDialog::accept();
+    }
+
+private:
+    [[nodiscard]] QString preset(std::string_view name) const {
+        const Value* given = call_.parameters.find(name);
+        if (name == "body" || name == "object" || name == "motion") {
+            const Object* object = name == "body" ? editor_.body() : editor_.scene().find(editor_.selection().object);
+            if (given == nullptr || given->is<double>()) {
+                return object == nullptr ? QString() : to_qt(object->name);
+            }
+        }
+        if (given == nullptr) {
+            return name == "joint" ? to_qt(editor_.selection().joint) : QString();
+        }
+        return to_qt(given->is<std::string>() ? given->text() : to_json(*given));
+    }
+
+    QWidget* make_control(const FieldDescription& field) {
+        const QString text = preset(field.info.name);
+        if (field.type == FieldType::flag) {
+            auto* box = new QCheckBox;
+            box->setChecked(text.isEmpty() ? field.initial == Value(true) : text == "true");
+            readers_.emplace_back(field.info, [box] { return Value(box->isChecked()); });
+            return box;
+        }
+        if (field.type == FieldType::choice) {
+            auto* list = new QComboBox;
+            list->addItem(tr("(default)"));
+            for (const std::string& choice : field.choices) {
+                list->addItem(to_qt(choice));
+            }
+            list->setCurrentText(text);
+            readers_.emplace_back(field.info, [list] {
+                return list->currentIndex() == 0 ? Value() : Value(list->currentText().toStdString());
+            });
+            return list;
+        }
+        auto* line = new QLineEdit(text);
+        line->setPlaceholderText(example_of(field, editor_.preferences));
+        readers_.emplace_back(field.info, [this, field, line] {
+            const QString typed = line->text().trimmed();
+            return typed.isEmpty() ? Value() : typed_value(field, typed, editor_.preferences);
+        });
+        return line;
+    }
+
+    const Editor& editor_;
+    Call call_;
+    std::vector<std::pair<FieldInfo, std::function<Value()>>> readers_;
+    QLabel* problem_ = make_label({}, "warning");
+};
+
+void show_findings(QWidget& parent, const QString& title, const Value& data) {
+    auto* window = new QDialog(&parent);
+    window->setAttribute(Qt::WA_DeleteOnClose);
+    window->setWindowTitle(title);
+    auto* text = new QPlainTextEdit(to_qt(to_json(data, 2)));
+    text->setReadOnly(true);
+    text->setAccessibleName(title);
+    auto* column = new QVBoxLayout(window);
+    column->addWidget(make_note(QObject::tr("In metres, kilograms and seconds")));
+    column->addWidget(text);
+    window->resize(440, 520);
+    window->show();
+}
+
+}  // namespace
+
+void ask_and_run(QWidget& parent, Editor& editor, const Call& call) {
+    const Operation& operation = operation_named(call.operation);
+    OperationForm form(parent, editor, call);
+    if (!operation.describe().empty() && form.exec() != QDialog::Accepted) {
+        return;
+    }
+    const QString title = translated(operation.title);
+    const auto then = [&parent, &editor, title, edits = operation.edits](const Report& report) {
+        if (!edits && !report.data.record().empty()) {
+            show_findings(parent, title, report.data);
+        } else if (report.notes.empty()) {
+            editor.tell(Message::Level::note, QObject::tr("Done: %1").arg(title));
+        }
+    };
+    const auto again = [&parent, &editor, tried = form.call()] { ask_and_run(parent, editor, tried); };
+    editor.start(title, form.call(), then, {.remedy = QObject::tr("Try again…"), .on_remedy = again});
+}
+
+}  // namespace toile::studio

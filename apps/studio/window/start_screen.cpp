@@ -1,0 +1,237 @@
+#include "window/start_screen.h"
+
+#include <QFileInfo>
+#include <QGridLayout>
+#include <QMessageBox>
+#include <QPushButton>
+
+#include "editor/strings.h"
+#include "toile/core/error.h"
+#include "toile/core/log.h"
+#include "toile/ops/script.h"
+#include "toile/scene/evaluate.h"
+#include "toile/view/offscreen.h"
+#include "widgets/controls.h"
+#include "widgets/theme.h"
+#include "window/messages.h"
+
+namespace toile::studio {
+namespace {
+
+constexpr QSize picture_size(196, 250);
+constexpr int cards_in_row = 3;
+
+struct Card {
+    QToolButton* button;
+    Call call;
+    std::optional<double> time;
+};
+
+/// Fewer pictures than cards if one cannot be made: the rest keep their icons.
+std::vector<QImage> render_cards(const std::vector<Card>& cards, QSize size, Background background,
+                                 const Progress& progress) {
+    std::vector<QImage> pictures;
+    try {
+        Offscreen offscreen;
+        for (const Card& card : cards) {
+            if (progress.cancelled()) {
+                break;
+            }
+            Context context;
+            const Frame frame = evaluate(perform({}, card.call, context).scene, card.time);
+            const PixelSize pixels{size.width(), size.height()};
+            const Camera camera =
+                framing(seen_from({}, Viewpoint::three_quarter), posed_bounds(frame), pixels.aspect());
+            const Image image = offscreen.render(frame, camera, {.background = background, .grid = false}, pixels);
+            pictures.push_back(QImage(image.rgba.data(), image.width, image.height, QImage::Format_RGBA8888).copy());
+        }
+    } catch (const Error& error) {
+        log_line(LogLevel::warning, error.what());
+    }
+    return pictures;
+}
+
+class StartScreen final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(toile::studio::StartScreen)
+
+public:
+    StartScreen(const Studio& studio, DocumentFile& document, Autosave& autosave, std::function<void()> leave)
+        : studio_(studio), document_(document), autosave_(autosave), leave_(std::move(leave)) {
+        setObjectName("start_screen");
+        setAttribute(Qt::WA_StyledBackground);
+        auto* side = new QWidget;
+        side->setFixedWidth(230);
+        side->setLayout(files_);
+        files_->setContentsMargins({});
+        files_->setSpacing(2);
+        auto* choices = new QHBoxLayout;
+        choices->setSpacing(28);
+        choices->addLayout(make_cards());
+        choices->addWidget(side);
+
+        auto* column = new QVBoxLayout;
+        column->addStretch(2);
+        column->addLayout(make_title());
+        column->addSpacing(18);
+        column->addWidget(make_banner(studio.editor));
+        column->addLayout(orphans_);
+        column->addSpacing(6);
+        column->addLayout(choices);
+        column->addSpacing(18);
+        column->addWidget(make_label(
+            tr("Or drop a file here: a Toile scene, BVH motion capture, or a table of measurements."), "muted"));
+        column->addStretch(3);
+        auto* centred = new QHBoxLayout(this);
+        centred->addStretch();
+        centred->addLayout(column);
+        centred->addStretch();
+
+        autosave.orphans_changed.listen(this, [this] { list_orphans(); });
+        studio.editor.preferences.light.changed.listen(this, [this] { request_pictures(); });
+    }
+
+protected:
+    void showEvent(QShowEvent* /*event*/) override {
+        list_files();
+        list_orphans();
+        request_pictures();
+    }
+
+private:
+    static QLayout* make_title() {
+        auto* logo = new QLabel;
+        logo->setPixmap(icon("toile").pixmap(QSize(64, 64), logo->devicePixelRatioF()));
+        auto* words = new QVBoxLayout;
+        words->setSpacing(0);
+        words->addWidget(make_label("Toile", "title"));
+        words->addWidget(make_label(tr("From tape measurements to a walking human"), "muted"));
+        auto* row = new QHBoxLayout;
+        row->setSpacing(14);
+        row->addWidget(logo);
+        row->addLayout(words, 1);
+        return row;
+    }
+
+    QLayout* make_cards() {
+        auto* grid = new QGridLayout;
+        grid->setSpacing(12);
+        grid->addWidget(make_label(tr("Start with"), "heading"), 0, 0);
+        const auto add = [&](const QString& title, const QString& tip, const char* stand_in, const Call& call,
+                             std::optional<double> time) {
+            auto* button = new QToolButton;
+            button->setText(title);
+            button->setToolTip(plain_tooltip(tip));
+            button->setIcon(icon(stand_in).pixmap(64));
+            button->setIconSize(picture_size);
+            button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+            button->setProperty("role", "card");
+            connect(button, &QToolButton::clicked, this,
+                    [this, call] { document_.create(call, [this] { studio_.actions.find("play")->trigger(); }); });
+            const int place = static_cast<int>(cards_.size());
+            grid->addWidget(button, 1 + place / cards_in_row, place % cards_in_row);
+            cards_.push_back({button, call, time});
+        };
+        const QString average = tr("An average body, to give your own measurements");
+        add(tr("New woman"), average, "woman", {"add_body", Value::Record{{"sex", "female"}}}, std::nullopt);
+        add(tr("New man"), average, "body", {"add_body", Value::Record{{"sex", "male"}}}, std::nullopt);
+        editor().attempt([&] {
+            for (const Sample& sample : samples()) {
+                add(tr("Sample: %1").arg(translated(sample.title)), translated(sample.description), "walk",
+                    {"sample", Value::Record{{"name", sample.name}}}, sample.poster_time);
+            }
+        });
+        return grid;
+    }
+
+    [[nodiscard]] Editor& editor() const { return studio_.editor; }
+
+    void request_pictures() {
+        const Background background = editor().preferences.light.on() ? Background::light : Background::dark;
+        if (!isVisible() || std::exchange(pictured_, background) == background) {
+            return;
+        }
+        const auto pictures = std::make_shared<std::vector<QImage>>();
+        const double ratio = devicePixelRatioF();
+        const auto work = [=, cards = cards_](const Progress& progress) {
+            *pictures = render_cards(cards, picture_size * ratio, background, progress);
+        };
+        editor().tasks().start({}, work, [=, this] {
+            for (std::size_t i = 0; i < pictures->size() && pictured_ == background; ++i) {
+                (*pictures)[i].setDevicePixelRatio(ratio);
+                cards_[i].button->setIcon(QPixmap::fromImage((*pictures)[i]));
+            }
+        });
+    }
+
+    QPushButton* add_link(const QString& text, const char* icon_name, std::function<void()> run) {
+        const QString shown = fontMetrics().elidedText(text, Qt::ElideMiddle, 180).replace('&', "&&");
+        QPushButton* link = make_button(' ' + shown, std::move(run), icon_name);
+        link->setProperty("role", "link");
+        files_->addWidget(link);
+        return link;
+    }
+
+    void list_files() {
+        clear_layout(*files_);
+        files_->addWidget(make_label(tr("Your files"), "heading"));
+        files_->addSpacing(10);
+        if (!editor().scene().objects().empty()) {
+            add_link(tr("Back to %1").arg(document_.name()), "undo", leave_);
+        }
+        add_link(tr("Open…"), "open", [this] { studio_.actions.find("open")->trigger(); });
+        const QStringList recent = DocumentFile::recent();
+        for (const QString& file : recent) {
+            add_link(QFileInfo(file).completeBaseName(), "body", [this, file] {
+                document_.open(file);
+            })->setToolTip(plain_tooltip(file));
+        }
+        if (recent.isEmpty()) {
+            files_->addSpacing(6);
+            files_->addWidget(make_note(tr("Scenes that you save or open will be listed here.")));
+        }
+        files_->addStretch();
+    }
+
+    void list_orphans() {
+        constexpr std::size_t most = 3;
+        clear_layout(*orphans_);
+        const std::vector<Autosave::Orphan> orphans = autosave_.orphans();
+        for (const Autosave::Orphan& orphan : std::span(orphans).first(std::min(most, orphans.size()))) {
+            auto* strip = new QFrame;
+            strip->setObjectName("recovery");
+            auto* row = new QHBoxLayout(strip);
+            const QString name = orphan.file.isEmpty() ? tr("Untitled") : QFileInfo(orphan.file).completeBaseName();
+            row->addWidget(make_label(tr("Toile stopped before “%1” was saved. A copy was kept on %2.")
+                                          .arg(fontMetrics().elidedText(name, Qt::ElideMiddle, 180),
+                                               QLocale().toString(orphan.written, QLocale::ShortFormat))),
+                           1);
+            QPushButton* recover = make_button(tr("Recover"), [this, orphan] { autosave_.recover(orphan); });
+            recover->setDefault(true);
+            row->addWidget(recover);
+            row->addWidget(make_button(tr("Discard"), [this, orphan] {
+                if (QMessageBox::question(this, tr("Discard"), tr("Delete this copy for good?")) == QMessageBox::Yes) {
+                    autosave_.discard(orphan);
+                }
+            }));
+            orphans_->addWidget(strip);
+        }
+    }
+
+    Studio studio_;
+    DocumentFile& document_;
+    Autosave& autosave_;
+    std::function<void()> leave_;
+    std::vector<Card> cards_;
+    std::optional<Background> pictured_;
+    QVBoxLayout* files_ = new QVBoxLayout;
+    QVBoxLayout* orphans_ = new QVBoxLayout;
+};
+
+}  // namespace
+
+QWidget* make_start_screen(const Studio& studio, DocumentFile& document, Autosave& autosave,
+                           std::function<void()> leave) {
+    return new StartScreen(studio, document, autosave, std::move(leave));
+}
+
+}  // namespace toile::studio

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "editor/actions.h"
+#include "viewport/view_input.h"
+
+namespace toile::studio {
+
+/// What the window lends to its parts.
+struct Studio {
+    Editor& editor;
+    Actions& actions;
+    Viewport& viewport;
+    ViewInput& input;
+};
+
+/// A choice of tools, panels and overlays. It owns no data.
+struct Workspace {
+    struct ToolEntry {
+        ActionSpec action;  ///< the window fills in what it does
+        std::unique_ptr<Tool> tool;
+    };
+
+    const char* id = "";
+    QString name;
+    std::vector<std::unique_ptr<Layer>> layers;
+    std::vector<ToolEntry> tools;  ///< the first is the one that it starts with
+    QWidget* panel = nullptr;      ///< the window takes it over
+};
+
+}  // namespace toile::studio
