@@ -1,4 +1,4 @@
-// The studio behind the surfaces: a wall that brightens downwards, and a floor with a grid and a shadow. All in sRGB.
+// The studio behind the surfaces: a wall that brightens downwards, and a floor with a grid. All in sRGB.
 in vec2 screen;
 
 uniform mat3 ray_origin;  // both take (screen, 1) to a space in which the grid lies on y = 0
@@ -7,9 +7,6 @@ uniform vec3 top_colour;
 uniform vec3 bottom_colour;
 uniform vec4 grid_colour;
 uniform vec4 grid;  // the centre and the inverse radius of its fade, and its spacing
-uniform sampler2D footprint;
-uniform mat3 footprint_from_floor;
-uniform float shadow_strength;
 
 out vec4 pixel;
 
@@ -36,9 +33,6 @@ void main() {
     vec3 colour = mix(bottom_colour, top_colour, 0.5 + 0.5 * screen.y) * (1.0 - 0.035 * dot(screen, screen));
     colour += 0.035 * fade;
     colour = mix(colour, grid_colour.rgb, grid_colour.a * lines * fade);
-
-    vec3 open = 1.0 - vec3(0.75, 0.4, 0.42) * textureLod(footprint, (footprint_from_floor * vec3(at, 1.0)).xy, 0.0).rgb;
-    colour *= 1.0 - shadow_strength * on_floor * (1.0 - open.r * open.g * open.b);
 
     // Half a level of noise hides the bands of a slow gradient.
     float noise = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;

@@ -10,19 +10,30 @@ struct Theme {
     Vec3 top;
     Vec3 bottom;
     Vec4 grid;
-    float shadow;
 };
 
 Theme theme_of(Background background) {
     if (background == Background::light) {
-        return {{0.90F, 0.915F, 0.935F}, {0.875F, 0.875F, 0.88F}, {0.3F, 0.32F, 0.36F, 0.26F}, 0.55F};
+        return {{0.90F, 0.915F, 0.935F}, {0.875F, 0.875F, 0.88F}, {0.3F, 0.32F, 0.36F, 0.26F}};
     }
-    return {{0.155F, 0.165F, 0.19F}, {0.245F, 0.25F, 0.27F}, {0.75F, 0.78F, 0.85F, 0.2F}, 0.8F};
+    return {{0.155F, 0.165F, 0.19F}, {0.245F, 0.25F, 0.27F}, {0.75F, 0.78F, 0.85F, 0.2F}};
 }
 
 }  // namespace
 
-void Backdrop::draw(const Stage& stage, const FloorShadow& shadow) {
+GLuint Backdrop::update(const Stage& stage) {
+    const Camera& camera = stage.camera;
+    const View view(camera.eye, camera.target, camera.up, camera.field_of_view, camera.orthographic, stage.size.width,
+                    stage.size.height, stage.settings.background, stage.settings.grid);
+    if (view != view_) {
+        canvas_.draw_into(stage.size);
+        draw(stage);
+        view_ = view;
+    }
+    return canvas_.framebuffer();
+}
+
+void Backdrop::draw(const Stage& stage) {
     const Camera& camera = stage.camera;
     const Mat3 axes = stage.world_from_view.linear();
     // A level orthographic view would see the floor edge on, so there the grid stands upright, facing the camera.
@@ -51,7 +62,6 @@ void Backdrop::draw(const Stage& stage, const FloorShadow& shadow) {
     program_.set("bottom_colour", theme.bottom);
     program_.set("grid_colour", stage.settings.grid ? theme.grid : Vec4::Zero());
     program_.set("grid", Vec4(centre.x(), centre.z(), 1 / radius, spacing));
-    shadow.apply(program_, 0, upright ? 0 : theme.shadow);
     vertices_.cover_viewport();
 }
 

@@ -1,18 +1,29 @@
 #pragma once
 
-#include "shadows.h"
+#include <optional>
+#include <tuple>
+
+#include "stage.h"
 
 namespace toile::gl {
 
-/// The background, the grid and the shadow on the floor. It hides nothing, not even what is under the floor.
+/// The background and the grid. It hides nothing, not even what is under the floor.
 class Backdrop {
 public:
-    /// Fills the pixels whose depth is still the farthest.
-    void draw(const Stage& stage, const FloorShadow& shadow);
+    /// Returns a framebuffer of the stage's size that holds it. In software it costs as much as a body does, so it is
+    /// drawn again only when the view changes.
+    GLuint update(const Stage& stage);
 
 private:
+    /// All that it depends on: the camera, the size, the background and the grid.
+    using View = std::tuple<Vec3, Vec3, Vec3, float, bool, int, int, Background, bool>;
+
+    void draw(const Stage& stage);
+
     Program program_{{"screen.vert", "backdrop.frag"}};
     BareVertices vertices_;
+    Canvas canvas_{Canvas::Holds::colour};
+    std::optional<View> view_;
 };
 
 }  // namespace toile::gl

@@ -125,6 +125,11 @@ private:
     GLuint name_ = 0;
 };
 
+/// Blends premultiplied colours. The picture's alpha marks the selection: it stays, unless `mark` sets it to 0.
+inline void blend_over(bool mark = false) {
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, mark ? GL_ZERO : GL_ONE);
+}
+
 inline void set_enabled(GLenum capability, bool enabled) {
     enabled ? glEnable(capability) : glDisable(capability);
 }

@@ -36,7 +36,7 @@ Eigen::AlignedBox2f selection_area(const Stage& stage, float margin) {
 
 }  // namespace
 
-void Picture::begin(PixelSize size, int samples) {
+void Picture::begin(PixelSize size, int samples, GLuint backdrop) {
     resolved_.draw_into(size);
     is_sampled_ = samples > 0;
     Buffers& buffers = is_sampled_ ? sampled_ : plain_;
@@ -52,6 +52,7 @@ void Picture::begin(PixelSize size, int samples) {
         check_framebuffer(size);
         buffers.size = size;
     }
+    copy(backdrop, {buffers.framebuffer, size});
     glClear(GL_DEPTH_BUFFER_BIT);
 }
 

@@ -7,8 +7,9 @@ namespace toile::gl {
 /// The buffers in which a picture is put together, before it goes to the caller's framebuffer.
 class Picture {
 public:
-    /// Binds them, with the depth cleared. With `samples` 0 there is no antialiasing.
-    void begin(PixelSize size, int samples);
+    /// Binds them, with the depth cleared and the colours of the framebuffer `backdrop`.
+    /// With `samples` 0 there is no antialiasing.
+    void begin(PixelSize size, int samples, GLuint backdrop);
     /// Copies the picture into `target`, with an outline on the selection, and leaves that bound.
     void present(const Stage& stage, const RenderTarget& target);
 

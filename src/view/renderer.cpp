@@ -19,6 +19,8 @@ void reset_state() {
     glEnable(GL_MULTISAMPLE);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDepthMask(GL_TRUE);
+    glBlendEquation(GL_FUNC_ADD);
+    gl::blend_over();
     glDepthFunc(GL_LEQUAL);
     glClearDepth(1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
@@ -82,11 +84,13 @@ void Renderer::draw(const Frame& frame, const Camera& camera, const ViewSettings
     state.key_shadow.update(stage);
     state.floor_shadow.update(stage);
 
-    state.picture.begin(target.size, full ? state.samples : 0);
+    state.picture.begin(target.size, full ? state.samples : 0, state.backdrop.update(stage));
+    glEnable(GL_BLEND);
+    state.floor_shadow.draw(stage);
+    glDisable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
     state.surface_pass.draw_opaque(stage, state.key_shadow);
     glDepthMask(GL_FALSE);
-    state.backdrop.draw(stage, state.floor_shadow);
     glEnable(GL_BLEND);
     state.surface_pass.draw_clear(stage, state.key_shadow, state.uploads);
     state.line_pass.draw(stage, frame.lines, false, state.uploads);

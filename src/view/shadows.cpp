@@ -50,7 +50,7 @@ MapLayout lay_out(const Stage& stage, const Affine& lamp_from_world, float fines
 
 void KeyShadow::update(const Stage& stage) {
     const bool lit_plainly = stage.settings.shading != Shading::solid;
-    taps_ = !has_shadows(stage) || lit_plainly ? 0 : stage.is_draft() ? 2 : 12;
+    taps_ = !has_shadows(stage) || lit_plainly ? 0 : stage.is_draft() ? 4 : 14;
     if (taps_ == 0) {
         return;
     }
@@ -60,7 +60,7 @@ void KeyShadow::update(const Stage& stage) {
                                               : lay_out(stage, lamp_from_world, 0.0025F, 2048, 4);
     map_from_world_ = layout.map_from_world;
     texel_ = layout.texel;
-    radius_ = (stage.is_draft() ? 0.7F : 2.8F) * Vec2(1.0F / layout.size.width, 1.0F / layout.size.height);
+    radius_ = (stage.is_draft() ? 1.3F : 3.0F) * Vec2(1.0F / layout.size.width, 1.0F / layout.size.height);
 
     map_.draw_into(layout.size);
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -91,8 +91,8 @@ void FloorShadow::update(const Stage& stage) {
     Affine lamp_from_world = Affine::Identity();
     lamp_from_world.linear() << 1, -slant.x(), 0, 0, -slant.z(), 1, 0, 1, 0;
     const MapLayout layout = lay_out(stage, lamp_from_world, 0.02F, 512, 12);
-    const Mat4& map = layout.map_from_world.matrix();
-    map_from_floor_ << map(0, 0), map(0, 2), map(0, 3), map(1, 0), map(1, 2), map(1, 3), 0, 0, 1;
+    const float floor_level = layout.map_from_world.translation().z();
+    world_from_map_ = layout.map_from_world.inverse() * Eigen::Translation3f(0, 0, floor_level);
 
     map_.draw_into(layout.size);
     glClearColor(0, 0, 0, 0);
@@ -115,11 +115,15 @@ void FloorShadow::blur(const Canvas& source, Canvas& target, PixelSize size, con
     vertices_.cover_viewport();
 }
 
-void FloorShadow::apply(const Program& program, int unit, float strength) const {
-    bind_texture(unit, map_.texture());
-    program.set("footprint", unit);
-    program.set("footprint_from_floor", map_from_floor_);
-    program.set("shadow_strength", is_cast_ ? strength : 0.0F);
+void FloorShadow::draw(const Stage& stage) {
+    if (!is_cast_) {
+        return;
+    }
+    floor_.use();
+    bind_texture(0, map_.texture());
+    floor_.set("clip_from_footprint", Mat4(stage.clip_from_world() * world_from_map_.matrix()));
+    floor_.set("strength", stage.settings.background == Background::dark ? 0.8F : 0.55F);
+    vertices_.draw_triangles(0, 6);
 }
 
 }  // namespace toile::gl

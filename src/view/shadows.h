@@ -26,18 +26,19 @@ class FloorShadow {
 public:
     /// Changes the framebuffer.
     void update(const Stage& stage);
-    /// Sets the uniforms of backdrop.frag.
-    void apply(const Program& program, int unit, float strength) const;
+    /// Darkens the backdrop. Blending must be on, for premultiplied colours.
+    void draw(const Stage& stage);
 
 private:
     void blur(const Canvas& source, Canvas& target, PixelSize size, const Vec2& direction, float texel);
 
     Program footprint_{{"position.vert", "footprint.frag"}};
     Program blur_{{"screen.vert", "footprint_blur.frag"}};
+    Program floor_{{"floor_shadow.vert", "floor_shadow.frag"}};
     Canvas map_{Canvas::Holds::colour};
     Canvas scratch_{Canvas::Holds::colour};
     BareVertices vertices_;
-    Mat3 map_from_floor_ = Mat3::Identity();
+    Affine world_from_map_ = Affine::Identity();
     bool is_cast_ = false;
 };
 

@@ -78,7 +78,7 @@ void SurfacePass::draw(const Stage& stage, const KeyShadow& shadow, std::span<co
 }
 
 void SurfacePass::draw_opaque(const Stage& stage, const KeyShadow& shadow) {
-    gl::set_enabled(GL_POLYGON_OFFSET_FILL, stage.settings.shading == Shading::wire);
+    set_enabled(GL_POLYGON_OFFSET_FILL, stage.settings.shading == Shading::wire);
     glPolygonOffset(1.5F, 2);
     draw(stage, shadow, surfaces_that_are(false, stage));
     glDisable(GL_POLYGON_OFFSET_FILL);
@@ -89,12 +89,11 @@ void SurfacePass::draw_clear(const Stage& stage, const KeyShadow& shadow, Upload
     std::ranges::stable_sort(surfaces, {}, [&](const PosedSurface& surface) {
         return (stage.view_from_world * surface.mesh->bounds().center()).z();
     });
-    // A clear part of the selection sets alpha to 0 as well, so that it too gets an outline.
     for (const PosedSurface& surface : surfaces) {
-        glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, stage.is_selected(surface) ? GL_ZERO : GL_ONE);
+        blend_over(stage.is_selected(surface));
         draw(stage, shadow, {&surface, 1});
     }
-    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    blend_over();
 
     if (stage.settings.shading == Shading::wire) {
         edges_.use();

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "shapes.h"
+#include "toile/body/body.h"
 
 namespace toile::testing {
 namespace {
@@ -21,7 +22,7 @@ double shader_error(Offscreen& offscreen, const Drawable& drawable) {
             sum += double{influences.weights[k]} * (joint * surface.mesh.positions[v].cast<double>());
         }
         const double error = (drawable.world_from_model.cast<double>() * sum - shaded[v].cast<double>()).norm();
-        worst = error <= worst ? worst : error;  // keeps a NaN
+        worst = std::max(worst, std::isnan(error) ? 1.0 : error);
     }
     return worst;
 }
@@ -59,6 +60,26 @@ TEST(ShaderSkinning, EqualsTheReferenceWithEightRandomInfluences) {
     const double error = shader_error(offscreen, drawable);
     RecordProperty("error_nm", static_cast<int>(error * 1e9));
     EXPECT_LT(error, 1e-5);
+}
+
+TEST(ShaderSkinning, EqualsTheReferenceOnEverySurfaceOfAPosedBody) {
+    const Figure figure = solve_body(default_template(), {}).figure;
+    std::mt19937 random(2);
+    Pose pose = figure.bind_pose;
+    for (Transform& joint : pose) {
+        joint.rotation *= from_rotation_vector(0.5F * random_vector(random));
+    }
+    pose[0].translation += Vec3(3, 0, 8);
+    const auto palette = std::make_shared<const std::vector<Affine>>(joint_palette(figure, pose));
+
+    Offscreen offscreen;
+    for (const Surface& surface : figure.surfaces) {
+        for (const Surface& shown : {surface, surface.smooth ? smoothed(surface) : surface}) {
+            const double error = shader_error(offscreen, {.surface = shown, .palette = palette});
+            RecordProperty(surface.name + "_error_nm", static_cast<int>(error * 1e9));
+            EXPECT_LT(error, 1e-5) << surface.name;
+        }
+    }
 }
 
 class Uploads : public ::testing::Test {

@@ -1,0 +1,2 @@
+toile_test(bake toile::view toile::body)
+add_dependencies(test_bake toile_template)

@@ -1,0 +1,11 @@
+find_package(benchmark REQUIRED)
+
+add_executable(toile_bench)
+toile_sources(toile_bench ${CMAKE_CURRENT_SOURCE_DIR})
+list(TRANSFORM TOILE_MODULES PREPEND toile_ OUTPUT_VARIABLE libraries)
+foreach(library IN LISTS libraries)
+    target_link_libraries(toile_bench PRIVATE $<TARGET_NAME_IF_EXISTS:${library}>)
+endforeach()
+target_include_directories(toile_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(toile_bench PRIVATE benchmark::benchmark_main)
+set_target_properties(toile_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
