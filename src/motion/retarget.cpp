@@ -1,9 +1,11 @@
 #include "toile/motion/retarget.h"
 
 #include "source/calibration.h"
+#include "source/glitches.h"
 #include "source/reference_pose.h"
 #include "target/clearance.h"
 #include "target/clip_builder.h"
+#include "target/comfort.h"
 #include "target/footing.h"
 
 namespace toile {
@@ -80,7 +82,7 @@ private:
     /// The bones keep their directions. A bent limb shows its own hinge; a straight one has only its joint's rotation.
     static Limb limb(const Placements& at, const LimbJoints& joints, const Hinge& hinge, const LimbBuild& build) {
         const Vec3 upper = bone(at, joints.upper, joints.middle).normalized();
-        const Vec3 lower = bone(at, joints.middle, joints.end).normalized();
+        const Vec3 lower = hinge.lower_bone(at, joints);
         const Vec3 carried = across(at[hinge.joint].rotation * hinge.axis, upper).normalized();
         const Vec3 shown = build.bend_sign * upper.cross(lower);
         const float twist = std::atan2(upper.dot(carried.cross(shown)), carried.dot(shown));
@@ -110,11 +112,11 @@ private:
 };
 
 /// The stretches between cuts. `jumps[f]` is how far the body moves on its way to frame f.
-std::vector<Run> split_takes(const std::vector<float>& jumps) {
+std::vector<Run> split_takes(const std::vector<float>& jumps, bool first_apart) {
     const int count = static_cast<int>(jumps.size());
     std::vector<Run> takes{{0, count}};
     for (int f = 1; f < count; ++f) {
-        if (is_cut(jumps[f - 1], jumps[f], f + 1 < count ? jumps[f + 1] : 0)) {
+        if ((f == 1 && first_apart) || is_cut(jumps[f - 1], jumps[f], f + 1 < count ? jumps[f + 1] : 0)) {
             takes.back().end = f;
             takes.push_back({f, count});
         }
@@ -128,6 +130,7 @@ void settle_take(const Physique& physique, std::span<Stance> stances, std::span<
         stance.hips -= origin;
     }
     plant_feet(physique, stances, find_contacts(physique, stances, prints, frame_time), frame_time);
+    untwist_limbs(physique, stances);
     clear_arms(physique, stances, frame_time);
 }
 
@@ -138,7 +141,7 @@ void check_whole_body(const Clip& clip) {
 }
 
 Clip retarget(const Clip& clip, const Figure& figure) {
-    const Clip source = with_tips(clip);
+    const Clip source = with_tips(without_glitches(clip));
     const Humanoid actor = find_humanoid(source);
     const Calibration calibration = calibrate(source, actor);
     const Physique physique = measure_physique(figure);
@@ -163,7 +166,7 @@ Clip retarget(const Clip& clip, const Figure& figure) {
         before = std::move(at);
     }
 
-    const std::vector<Run> takes = split_takes(jumps);
+    const std::vector<Run> takes = split_takes(jumps, starts_with_cut(source, actor));
     const Vec3 start = stances[takes.size() > 1 && takes[0].size() == 1 ? 1 : 0].hips - physique.hips;
     for (const Run& take : takes) {
         const std::span take_stances = std::span(stances).subspan(take.first, take.size());

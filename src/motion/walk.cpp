@@ -55,7 +55,7 @@ public:
     [[nodiscard]] float step_seconds() const { return 0.55F * std::sqrt(physique_.size()); }
     [[nodiscard]] float end_time() const { return static_cast<float>(last_step()) + settling_time; }
 
-    /// With the hips at standing height, which the legs may not reach.
+    /// The hips may be a little higher than the legs reach.
     [[nodiscard]] Stance stance(float time) const {
         const std::array feet{foot(0, time), foot(1, time)};
         const float vigour = this->vigour(time);
@@ -65,8 +65,9 @@ public:
         const float weight = stepping(time) * std::sin(pi * (time - 0.08F));
 
         Stance stance;
+        const float dip = 0.033F * physique_.size() * vigour * vigour * (1 + std::cos(2 * pi * (time - 0.04F))) / 2;
         const float sway = 0.2F * track(0) + 0.008F * physique_.size();
-        stance.hips = physique_.hips + Vec3(sway * weight, 0, travel(time));
+        stance.hips = physique_.hips + Vec3(sway * weight, -dip, travel(time));
         const auto lean = [](float yaw, float pitch, float roll) {
             return turn(radians(yaw), Vec3::UnitY()) * turn(radians(pitch), Vec3::UnitX()) *
                    turn(radians(roll), Vec3::UnitZ());
@@ -168,7 +169,7 @@ private:
         const float arc = std::sin(pi * t);
         const float skim = 0.02F * physique_.size() * arc * arc;
         const float height = sole_height(physique_.feet[side], place.ankle, foot_rotation(side, place.pitch));
-        const float lowest = 0.012F * physique_.size() * arc;
+        const float lowest = 0.016F * physique_.size() * std::tanh(2.5F * arc);
         place.ankle.y() += std::hypot(std::max(height, 0.0F), lowest) - height + skim * (1 - t);
         return place;
     }
@@ -183,9 +184,9 @@ private:
     [[nodiscard]] Limb arm(int side, const Quat& chest, float swing, float late_swing, float vigour) const {
         const LimbBuild& build = physique_.arms[side];
         const float out = outwards(side);
-        const Quat upper = chest * turn(radians(4 + 3 * vigour - 14 * swing), Vec3::UnitX()) *
+        const Quat upper = chest * turn(radians(3 + 2 * vigour - 17 * swing), Vec3::UnitX()) *
                            turn(out * radians(6), Vec3::UnitZ()) * turn(-out * radians(12), Vec3::UnitY());
-        const Quat lower = upper * turn(-radians(14 + 9 * vigour + 10 * late_swing), Vec3::UnitX());
+        const Quat lower = upper * turn(-radians(14 + 10 * vigour + 11 * late_swing), Vec3::UnitX());
         return {upper * Vec3(0, -build.upper_length, 0) + lower * Vec3(0, -build.lower_length, 0),
                 upper * Vec3::UnitX(),
                 lower * turn(-out * radians(8), Vec3::UnitY()) * turn(radians(4 - 4 * late_swing), Vec3::UnitX())};
@@ -196,7 +197,7 @@ private:
     float easy_step_ = 0;
 };
 
-/// Lowers the hips as far as the legs need, which gives the walk its rise and fall.
+/// Lowers the hips as far as the legs need.
 void sink_hips(const Physique& physique, const Gait& gait, std::span<Stance> stances) {
     std::vector<float> sinks;
     for (const Stance& stance : stances) {
@@ -207,7 +208,7 @@ void sink_hips(const Physique& physique, const Gait& gait, std::span<Stance> sta
         }
         sinks.push_back(sink);
     }
-    sinks = envelope(sinks, frames_in(0.2 * gait.step_seconds(), frame_time));
+    sinks = envelope(sinks, frames_in(0.25 * gait.step_seconds(), frame_time));
     for (std::size_t f = 0; f < stances.size(); ++f) {
         stances[f].hips.y() -= sinks[f];
         for (Limb& leg : stances[f].legs) {

@@ -53,7 +53,7 @@ private:
         for (int words = 0; words < 1000 && !in_.at_end(); ++words) {
             if (!in_.accept("HIERARCHY")) {
                 in_.word();
-            } else if (in_.at_end() || lower_case(in_.peek()) == "root" || Scanner(in_).at_line_end()) {
+            } else if (in_.at_line_end() || lower_case(in_.peek()) == "root") {
                 return;
             }
         }
@@ -151,7 +151,7 @@ private:
         const double seconds = in_.number("the frame time");
         if (seconds >= 1e-4 && seconds <= 10) {
             file_.clip.frame_time = seconds;
-        } else if (stated > 1) {
+        } else if (stated > 1 && !in_.peek().empty()) {
             fail(fmt::format("the frame time must be from 0.0001 to 10 seconds, not {}", seconds));
         }
         return stated;

@@ -9,7 +9,7 @@ namespace {
 class Calibrator {
 public:
     Calibrator(const Clip& clip, const Humanoid& body)
-        : clip_(clip), body_(body), zero_(zero_pose(clip)), reference_(find_reference_pose(clip, body)) {
+        : clip_(clip), body_(body), reference_(find_reference_pose(clip, body)) {
         for (const int frame : survey_frames(clip)) {
             frames_.push_back(place_joints(clip, frame));
         }
@@ -25,6 +25,9 @@ public:
             result_.elbows[side] = hinge(body_.arms[side], result_.chest, -1);
             result_.feet[side] = levelled(foot(side), side);
             result_.hands[side] = hand(side);
+            if (reference_ && reference_->shown) {
+                straighten_arm(side);
+            }
             result_.fingers_move[side] = fingers_move(body_.hands[side]);
             calibrate_shoulder(side);
         }
@@ -40,8 +43,10 @@ private:
         return sum / static_cast<float>(frames_.size());
     }
 
-    /// From `joint` to `other` in the zero pose, in the axes of `joint`.
-    [[nodiscard]] Vec3 towards(int joint, int other) const { return zero_[joint].local(bone(zero_, joint, other)); }
+    /// From `joint` to `other` on average, in the axes of `joint`.
+    [[nodiscard]] Vec3 towards(int joint, int other) const {
+        return mean([&](const Placements& at) { return at[joint].local(bone(at, joint, other)); });
+    }
 
     /// Joints with axes of their own have one of them across the body, and on average face the way their parent does.
     [[nodiscard]] Part upright_part(int joint, const Vec3& up, const auto& left_in_world) const {
@@ -57,13 +62,15 @@ private:
     [[nodiscard]] Vec3 spine_direction(const std::vector<int>& chain, std::size_t k) const {
         const int joint = chain[k];
         for (const int later : std::span(chain).subspan(k + 1)) {
-            if (towards(joint, later).norm() > 0.02F * body_.leg_length) {
+            if (bone(frames_[0], joint, later).norm() > 0.02F * body_.leg_length) {
                 return towards(joint, later);
             }
         }
         const Vec3 trunk =
             mean([&](const Placements& at) { return at[joint].local(body_.shoulders(at) - body_.hips(at)); });
-        return body_.crown >= 0 ? towards(joint, body_.crown) : snapped(trunk, radians(45));
+        // Some exporters point every End Site along X, wherever the top of the head is.
+        const bool has_crown = body_.crown >= 0 && angle_between(towards(joint, body_.crown), trunk) < radians(55);
+        return has_crown ? towards(joint, body_.crown) : snapped(trunk, radians(45));
     }
 
     void calibrate_spine() {
@@ -81,8 +88,10 @@ private:
                                             : spine.back().part.rotation(at) * Vec3::UnitX();
             };
             spine.push_back({upright_part(chain[k], spine_direction(chain, k), left)});
-            const Vec3 start = k == 0 ? body_.hips(zero_) : zero_[chain[k]].position;
-            const Vec3 step = zero_[chain[std::min(k + 1, chain.size() - 1)]].position - start;
+            const auto step = [&](const Placements& at) -> Vec3 {
+                return at[chain[std::min(k + 1, chain.size() - 1)]].position -
+                       (k == 0 ? body_.hips(at) : at[chain[k]].position);
+            };
             heights.push_back(heights.back() + std::max(rise(spine.back().part, step), 0.0F));
         }
         result_.pelvis = spine.front().part;
@@ -90,17 +99,19 @@ private:
         place_spine_parts(heights, chest);
     }
 
-    /// How far a step in the zero pose goes up a part.
-    [[nodiscard]] float rise(const Part& part, const Vec3& step) const {
-        return (part.rotation(zero_).conjugate() * step).y();
+    /// How far a step goes up a part, on average.
+    [[nodiscard]] float rise(const Part& part, const auto& step) const {
+        return mean([&](const Placements& at) -> Vec3 { return part.rotation(at).conjugate() * step(at); }).y();
     }
 
     /// `heights` holds where each part starts, above the hips.
     void place_spine_parts(const std::vector<float>& heights, std::size_t chest) {
         std::vector<SpinePart>& spine = result_.spine;
         const float least = 0.01F * body_.leg_length;
-        const float shoulders =
-            std::max(heights[chest] + rise(result_.chest, body_.shoulders(zero_) - zero_[body_.chest].position), least);
+        const auto to_shoulders = [&](const Placements& at) -> Vec3 {
+            return body_.shoulders(at) - at[body_.chest].position;
+        };
+        const float shoulders = std::max(heights[chest] + rise(result_.chest, to_shoulders), least);
         const float neck_length = std::max(heights[spine.size() - 1] - heights[chest + 1], least);
         for (std::size_t k = 0; k < spine.size(); ++k) {
             const float middle = (heights[k] + (k == chest ? shoulders : heights[k + 1])) / 2;
@@ -234,6 +245,17 @@ private:
         return {hand.palm, turn_between(-Vec3::UnitY(), Vec3::UnitZ(), along, thumbwards)};
     }
 
+    /// The actor's elbows are straight in a T pose, so any bend there is the way that the rig was modelled.
+    void straighten_arm(int side) {
+        const Placements& at = reference_->at;
+        const LimbJoints& arm = body_.arms[side];
+        const Quat change = turn_between(bone(at, arm.middle, arm.end), bone(at, arm.upper, arm.middle));
+        const auto in_axes_of = [&](int joint) { return at[joint].rotation.conjugate() * change * at[joint].rotation; };
+        result_.elbows[side].straightening = in_axes_of(arm.middle);
+        Part& hand = result_.hands[side];
+        hand.joint_from_body = in_axes_of(hand.joint) * hand.joint_from_body;
+    }
+
     /// Many files have fingers that were never captured: mittens, or joints that only jitter about zero.
     [[nodiscard]] bool fingers_move(const HandJoints& hand) const {
         const auto moves = [&](const std::vector<int>& finger) {
@@ -262,7 +284,7 @@ private:
 
     const Clip& clip_;
     const Humanoid& body_;
-    Placements zero_;
+
     std::optional<ReferencePose> reference_;
     std::vector<Placements> frames_;
     Calibration result_;

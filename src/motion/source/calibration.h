@@ -23,6 +23,13 @@ struct SpinePart {
 struct Hinge {
     int joint = 0;  ///< the one whose axes it is fixed in
     Vec3 axis = Vec3::UnitX();
+    Quat straightening = Quat::Identity();  ///< in the middle joint's axes: takes out a bend that is built into the rig
+
+    /// A unit vector along the forearm or shin.
+    [[nodiscard]] Vec3 lower_bone(const Placements& at, const LimbJoints& limb) const {
+        const Placement& middle = at[limb.middle];
+        return middle.rotation * (straightening * middle.local(bone(at, limb.middle, limb.end).normalized()));
+    }
 };
 
 /// How the actor's joints relate to a body in the H-Anim rest pose, whatever their own axes and zero pose.

@@ -15,15 +15,6 @@ bool is_t_pose(const Humanoid& body, const Placements& at, const Quat& axes) {
     });
 }
 
-bool starts_with_cut(const Clip& clip, const Humanoid& body) {
-    if (clip.frame_count < 3) {
-        return false;
-    }
-    const Placements second = place_joints(clip, 1);
-    return is_cut(0, jump_between(body, place_joints(clip, 0), second),
-                  jump_between(body, second, place_joints(clip, 2)));
-}
-
 Placements turned_back(Placements at, const Quat& axes) {
     for (Placement& joint : at) {
         joint = {axes.conjugate() * joint.position, axes.conjugate() * joint.rotation};
@@ -74,6 +65,15 @@ float jump_between(const Humanoid& body, const Placements& a, const Placements& 
         jump = std::max(jump, (a[joint].position - b[joint].position).norm());
     }
     return jump / body.leg_length;
+}
+
+bool starts_with_cut(const Clip& clip, const Humanoid& body) {
+    const auto jump_after = [&](int frame) {
+        return jump_between(body, place_joints(clip, frame), place_joints(clip, frame + 1));
+    };
+    // A filter that was run over the cut rings for a few frames.
+    const int settled = std::min(5, clip.frame_count - 2);
+    return settled > 0 && is_cut(0, jump_after(0), std::min(jump_after(1), jump_after(settled)));
 }
 
 std::optional<ReferencePose> find_reference_pose(const Clip& clip, const Humanoid& body) {

@@ -16,6 +16,9 @@ namespace toile::motion {
 /// How far a wrist or an ankle moves at most from one pose to another, in leg lengths.
 [[nodiscard]] float jump_between(const Humanoid& body, const Placements& a, const Placements& b);
 
+/// Whether the first frame stands apart from the take.
+[[nodiscard]] bool starts_with_cut(const Clip& clip, const Humanoid& body);
+
 /// A pose in which the actor stands level, upright and facing +Z.
 struct ReferencePose {
     Placements at;

@@ -51,7 +51,7 @@ std::optional<UpAxis> choose_axis(const Evidence& y, const Evidence& z) {
     if (z.upright > 0.7F && !y.zero_pose_stands) {
         return UpAxis::z;
     }
-    if (std::abs(doubt(y) - doubt(z)) < 0.1F) {
+    if (std::abs(doubt(y) - doubt(z)) < 0.15F) {
         return std::nullopt;
     }
     return doubt(y) < doubt(z) ? UpAxis::y : UpAxis::z;

@@ -18,11 +18,20 @@ struct PlacedSlice {
 std::vector<PlacedSlice> place_slices(const Physique& physique, const Stance& stance, const TrunkPlaces& places) {
     std::vector<PlacedSlice> slices;
     slices.reserve(physique.trunk.size());
+    const std::array thighs{solve_limb(physique.legs[0], stance.legs[0]).upper,
+                            solve_limb(physique.legs[1], stance.legs[1]).upper};
     for (const TrunkSlice& slice : physique.trunk) {
-        const bool on_pelvis = slice.vertebra < 0;
-        const Mat3 axes = (on_pelvis ? stance.pelvis : stance.spine[slice.vertebra]).toRotationMatrix();
-        const Vec3 carrier = on_pelvis ? stance.hips : places.spine[slice.vertebra];
-        slices.push_back({carrier + axes * slice.centre, axes, slice.half_width, slice.half_depth});
+        const auto add = [&](const Vec3& joint, const Quat& axes) {
+            slices.push_back(
+                {joint + axes * slice.centre, axes.toRotationMatrix(), slice.half_width, slice.half_depth});
+        };
+        if (slice.carrier == TrunkSlice::Carrier::thigh) {
+            add(hip_of(physique, stance, slice.index), thighs[slice.index]);
+        } else if (slice.carrier == TrunkSlice::Carrier::vertebra) {
+            add(places.spine[slice.index], stance.spine[slice.index]);
+        } else {
+            add(stance.hips, stance.pelvis);
+        }
     }
     return slices;
 }
@@ -63,7 +72,7 @@ Vec3 swing_clear(const Physique& physique, std::span<const PlacedSlice> slices, 
     // Flesh gives at the elbow, which rests against the body; a hand needs room for its curled fingers.
     const std::array balls{
         Ball{elbow, 0.8F * radius}, Ball{(elbow + arm.reach) / 2, 0.9F * radius}, Ball{arm.reach, 0.8F * radius},
-        Ball{arm.reach + arm.end * Vec3(0, -0.65F * hand_length(build), 0), 0.04F * physique.size()}};
+        Ball{arm.reach + arm.end * Vec3(0, -0.65F * hand_length(build), 0), 0.05F * physique.size()}};
     Vec3 swing = Vec3::Zero();
     for (int pass = 0; pass < 3; ++pass) {
         const Vec3 before = swing;
@@ -108,8 +117,10 @@ float body_height(const Physique& physique, const Stance& stance) {
     height = std::min(height, stance.hips.y() - 0.09F * size);
     const std::vector<PlacedSlice> slices = place_slices(physique, stance, places);
     for (std::size_t k = 0; k < slices.size(); ++k) {
-        // Slices below the hips are of the thighs, which may have gone elsewhere.
-        if (physique.trunk[k].vertebra >= 0 || physique.trunk[k].centre.y() > 0) {
+        // Thighs and buttocks flatten under a body that sits.
+        if (physique.trunk[k].carrier == TrunkSlice::Carrier::vertebra ||
+            (physique.trunk[k].carrier == TrunkSlice::Carrier::pelvis &&
+             physique.trunk[k].centre.y() > -physique.slice_spacing / 2)) {
             const PlacedSlice& slice = slices[k];
             height = std::min(height, slice.centre.y() - std::hypot(slice.axes(1, 0) * slice.half_width,
                                                                     slice.axes(1, 2) * slice.half_depth));

@@ -55,7 +55,7 @@ public:
             const float bend = toe_bend(foot, ankle_of(physique_, stance, side), stance.legs[side].end);
             set(foot.toes, turn(-bend, Vec3::UnitX()));
         }
-        if (physique_.legs[0].upper.index < 0) {
+        if (!physique_.statue.empty()) {
             lift_statue(stance);
         }
     }
@@ -76,16 +76,16 @@ private:
         set(build.end, lower.conjugate() * limb.end);
     }
 
-    /// At level 0 the legs cannot bend, so the whole body rises to keep them out of the floor.
+    /// At level 0 the legs cannot bend, so the whole body stands as high off the floor as the lower foot would.
     void lift_statue(const Stance& stance) {
-        float lowest = 0;
+        float gap = std::numeric_limits<float>::infinity();
         for (const int side : both_sides) {
-            const Vec3 ankle = stance.hips + stance.pelvis * (physique_.legs[side].end.at - physique_.hips);
-            const FootBuild& foot = physique_.feet[side];
-            const Vec3 tip = foot.ball + Vec3(0, -foot.toes.at.y(), foot.toe_length);
-            lowest = std::min({lowest, sole_height(foot, ankle, stance.pelvis), (ankle + stance.pelvis * tip).y()});
+            gap = std::min(gap,
+                           sole_height(physique_.feet[side], ankle_of(physique_, stance, side), stance.legs[side].end));
         }
-        pose_[0].translation.y() -= lowest;
+        const Vec3 up = stance.pelvis.conjugate() * Vec3::UnitY();
+        const Vec3 lowest = std::ranges::min(physique_.statue, {}, [&](const Vec3& point) { return up.dot(point); });
+        pose_[0].translation.y() = gap - up.dot(lowest);
     }
 
     const Physique& physique_;

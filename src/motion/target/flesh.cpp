@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "series.h"
 #include "target/physique.h"
 
@@ -45,7 +43,7 @@ std::vector<SkinPoint> resting_skin(const Figure& figure, const Physique& physiq
 /// The points that lie farthest in each of a few dozen directions.
 std::vector<Vec3> outermost(const std::vector<Vec3>& points) {
     std::vector<Vec3> hull;
-    for (const float pitch : {-180, -135, -90, -45, 0, 10, 20, 35, 55, 90, 135}) {
+    for (const float pitch : {-180, -135, -90, -45, -20, 0, 10, 20, 35, 55, 90, 135}) {
         for (const float sideways : {-2.0F, -0.35F, 0.0F, 0.35F, 2.0F}) {
             const Vec3 direction(sideways, -std::cos(radians(pitch)), -std::sin(radians(pitch)));
             const Vec3 point = std::ranges::max(points, {}, [&](const Vec3& p) { return p.dot(direction); });
@@ -92,30 +90,44 @@ void measure_radius(const std::vector<SkinPoint>& skin, Region region, int side,
     }
 }
 
+void add_slice(Physique& physique, TrunkSlice::Carrier carrier, int index, const Vec3& joint, const Box& box,
+               float height) {
+    if (!box.isEmpty() && box.sizes().x() > 0.01F && box.sizes().z() > 0.01F) {
+        const Vec3 centre(box.center().x(), height, box.center().z());
+        physique.trunk.push_back({carrier, index, centre - joint, box.sizes().x() / 2, box.sizes().z() / 2});
+    }
+}
+
 void slice_trunk(const std::vector<SkinPoint>& skin, Physique& physique) {
-    constexpr int count = 10;
-    const float bottom = physique.hips.y() - 0.4F * physique.legs[0].upper_length;
+    using enum TrunkSlice::Carrier;
+    constexpr int count = 12;
+    const float bottom = physique.legs[0].middle.at.y();
     const float top = physique.arms[0].upper.at.y() - 0.3F * physique.arms[0].upper_length;
+    const float crotch = physique.hips.y() - 0.2F * physique.legs[0].upper_length;
     physique.slice_spacing = (top - bottom) / (count - 1);
-    std::array<Box, count> boxes;
+    std::array<std::array<Box, 2>, count> halves;
     for (const SkinPoint& point : skin) {
         const long slice = std::lround((point.at.y() - bottom) / physique.slice_spacing);
         if (point.region != Region::arm && slice >= 0 && slice < count) {
-            boxes[slice].extend(point.at);
+            halves[slice][point.at.x() > 0 ? 0 : 1].extend(point.at);
         }
     }
     for (int k = 0; k < count; ++k) {
-        if (boxes[k].isEmpty() || boxes[k].sizes().x() < 0.01F || boxes[k].sizes().z() < 0.01F) {
-            continue;
+        const float height = bottom + physique.slice_spacing * static_cast<float>(k);
+        const Box whole = halves[k][0].merged(halves[k][1]);
+        int index = physique.chest;
+        while (index >= 0 && physique.spine[index].joint.at.y() > height) {
+            --index;
         }
-        const Vec3 centre(boxes[k].center().x(), bottom + physique.slice_spacing * static_cast<float>(k),
-                          boxes[k].center().z());
-        int vertebra = -1;
-        while (vertebra < physique.chest && physique.spine[vertebra + 1].joint.at.y() < centre.y()) {
-            ++vertebra;
+        if (height < crotch) {
+            for (const int side : both_sides) {
+                add_slice(physique, thigh, side, physique.legs[side].upper.at, halves[k][side], height);
+            }
+        } else if (index < 0) {
+            add_slice(physique, pelvis, 0, physique.hips, whole, height);
+        } else {
+            add_slice(physique, vertebra, index, physique.spine[index].joint.at, whole, height);
         }
-        const Vec3 carrier = vertebra < 0 ? physique.hips : physique.spine[vertebra].joint.at;
-        physique.trunk.push_back({vertebra, centre - carrier, boxes[k].sizes().x() / 2, boxes[k].sizes().z() / 2});
     }
 }
 
@@ -136,6 +148,13 @@ float thigh_spread(const std::vector<SkinPoint>& skin, const Physique& physique)
 
 void measure_flesh(const Figure& figure, Physique& physique) {
     const std::vector<SkinPoint> skin = resting_skin(figure, physique);
+    if (physique.legs[0].upper.index < 0) {
+        std::vector<Vec3> points(skin.size());
+        std::ranges::transform(skin, points.begin(),
+                               [&](const SkinPoint& point) -> Vec3 { return point.at - physique.root.at; });
+        physique.statue = outermost(points);
+        return;
+    }
     for (const int side : both_sides) {
         measure_foot(skin, side, physique);
         measure_radius(skin, Region::arm, side, physique.arms[side]);

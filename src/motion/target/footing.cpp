@@ -5,7 +5,13 @@
 namespace toile::motion {
 namespace {
 
+/// Where each ankle is meant to be at each frame, whatever the hips do.
+using AnklePaths = std::array<std::vector<Vec3>, 2>;
+
 constexpr double ease_seconds = 0.25;
+
+/// A knee that straightens fully snaps, so it gives only this share of what it has left.
+constexpr float knee_give = 0.5F;
 
 /// Beyond these the actor really did slide or swivel, and the foot goes along.
 constexpr float greatest_shift = 0.12F;
@@ -90,9 +96,23 @@ std::vector<Vec3> planted_path(const Physique& physique, std::span<const Stance>
     ease_between(shifts, contacts.planted, ease);
     for (std::size_t f = 0; f < stances.size(); ++f) {
         ankles[f] += shifts[f];
-        ankles[f].y() -= std::min(sole_height(foot, ankles[f], stances[f].legs[side].end), 0.0F);
     }
     return ankles;
+}
+
+/// No foot goes under the floor, and one that swings past the other does not scuff it.
+void lift_swinging_feet(const Physique& physique, std::span<const Stance> stances,
+                        const std::array<Contacts, 2>& contacts, AnklePaths& ankles, double frame_time) {
+    const int ease = frames_in(0.06, frame_time);
+    const std::array weights{planted_weights(contacts[0], stances.size(), ease),
+                             planted_weights(contacts[1], stances.size(), ease)};
+    for (const int side : both_sides) {
+        for (std::size_t f = 0; f < stances.size(); ++f) {
+            const float clearance = 0.01F * physique.size() * (1 - weights[side][f]) * weights[1 - side][f];
+            const float height = sole_height(physique.feet[side], ankles[side][f], stances[f].legs[side].end);
+            ankles[side][f].y() += std::max(clearance - height, 0.0F);
+        }
+    }
 }
 
 /// The hips follow the feet up or down, and sink further where a planted foot would be out of reach.
@@ -117,8 +137,7 @@ void carry_hips(const Physique& physique, std::span<Stance> stances, const Ankle
     for (std::size_t f = 0; f < stances.size(); ++f) {
         stances[f].hips.y() += lifts[f];
         for (const int side : both_sides) {
-            // A knee that straightens fully snaps, so it gives only part of what it has left.
-            const float length = std::lerp(stances[f].legs[side].reach.norm(), physique.legs[side].length(), 0.6F);
+            const float length = std::lerp(stances[f].legs[side].reach.norm(), physique.legs[side].length(), knee_give);
             const float sink = sink_to_reach(hip_of(physique, stances[f], side), ankles[side][f], length);
             const float room = std::max(body_height(physique, stances[f]), 0.0F);
             sinks[f] = std::max(sinks[f], weights[side][f] * std::min({sink, room, 0.1F * physique.size()}));
@@ -150,13 +169,14 @@ void plant_feet(const Physique& physique, std::span<Stance> stances, const std::
         stop_swivel(stances, side, contacts[side], ease);
         ankles[side] = planted_path(physique, stances, side, contacts[side], ease);
     }
+    lift_swinging_feet(physique, stances, contacts, ankles, frame_time);
     carry_hips(physique, stances, ankles, weights, frame_time);
     for (std::size_t f = 0; f < stances.size(); ++f) {
         for (const int side : both_sides) {
             Limb& leg = stances[f].legs[side];
             const Vec3 reach = ankles[side][f] - hip_of(physique, stances[f], side);
             const float longest =
-                std::lerp(leg.reach.norm(), physique.legs[side].length(), std::lerp(0.6F, 1.0F, weights[side][f]));
+                std::lerp(leg.reach.norm(), physique.legs[side].length(), weights[side][f] == 1 ? 1.0F : knee_give);
             leg.reach = reach * (longest / std::max(reach.norm(), longest));
         }
     }

@@ -4,9 +4,6 @@
 
 namespace toile::motion {
 
-/// Where each ankle is meant to be, whatever the hips do, at each frame.
-using AnklePaths = std::array<std::vector<Vec3>, 2>;
-
 /// Holds planted feet flat and still on the floor at Y = 0, and keeps the rest of the body above it.
 /// The corrections ease in and out while a foot is in the air (Kovar, Schreiner and Gleicher 2002).
 void plant_feet(const Physique& physique, std::span<Stance> stances, const std::array<Contacts, 2>& contacts,

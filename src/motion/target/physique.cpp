@@ -126,7 +126,7 @@ Physique measure_physique(const Figure& figure) {
     }
     physique.hips = (physique.legs[0].upper.at + physique.legs[1].upper.at) / 2;
     find_spine(joints, physique);
-    if (!figure.surfaces.empty() && figure.surfaces[0].weights && physique.legs[0].upper.index >= 0) {
+    if (!figure.surfaces.empty() && figure.surfaces[0].weights) {
         measure_flesh(figure, physique);
     }
     return physique;

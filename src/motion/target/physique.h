@@ -46,10 +46,12 @@ struct Vertebra {
     float height = 0;  ///< of its bone's middle: see `SpineKnot`
 };
 
-/// A level slice of the trunk at rest, as a rounded box.
+/// A level slice of the trunk or of a thigh at rest, as a rounded box.
 struct TrunkSlice {
-    int vertebra = -1;  ///< the one that carries it; -1 for the pelvis
-    Vec3 centre;        ///< from that vertebra, or from between the hips
+    enum class Carrier { pelvis, vertebra, thigh };
+    Carrier carrier = Carrier::pelvis;
+    int index = 0;  ///< the place in the spine, or the side
+    Vec3 centre;    ///< from the carrier's joint; the pelvis's is between the hips
     float half_width = 0;
     float half_depth = 0;
 };
@@ -69,6 +71,7 @@ struct Physique {
     std::array<FootBuild, 2> feet;
     std::array<std::array<FingerBuild, finger_count>, 2> fingers;
 
+    std::vector<Vec3> statue;       ///< at level 0 alone: the outermost points of the skin, from the root
     std::vector<TrunkSlice> trunk;  ///< from the thighs up; empty where the figure has no skin
     float slice_spacing = 0;
     float thigh_spread = 0;  ///< how far each ankle must move outwards for the thighs to part
