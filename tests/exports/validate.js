@@ -1,0 +1,20 @@
+// Usage: validate.js FOLDER. Fails if the Khronos validator finds an error or a warning in any GLB file there.
+const fs = require("fs");
+const path = require("path");
+const validator = require("gltf-validator");
+
+async function main(folder) {
+    const files = fs.readdirSync(folder).filter((name) => name.endsWith(".glb"));
+    let faults = files.length === 0 ? 1 : 0;
+    for (const name of files) {
+        const {issues} = await validator.validateBytes(new Uint8Array(fs.readFileSync(path.join(folder, name))));
+        console.log(`${name}: ${issues.numErrors} errors, ${issues.numWarnings} warnings`);
+        for (const issue of issues.messages.filter((message) => message.severity <= 1).slice(0, 10)) {
+            console.log(`  ${issue.pointer}: ${issue.message}`);
+        }
+        faults += issues.numErrors + issues.numWarnings;
+    }
+    process.exitCode = faults === 0 ? 0 : 1;
+}
+
+main(process.argv[2]);

@@ -1,0 +1,1 @@
+toile_test(motion toile::motion toile::body toile::io)
