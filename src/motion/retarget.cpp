@@ -126,8 +126,9 @@ std::vector<Run> split_takes(const std::vector<float>& jumps, bool first_apart) 
 
 void settle_take(const Physique& physique, std::span<Stance> stances, std::span<const Footprints> prints,
                  const Vec3& origin, double frame_time) {
-    for (Stance& stance : stances) {
-        stance.hips -= origin;
+    const std::vector<float> floor = find_floor(physique, stances, prints, frame_time);
+    for (std::size_t f = 0; f < stances.size(); ++f) {
+        stances[f].hips -= Vec3(origin.x(), floor[f], origin.z());
     }
     plant_feet(physique, stances, find_contacts(physique, stances, prints, frame_time), frame_time);
     untwist_limbs(physique, stances);
@@ -169,10 +170,8 @@ Clip retarget(const Clip& clip, const Figure& figure) {
     const std::vector<Run> takes = split_takes(jumps, starts_with_cut(source, actor));
     const Vec3 start = stances[takes.size() > 1 && takes[0].size() == 1 ? 1 : 0].hips - physique.hips;
     for (const Run& take : takes) {
-        const std::span take_stances = std::span(stances).subspan(take.first, take.size());
-        const std::span take_prints = std::span(prints).subspan(take.first, take.size());
-        const float floor = find_floor(physique, take_stances, take_prints, clip.frame_time);
-        settle_take(physique, take_stances, take_prints, Vec3(start.x(), floor, start.z()), clip.frame_time);
+        settle_take(physique, std::span(stances).subspan(take.first, take.size()),
+                    std::span(prints).subspan(take.first, take.size()), start, clip.frame_time);
     }
     Clip result = build_clip(physique, stances, clip.frame_time, hands);
     result.name = clip.name;

@@ -146,6 +146,13 @@ TEST(Bvh, InfersTheUpAxisAndTheUnitAndSaysWhatItTook) {
     EXPECT_TRUE(wrist.isApprox(Vec3(0.71F, 1.42F, 2), 1e-5F));
 }
 
+TEST(Bvh, StandsUpAFigureThatWasSavedInItsArmaturesAxes) {
+    const auto upside_down = [](int x, int y, int z) { return fmt::format("{} {} {}", -x, -y, z); };
+    const BvhFile file = parse_bvh(person(upside_down, "0 -92 0 0"));
+    EXPECT_THAT(file.notes, Contains("took -Y as up"));
+    EXPECT_FLOAT_EQ(sample(file.clip, 0)[0].translation.y(), 0.92F);
+}
+
 TEST(Bvh, AsksForTheUpAxisWhereAFigureMayStandOrLie) {
     const auto y_up = [](int x, int y, int z) { return fmt::format("{} {} {}", x, y, z); };
     const std::string text = person(y_up, "0 -15 0 90");

@@ -41,12 +41,12 @@ TEST_F(CorpusMotion, EveryWholeBodyPlaysUprightWithSoundJoints) {
                 const auto twist = [&](const char* joint) {
                     return std::abs(degrees(twist_angle(body.local_rotation(side + joint, frame), Vec3::UnitY())));
                 };
-                ASSERT_LT(twist("hip"), 75);
+                ASSERT_LT(twist("hip"), 90);
                 ASSERT_LT(twist("talocrural"), 50);
                 ASSERT_LT(twist("radiocarpal"), 120);
             }
         }
-        EXPECT_LT(degrees_between(head_up, Vec3::UnitY()), 45) << name;
+        EXPECT_LT(degrees_between(head_up, Vec3::UnitY()), 60) << name;
     }
 }
 

@@ -198,6 +198,17 @@ TEST(Retarget, HoldsStillTheFeetOfAnActorWhoDriftsAndSinks) {
     }
 }
 
+TEST(Retarget, FollowsAFloorThatDriftsButLeavesAnActorOnAStep) {
+    const Clip drifting =
+        perform({}, 601, [](float time) { return Act{.squat = 0.2F, .shift = {0, 0.03F * time, 0}}; });
+    EXPECT_LT(watch_feet(human(), retarget(drifting, human())).greatest_gap, 0.003);
+    const Clip hopping = perform({}, 181, [](float time) {
+        return Act{.squat = 0.2F, .shift = Vec3(0, 0.2F, 0.4F) * smoothstep(1, 1.3F, time)};
+    });
+    EXPECT_NEAR(bounds(posed_skin(human(), retarget(hopping, human()), 180)).min().y(),
+                0.2F * leg_length(human()) / actor_leg, 0.02);
+}
+
 TEST(Retarget, LetsAJumpLeaveTheFloor) {
     const Clip clip = perform({}, 151, [](float time) {
         return Act{.squat = 0.2F, .shift = {0, std::max(0.3F - 4.9F * (time - 1.25F) * (time - 1.25F), 0.0F), 0}};
@@ -242,7 +253,7 @@ Clip tipped(Clip clip, const Quat& rotation, const Vec3& shift = Vec3::Zero()) {
 TEST(Retarget, LaysSomeoneWhoLiesDownOnTheFloor) {
     const Clip lying =
         tipped(perform({}, 30, [](float /*time*/) { return Act{}; }), turn(-pi / 2, Vec3::UnitX()), {0, 0.1F, 1});
-    EXPECT_EQ(find_bearings(lying)->up, UpAxis::y);
+    EXPECT_EQ(find_bearings(lying)->up, Vec3::UnitY());
     const Figure& figure = human(Build::tall_and_heavy);
     const Box box = bounds(posed_skin(figure, retarget(lying, figure), 15));
     EXPECT_NEAR(box.min().y(), 0, 0.02);
@@ -252,9 +263,9 @@ TEST(Retarget, LaysSomeoneWhoLiesDownOnTheFloor) {
 TEST(Bearings, TellZUpFromYUpWhateverTheZeroPose) {
     for (const Axes axes : {Axes::t_pose, Axes::bones_along_x, Axes::bones_along_y}) {
         const Clip clip = exercise({.axes = axes, .unit = 100});
-        EXPECT_EQ(find_bearings(clip)->up, UpAxis::y);
+        EXPECT_EQ(find_bearings(clip)->up, Vec3::UnitY());
         EXPECT_NEAR(find_bearings(clip)->leg_length, 100 * actor_leg, 0.01);
-        EXPECT_EQ(find_bearings(tipped(clip, turn(pi / 2, Vec3::UnitX())))->up, UpAxis::z);
+        EXPECT_EQ(find_bearings(tipped(clip, turn(pi / 2, Vec3::UnitX())))->up, Vec3::UnitZ());
     }
 }
 

@@ -15,11 +15,11 @@ constexpr auto enum_names(UpAxis /*tag*/) {
 
 /// What a person's clip shows of the axes and the unit that it was saved in.
 struct Bearings {
-    std::optional<UpAxis> up;  ///< nothing where both are plausible
-    float leg_length = 0;      ///< from hip to ankle, in the clip's unit
+    std::optional<Vec3> up;  ///< a unit axis; nothing where Y and Z are both plausible
+    float leg_length = 0;    ///< from hip to ankle, in the clip's unit
 };
 
-/// `clip` may have either axis up. Returns nothing if it holds no whole body.
+/// `clip` may have any axis up. Returns nothing if it holds no whole body.
 [[nodiscard]] std::optional<Bearings> find_bearings(const Clip& clip);
 
 }  // namespace toile

@@ -12,15 +12,17 @@ namespace {
 
 constexpr std::size_t max_bytes = std::size_t{256} << 20U;
 
-UpAxis infer_up(const std::optional<Bearings>& bearings, std::vector<std::string>& notes) {
+Vec3 infer_up(const std::optional<Bearings>& bearings, std::vector<std::string>& notes) {
     if (!bearings) {
         notes.emplace_back("took Y as up, as there is no whole body to judge by");
-        return UpAxis::y;
+        return Vec3::UnitY();
     }
     if (!bearings->up) {
         throw Error("either Y or Z could be up, with the figure standing or lying: say which with --up y or --up z");
     }
-    notes.push_back(fmt::format("took {} as up", *bearings->up == UpAxis::y ? "Y" : "Z"));
+    Eigen::Index axis = 0;
+    bearings->up->cwiseAbs().maxCoeff(&axis);
+    notes.push_back(fmt::format("took {}{} as up", bearings->up->sum() < 0 ? "-" : "", "XYZ"[axis]));
     return *bearings->up;
 }
 
@@ -76,11 +78,11 @@ void convert(Clip& clip, const Mat3& axes, float scale) {
 BvhFile parse_bvh(std::string_view text, const BvhOptions& options) {
     BvhFile file = bvh::parse_as_written(text);
     const std::optional<Bearings> bearings = find_bearings(file.clip);
-    const UpAxis up = options.up ? *options.up : infer_up(bearings, file.notes);
+    const Vec3 up = options.up ? Vec3(Vec3::Unit(options.up == UpAxis::y ? 1 : 2)) : infer_up(bearings, file.notes);
     const float scale =
         options.units ? static_cast<float>(metres_per(*options.units)) : infer_scale(bearings, file.notes);
-    const Mat3 y_from_z{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}};
-    convert(file.clip, up == UpAxis::z ? y_from_z : Mat3::Identity(), scale);
+
+    convert(file.clip, turn_between(up, Vec3::UnitY()).toRotationMatrix().array().round(), scale);
     return file;
 }
 

@@ -27,8 +27,8 @@ std::optional<int> finger_by_word(const JointTree& tree, int joint) {
     const std::array matches{tree.named(joint, {"thumb", "first"}), tree.named(joint, {"index", "second"}),
                              tree.named(joint, {"mid", "third"}), tree.named(joint, {"ring", "fourth"}),
                              tree.named(joint, {"pinky", "pinkie", "little", "small", "fifth"})};
-    // "Middle" also names a phalanx, so it counts only where no other word does.
-    for (const int finger : {0, 1, 3, 4, 2}) {
+    // "Middle" also names a phalanx, and some rigs have a "RingPinky".
+    for (const int finger : {0, 1, 4, 3, 2}) {
         if (matches[finger]) {
             return finger;
         }

@@ -28,7 +28,8 @@ float length_of(const JointTree& tree, const LimbJoints& limb) {
 }
 
 bool alike(float a, float b, float ratio) {
-    return a > 0 && b > 0 && a < ratio * b && b < ratio * a;
+    constexpr float shortest = 1e-6F;
+    return a > shortest && b > shortest && a < ratio * b && b < ratio * a;
 }
 
 bool is_plausible(const JointTree& tree, const LimbPair& limbs) {

@@ -44,17 +44,26 @@ float doubt(const Evidence& evidence) {
            std::min(2 * evidence.floor_spread, 0.4F) + (evidence.zero_pose_stands ? 0.0F : 0.25F);
 }
 
-std::optional<UpAxis> choose_axis(const Evidence& y, const Evidence& z) {
+std::optional<Vec3> choose_axis(const Clip& clip, const Humanoid& body) {
+    // Blender writes an armature in its own axes, which may be any.
+    if (const std::optional<Quat> axes = standing_axes(body, zero_pose(clip))) {
+        const Vec3 up = snapped(*axes * Vec3::UnitY(), pi);
+        if (weigh_axis(clip, body, up).upright > 0.7F) {
+            return up;
+        }
+    }
+    const Evidence y = weigh_axis(clip, body, Vec3::UnitY());
+    const Evidence z = weigh_axis(clip, body, Vec3::UnitZ());
     if (y.upright > 0.7F && !z.zero_pose_stands) {
-        return UpAxis::y;
+        return Vec3::UnitY();
     }
     if (z.upright > 0.7F && !y.zero_pose_stands) {
-        return UpAxis::z;
+        return Vec3::UnitZ();
     }
     if (std::abs(doubt(y) - doubt(z)) < 0.15F) {
         return std::nullopt;
     }
-    return doubt(y) < doubt(z) ? UpAxis::y : UpAxis::z;
+    return Vec3::Unit(doubt(y) < doubt(z) ? 1 : 2);
 }
 
 }  // namespace
@@ -67,8 +76,7 @@ std::optional<Bearings> find_bearings(const Clip& clip) {
     } catch (const Error&) {
         return std::nullopt;
     }
-    return Bearings{choose_axis(weigh_axis(whole, body, Vec3::UnitY()), weigh_axis(whole, body, Vec3::UnitZ())),
-                    body.leg_length};
+    return Bearings{choose_axis(whole, body), body.leg_length};
 }
 
 }  // namespace toile

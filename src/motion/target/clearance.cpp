@@ -71,7 +71,7 @@ Vec3 swing_clear(const Physique& physique, std::span<const PlacedSlice> slices, 
     const float radius = build.middle_radius;
     // Flesh gives at the elbow, which rests against the body; a hand needs room for its curled fingers.
     const std::array balls{
-        Ball{elbow, 0.8F * radius}, Ball{(elbow + arm.reach) / 2, 0.9F * radius}, Ball{arm.reach, 0.8F * radius},
+        Ball{elbow, 0.95F * radius}, Ball{(elbow + arm.reach) / 2, 0.9F * radius}, Ball{arm.reach, 0.8F * radius},
         Ball{arm.reach + arm.end * Vec3(0, -0.65F * hand_length(build), 0), 0.05F * physique.size()}};
     Vec3 swing = Vec3::Zero();
     for (int pass = 0; pass < 3; ++pass) {

@@ -14,7 +14,7 @@ FingerShape relaxed_finger(int side, int finger) {
     const std::array curl{12 + 4 * rank, 36 + 8 * rank, 48 + 10 * rank};
     FingerShape shape;
     for (int k = 0; k < 3; ++k) {
-        shape[k] = Vec3(inwards * std::sin(radians(curl[k])), -std::cos(radians(curl[k])), 0.04F * (1 - rank));
+        shape[k] = Vec3(inwards * std::sin(radians(curl[k])), -std::cos(radians(curl[k])), 0.03F * (rank - 1));
     }
     return shape;
 }

@@ -8,6 +8,9 @@ namespace {
 /// A contact starts where its score is below 1, and reaches out to where it passes this.
 constexpr float hysteresis = 1.7F;
 
+/// A smaller change of level is an error of the capture.
+constexpr float lowest_step = 0.07F;
+
 /// For each frame, a point's speed over the greatest that still counts as rest. Runners' feet are captured less well.
 std::vector<float> restlessness(const Physique& physique, std::span<const Stance> stances, double frame_time,
                                 const auto& point_at) {
@@ -62,33 +65,69 @@ float foot_height(const Physique& physique, const Stance& stance, int side) {
     return sole_height(physique.feet[side], ankle_of(physique, stance, side), stance.legs[side].end);
 }
 
-}  // namespace
+/// The lowest point of the body in one frame.
+struct LowPoint {
+    float height = 0;
+    bool rests = false;
+};
 
-float find_floor(const Physique& physique, std::span<const Stance> stances, std::span<const Footprints> prints,
-                 double frame_time) {
+std::vector<LowPoint> low_points(const Physique& physique, std::span<const Stance> stances,
+                                 std::span<const Footprints> prints, double frame_time) {
     std::array<std::vector<float>, 2> scores;
     for (const int side : both_sides) {
         scores[side] = restlessness(physique, stances, frame_time, [&](int f) { return prints[f].balls[side]; });
     }
-    std::vector<float> all;
-    std::vector<float> resting;
-    for (std::size_t f = 0; f < stances.size(); f += stances.size() / 500 + 1) {
+    std::vector<LowPoint> lows;
+    for (std::size_t f = 0; f < stances.size(); ++f) {
         const std::array feet{foot_height(physique, stances[f], 0), foot_height(physique, stances[f], 1)};
         const int lower = feet[0] < feet[1] ? 0 : 1;
         // The flesh is not the actor's, so it counts only where it is well below the feet.
         const float flesh = std::min(body_height(physique, stances[f]), hand_height(physique, stances[f]));
-        all.push_back(flesh < feet[lower] - 0.1F * physique.size() ? flesh : feet[lower]);
-        if (scores[lower][f] < 1) {
-            resting.push_back(all.back());
+        lows.push_back({flesh < feet[lower] - 0.1F * physique.size() ? flesh : feet[lower], scores[lower][f] < 1});
+    }
+    return lows;
+}
+
+/// One of the heights in `lows`: where the actor climbs, that of the lowest level stood on.
+float floor_level(const std::vector<LowPoint>& lows, float step) {
+    std::vector<float> all;
+    std::vector<float> resting;
+    for (const LowPoint& low : lows) {
+        all.push_back(low.height);
+        if (low.rests) {
+            resting.push_back(low.height);
         }
     }
     if (resting.size() * 10 < all.size()) {
         return percentile(all, 0.25F);
     }
-    // Where the actor climbs, the floor is the lowest level stood on.
-    const float highest = percentile(resting, 0.05F) + 0.07F * physique.size();
+    const float highest = percentile(resting, 0.05F) + step;
     std::erase_if(resting, [&](float height) { return height > highest; });
     return percentile(resting, 0.5F);
+}
+
+}  // namespace
+
+std::vector<float> find_floor(const Physique& physique, std::span<const Stance> stances,
+                              std::span<const Footprints> prints, double frame_time) {
+    const std::vector<LowPoint> lows = low_points(physique, stances, prints, frame_time);
+    const float step = lowest_step * physique.size();
+    const float level = floor_level(lows, step);
+    std::vector<float> floor(lows.size(), level);
+    const auto is_on_level = [&](const LowPoint& low) { return low.rests && low.height == level; };
+    const auto anchor = std::ranges::find_if(lows, is_on_level) - lows.begin();
+    // Capture floors tilt, and inertial suits drift: the floor follows a resting foot, but not up a step.
+    const auto rate = static_cast<float>(std::min(frame_time / 0.3, 1.0));
+    for (const int direction : {1, -1}) {
+        float height = level;
+        for (auto f = anchor; f >= 0 && f < std::ssize(lows); f += direction) {
+            if (lows[f].rests && std::abs(lows[f].height - height) < step) {
+                height += rate * (lows[f].height - height);
+            }
+            floor[f] = height;
+        }
+    }
+    return blurred(floor, frames_in(0.3, frame_time));
 }
 
 std::array<Contacts, 2> find_contacts(const Physique& physique, std::span<const Stance> stances,

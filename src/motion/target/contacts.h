@@ -19,9 +19,9 @@ struct Contacts {
     std::vector<Run> planted;  ///< the stretches in which it stands on the floor
 };
 
-/// The height of the floor that consecutive stances stand, sit or lie on.
-[[nodiscard]] float find_floor(const Physique& physique, std::span<const Stance> stances,
-                               std::span<const Footprints> prints, double frame_time);
+/// The height of the floor that consecutive stances stand, sit or lie on, at each of them.
+[[nodiscard]] std::vector<float> find_floor(const Physique& physique, std::span<const Stance> stances,
+                                            std::span<const Footprints> prints, double frame_time);
 
 /// For stances whose floor is near Y = 0.
 [[nodiscard]] std::array<Contacts, 2> find_contacts(const Physique& physique, std::span<const Stance> stances,
