@@ -1,13 +1,8 @@
-#include <functional>
-#include <optional>
-
 #include "toile/core/error.h"
-#include "toile/core/value.h"
+#include "toile/core/rewrite.h"
 
 namespace toile {
-namespace {
 
-/// A copy of `value` in which whatever `swap` gives a replacement for is replaced.
 Value rewritten(const Value& value, const std::function<std::optional<Value>(const Value&)>& swap) {
     if (auto replacement = swap(value)) {
         return *replacement;
@@ -28,8 +23,6 @@ Value rewritten(const Value& value, const std::function<std::optional<Value>(con
     }
     return value;
 }
-
-}  // namespace
 
 std::string to_bundle(const Value& value) {
     std::string arrays;

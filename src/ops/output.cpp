@@ -125,18 +125,19 @@ Scene Selection::pruned() const {
         return scene_;
     }
     std::set<ObjectId> kept(chosen_.begin(), chosen_.end());
-    const std::vector<const Object*> order = scene_.in_order();
+    std::vector<const Object*> order = scene_.in_order();
     for (const Object* object : order) {
         if (std::ranges::any_of(object->part->dependencies(), [&](ObjectId id) { return kept.contains(id); })) {
             kept.insert(object->id);
         }
     }
     Scene scene = scene_;
-    for (auto object = order.rbegin(); object != order.rend(); ++object) {
-        if (kept.contains((*object)->id)) {
-            std::ranges::copy((*object)->part->dependencies(), std::inserter(kept, kept.end()));
+    std::ranges::reverse(order);
+    for (const Object* object : order) {
+        if (kept.contains(object->id)) {
+            std::ranges::copy(object->part->dependencies(), std::inserter(kept, kept.end()));
         } else {
-            remove_in_place(scene, (*object)->id);
+            remove_in_place(scene, object->id);
         }
     }
     return scene;
@@ -180,7 +181,8 @@ std::string selection_as_glb(const Selection& selection, Report& report) {
     std::optional<std::string> playing_name;
     for (const auto& object : scene.objects()) {
         const auto* motion = object->as<MotionPart>();
-        if (!selection.includes(*object) || !(object->as<BodyPart>() || (motion && motion->body == 0))) {
+        const bool has_skeleton = object->as<BodyPart>() || (motion && motion->body == 0);
+        if (!has_skeleton || !selection.includes(*object)) {
             continue;
         }
         AssetFigure figure{.name = object->name, .transform = transform_of(world_from_object(scene, object->id, time))};
@@ -195,7 +197,8 @@ std::string selection_as_glb(const Selection& selection, Report& report) {
             figure.clips = clips_of(selection, *object);
         }
         if (motion ? motion->plays : playing_motion(scene, object->id) != nullptr) {
-            figure.clips[0].name = *(playing_name = playing_name.value_or(figure.clips[0].name));
+            playing_name = playing_name.value_or(figure.clips[0].name);
+            figure.clips[0].name = *playing_name;
         }
         if (const Parent& parent = object->parent; parent.object != 0 && playing_motion(scene, parent.object) &&
                                                    (parent.point || !parent.joint.empty() || !parent.site.empty())) {

@@ -50,6 +50,7 @@ std::string type_of(const FieldDescription& field) {
             return "names and values";
         case FieldType::record: {
             std::vector<std::string_view> names;
+            names.reserve(field.members.size());
             for (const FieldDescription& member : field.members) {
                 names.push_back(member.info.name);
             }

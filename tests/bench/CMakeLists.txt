@@ -9,3 +9,6 @@ endforeach()
 target_include_directories(toile_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(toile_bench PRIVATE benchmark::benchmark_main)
 set_target_properties(toile_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+add_dependencies(toile_bench toile)
+set_source_files_properties(command_bench.cpp PROPERTIES COMPILE_DEFINITIONS TOILE_PROGRAM="$<TARGET_FILE:toile>")

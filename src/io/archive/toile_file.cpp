@@ -9,6 +9,7 @@
 #include "archive/zip_archive.h"
 #include "toile/core/error.h"
 #include "toile/core/files.h"
+#include "toile/core/rewrite.h"
 
 namespace toile {
 namespace {
@@ -21,28 +22,6 @@ constexpr std::size_t max_unpacked_bytes = std::size_t{4} << 30U;
 
 /// Entry n turns the scene of a file of version n + 1 into that of version n + 2.
 constexpr std::array<void (*)(Value& scene), toile_file_version - 1> migrations{};
-
-/// A copy of `value` in which whatever `replace` has a replacement for is replaced.
-Value replaced(const Value& value, const std::function<std::optional<Value>(const Value&)>& replace) {
-    if (std::optional<Value> replacement = replace(value)) {
-        return std::move(*replacement);
-    }
-    if (value.is<Value::List>()) {
-        Value::List list;
-        for (const Value& item : value.list()) {
-            list.push_back(replaced(item, replace));
-        }
-        return list;
-    }
-    if (value.is<Value::Record>()) {
-        Value::Record record;
-        for (const auto& [name, member] : value.record()) {
-            record.emplace_back(name, replaced(member, replace));
-        }
-        return record;
-    }
-    return value;
-}
 
 void check_size(double unpacked_bytes) {
     if (unpacked_bytes > static_cast<double>(max_unpacked_bytes)) {
@@ -85,7 +64,7 @@ int version_of(const Value& manifest) {
 std::string encode_scene(const Scene& scene, std::string_view earlier) {
     std::map<std::string, Blob> arrays;
     double size = 0;
-    const Value stored = replaced(scene_to_value(scene), [&](const Value& value) -> std::optional<Value> {
+    const Value stored = rewritten(scene_to_value(scene), [&](const Value& value) -> std::optional<Value> {
         if (!value.is<Blob>()) {
             return std::nullopt;
         }
@@ -126,7 +105,7 @@ Scene decode_scene(std::string_view bytes) {
     const int version = version_of(manifest);
 
     std::map<std::string, Blob> arrays;
-    Value scene = replaced(manifest.at("scene"), [&](const Value& value) -> std::optional<Value> {
+    Value scene = rewritten(manifest.at("scene"), [&](const Value& value) -> std::optional<Value> {
         const Value* name = value.is<Value::Record>() ? value.find(array_key) : nullptr;
         if (name == nullptr || !name->is<std::string>()) {
             return std::nullopt;

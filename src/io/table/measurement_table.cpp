@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "table/columns.h"
@@ -87,7 +88,8 @@ bool take_units(const CsvRow& row, std::vector<Heading>& headings) {
     std::map<std::size_t, std::string> units;
     for (std::size_t c = 0; c < headings.size(); ++c) {
         if (find_measurement(headings[c].name) && !is_blank(cell_at(row, c))) {
-            if ((units[c] = unit_in_cell(row.cells[c])).empty()) {
+            units[c] = unit_in_cell(row.cells[c]);
+            if (units[c].empty()) {
                 return false;
             }
         }
