@@ -134,13 +134,13 @@ struct Crowd {
         given.apply_to(common);
         std::atomic<double> done = 0;
         tbb::parallel_for(std::size_t{0}, members.size(), [&](std::size_t i) {
-            if (from.empty()) {
-                members[i] = make(i, draw_person(default_template(), common, given.sex, seed, i), work.context);
-            } else if (rows[i].error) {
+            if (!from.empty() && rows[i].error) {
                 members[i].error = rows[i].error;
             } else {
-                BodySpec spec;
-                apply_row(rows[i], spec);
+                BodySpec spec = from.empty() ? draw_person(default_template(), common, given.sex, seed, i) : BodySpec();
+                if (!from.empty()) {
+                    apply_row(rows[i], spec);
+                }
                 given.apply_to(spec);
                 members[i] = make(i, std::move(spec), work.context);
             }

@@ -91,7 +91,9 @@ struct Play {
 void import_motion(Work& work, const std::string& file, const BvhOptions& options, ObjectId body,
                    const std::string& name) {
     BvhFile read = read_bvh(file, options);
-    std::ranges::move(read.notes, std::back_inserter(work.report.notes));
+    for (const std::string& note : read.notes) {
+        work.report.notes.push_back(fmt::format("{}: {}", file, note));
+    }
     work.context.progress.check();
     const auto part = std::make_shared<MotionPart>();
     part->body = body;
