@@ -93,6 +93,24 @@ TEST_F(Commands, InputsMergeInAnyOrderAndClipChoosesAmongThem) {
     EXPECT_NEAR(toile("animate w.toile --motion stick.bvh").at("duration").number(), 1, 1e-6);
 }
 
+TEST_F(Commands, ATurnedJointIsInTheExportedClipAndOnlyKeepsABodyWithItsClips) {
+    write("nod.json", R"([{"op": "sample", "name": "walk"}, {"op": "add_body", "name": "Other"},
+                          {"op": "export", "file": "plain.glb"},
+                          {"op": "turn_joint", "joint": "skullbase", "angles": ["10deg", 0, 0]}])");
+    toile("run nod.json -o nod.glb -o nod.toile");
+    const auto first_clip = [&](const std::string& glb) { return gltf_of(glb).at("animations").list().at(0); };
+    EXPECT_EQ(first_clip("nod.glb").at("name"), Value("walk"));
+    const auto arrays = [&](const std::string& glb) {
+        return read(glb).substr(read(glb).find(std::string("BIN\0", 4)));
+    };
+    EXPECT_TRUE(arrays("nod.glb") != arrays("plain.glb"));
+
+    toile("convert nod.toile --only Walker -o walker.toile");
+    const Value::List objects = toile("info walker.toile").at("objects").list();
+    ASSERT_EQ(objects.size(), 2);
+    EXPECT_EQ(objects[1].at("name"), Value("walk"));
+}
+
 TEST_F(Commands, ASceneOpensPlaysAndExportsWithNoTemplate) {
     toile("sample walk -o w.toile --time 1 -o with.obj");
     const Ended ended = shell("TOILE_DATA=nowhere toile measure w.toile --time 1 -o without.obj -o w.glb");
@@ -101,11 +119,12 @@ TEST_F(Commands, ASceneOpensPlaysAndExportsWithNoTemplate) {
 }
 
 TEST_F(Commands, ACrowdIsTheSameOnOneThreadOrMany) {
-    const Value one = toile("crowd --count 5 --seed 9 --threads 1 --format glb -o one/");
-    EXPECT_EQ(toile("crowd --count 5 --seed 9 --threads 4 --format glb -o many/"), one);
-    EXPECT_TRUE(read("one/0005.glb") == read("many/0005.glb"));
-    EXPECT_TRUE(read("one/0005.glb") != read("one/0004.glb"));
-    EXPECT_NE(toile("crowd --count 5 --seed 10"), one);
+    const Value one = toile("crowd --count 5 --seed 9 --threads 1 --format toile -o one/");
+    EXPECT_EQ(toile("crowd --count 5 --seed 9 --threads 4 --format toile -o many/"), one);
+    EXPECT_TRUE(read("one/0005.toile") == read("many/0005.toile"));
+    EXPECT_TRUE(read("one/0005.toile") != read("one/0004.toile"));
+    EXPECT_NE(toile("crowd --count 5 --seed 10 --format glb -o other/"), one);
+    EXPECT_EQ(gltf_of("other/0005.glb").at("skins").list().size(), 1);
 }
 
 TEST_F(Commands, ACrowdsMeasuredTableMakesTheSameBodyAgain) {

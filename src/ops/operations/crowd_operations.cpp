@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include <atomic>
@@ -133,6 +134,7 @@ struct Crowd {
         BodySpec common;
         given.apply_to(common);
         std::atomic<double> done = 0;
+        tbb::enumerable_thread_specific<std::string> last_files;
         tbb::parallel_for(std::size_t{0}, members.size(), [&](std::size_t i) {
             if (!from.empty() && rows[i].error) {
                 members[i].error = rows[i].error;
@@ -142,7 +144,7 @@ struct Crowd {
                     apply_row(rows[i], spec);
                 }
                 given.apply_to(spec);
-                members[i] = make(i, std::move(spec), work.context);
+                members[i] = make(i, std::move(spec), last_files.local(), work.context);
             }
             work.context.progress.report((done += 1) / static_cast<double>(members.size()));
         });
@@ -169,7 +171,8 @@ struct Crowd {
         return rows;
     }
 
-    [[nodiscard]] Member make(std::size_t index, BodySpec spec, Context& context) const {
+    /// Bodies share their topology, weights and textures, which a .toile file copies from the `last_file` made.
+    [[nodiscard]] Member make(std::size_t index, BodySpec spec, std::string& last_file, Context& context) const {
         context.progress.check();
         const std::string number = fmt::format("{:04}", index + 1);
         auto part = std::make_shared<BodyPart>();
@@ -179,14 +182,15 @@ struct Crowd {
         scene = refreshed(scene);
         if (!folder.empty()) {
             const std::string name = fmt::format("{}.{}", number, to_value(format).text());
-            context.stage_file(std::filesystem::path(folder) / name, encoded(Selection(scene, {.only = only})));
+            last_file = encoded(Selection(scene, {.only = only}), last_file);
+            context.stage_file(std::filesystem::path(folder) / name, last_file);
         }
         const SolvedBody& solved = solved_body(scene.at(id));
         return {
             .person = measured(number, part->spec, solved), .missed = solved.missed, .scene = add ? scene : Scene()};
     }
 
-    [[nodiscard]] std::string encoded(const Selection& body) const {
+    [[nodiscard]] std::string encoded(const Selection& body, std::string_view last_file) const {
         Report unheard;
         switch (format) {
             case BodyFormat::obj:
@@ -196,7 +200,7 @@ struct Crowd {
             case BodyFormat::toile:
                 break;
         }
-        return encode_scene(body.scene());
+        return encode_scene(body.scene(), last_file);
     }
 
     void stage_tables(const std::vector<Member>& members, Context& context) const {
