@@ -157,6 +157,7 @@ public:
 
     [[nodiscard]] std::string note() const {
         std::vector<std::string> parts;
+        parts.reserve(taken_.size());
         for (const auto& [unit, headings] : taken_) {
             parts.push_back(headings.size() > 4
                                 ? fmt::format("{} and {} more in {}", headings[0], headings.size() - 1, unit)
