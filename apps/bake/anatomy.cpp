@@ -90,6 +90,10 @@ void add_trunk_regions(RegionMaker& make) {
         return on_trunk(v, p) && p.y() > make.at("navel").y() && p.y() < armpit.y() &&
                (p - bust).norm() > 0.95F * (make.at("l_underbust") - bust).norm();
     });
+    // A tape pulled up under the arms presses the folds of the armpits aside.
+    make.add("chest_wall", [&](Index v, const Vec3& p) {
+        return on_trunk(v, p) && p.y() > make.at("l_waist_side").y() && p.x() < armpit.x() - 0.008F;
+    });
     make.add("midline", [&](Index, const Vec3& p) { return p.x() < 1e-5F && p.y() < make.at("l_thelion").y(); });
     make.add("crotch", [&](Index, const Vec3& p) { return p.x() < 1e-5F && (p - crotch).norm() < 0.05F; });
     make.add("neck", [&](Index v, const Vec3& p) {

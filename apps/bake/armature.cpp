@@ -105,6 +105,9 @@ private:
         const Vec3 down = -Vec3::UnitY();
         aim_chain({"hip", "knee", "talocrural"}, down);
         tie("talocrural").level = true;
+        // Arms that are held out lift the shoulders, which sink again when they hang.
+        tie("sternoclavicular").lean = turn(radians(side_ == "l_" ? 2 : -2), Vec3::UnitZ());
+        tie("acromioclavicular").lean = turn(radians(side_ == "l_" ? 4 : -4), Vec3::UnitZ());
         aim_chain({"shoulder", "elbow", "radiocarpal", "metacarpophalangeal_3"}, down);
         // The elbow bends forwards, and the index finger is in front.
         tie("shoulder").side = bearing("elbow", "radiocarpal", Vec3::UnitZ());

@@ -43,6 +43,7 @@ ANSUR: Columns = {
     "ankle": ("anklecircumference", MM),
     "foot_length": ("footlength", MM),
     "bust_height": ("chestheight", MM),
+    "waist_to_floor": ("waistline", MM),
     "chest_depth": ("chestdepth", MM),
     "waist_breadth": ("waistbreadth", MM),
     "waist_depth": ("waistdepth", MM),
@@ -93,6 +94,14 @@ def moments(rows: list[Row], columns: Columns) -> dict[str, object]:
     }
 
 
+def soldiers(folder: Path, sex: str) -> list[Row]:
+    """ANSUR II, with the waistline of ISO 8559-1 added: midway between the lowest rib and the hip bone."""
+    return [
+        row | {"waistline": str((int(row["tenthribheight"]) + int(row["iliocristaleheight"])) / 2)}
+        for row in read_rows(folder / f"ansur2_{sex}.csv")
+    ]
+
+
 def civilians(folder: Path, sex_code: str) -> list[Row]:
     people = {row["SEQN"]: row for row in read_rows(folder / "nhanes_p_demo.csv")}
     rows = [row | people[row["SEQN"]] for row in read_rows(folder / "nhanes_p_bmx.csv")]
@@ -109,7 +118,7 @@ def main() -> None:
     result: dict[str, object] = {"sources": SOURCES}
     for sex, code in (("female", "2"), ("male", "1")):
         result[sex] = {
-            "soldiers": moments(read_rows(arguments.folder / f"ansur2_{sex}.csv"), ANSUR),
+            "soldiers": moments(soldiers(arguments.folder, sex), ANSUR),
             "civilians": moments(civilians(arguments.folder, code), NHANES),
         }
     # One row of each matrix on a line.

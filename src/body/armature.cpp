@@ -36,7 +36,7 @@ Figure place_armature(const Armature& armature, std::span<const Vec3> cage) {
         Joint& joint = skeleton.joints[j];
         const Quat of_parent = joint.parent < 0 ? Quat::Identity() : turns[joint.parent];
         const Vec3 origin = joint.parent < 0 ? Vec3::Zero() : cage[armature.joints[joint.parent].centre];
-        turns[j] = bind_from_rest(armature.joints[j], of_parent, cage);
+        turns[j] = bind_from_rest(armature.joints[j], of_parent * armature.joints[j].lean, cage);
         joint.rest.translation = of_parent.conjugate() * (cage[armature.joints[j].centre] - origin);
         bind_pose[j] = {joint.rest.translation, (of_parent.conjugate() * turns[j]).normalized()};
     }

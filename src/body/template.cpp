@@ -45,6 +45,12 @@ Figure at_level(Figure figure, int level) {
         const Affine local = parent < 0 ? frame : Affine(frames[reduced.source[parent]].inverse() * frame);
         bind_pose.push_back({local.translation(), Quat(Mat3(local.linear())).normalized()});
     }
+    // A site stays on the skin, which keeps its bind pose about the joints that are gone.
+    for (std::size_t s = 0; s < reduced.skeleton.sites.size(); ++s) {
+        Site& site = reduced.skeleton.sites[s];
+        const Site& before = figure.skeleton->sites[s];
+        site.offset = frames[reduced.source[site.joint]].inverse() * (frames[before.joint] * before.offset);
+    }
     for (Surface& surface : figure.surfaces) {
         surface.weights = folded(surface.weights, reduced.heir);
     }

@@ -66,6 +66,15 @@ Clay::Clay(const Template& model, const Source& source, const Weights& weights, 
                         smoothstep(0.16F, 0.1F, std::abs(shape_[p].x())));
         plain_.push_back(smoothstep(0.9F, 0.3F, head_[p]) * (1 - hands[p]) * (1 - feet[p]));
     }
+    if (sex == Sex::female) {
+        // The sculpted woman hollows her back more than most do.
+        const auto straighter = [&](const Vec3& p) -> Vec3 {
+            return Vec3::UnitZ() * (0.008F * bell(p.y(), at("l_buttock").y(), 0.08F) -
+                                    0.012F * bell(p.y(), at("l_waist_side").y(), 0.1F) -
+                                    0.006F * bell(p.y(), (at("crotch").y() + at("l_knee").y()) / 2, 0.1F));
+        };
+        shape_ = plus(shape_, carrying_arms(straighter));
+    }
 }
 
 Points Clay::mirrored(const Field& field) const {

@@ -17,9 +17,9 @@ double tolerance_of(const std::string& trait, double level) {
         return 1e3;
     }
     if (trait == "mass") {
-        return 0.006;
+        return 0.0025;
     }
-    const bool exact = find_measurement(trait) != nullptr && trait != "bust_height";
+    const bool exact = find_measurement(trait) != nullptr && trait != "bust_height" && trait != "waist_to_floor";
     return exact ? 0.0005 / std::exp(level) : 0.002 + 0.004 / std::exp(level);
 }
 
@@ -77,14 +77,35 @@ Vector Fitter::usual_settings(const Vector& surveyed) const {
 }
 
 Vector Fitter::fit(const Vector& surveyed, const Vector& prior, const Matrix& slopes, Vector settings) const {
-    const Matrix jacobian = slopes(surveyed_traits_, Eigen::all);
-    const Matrix reach = freedoms_.cwiseAbs2().asDiagonal() * jacobian.transpose();
-    Matrix normal = product(jacobian, reach);
-    normal.diagonal() += tolerances_.cwiseAbs2();
-    const Matrix gain = solve_positive(normal, reach.transpose()).transpose();
-    for (const double rate : {1.0, 0.9, 0.8, 0.8}) {
-        const Vector missing = surveyed - measure(displaced(clay_.shape(), fields_, settings))(surveyed_traits_);
-        settings += rate * (prior + product(gain, missing + product(jacobian, settings - prior)) - settings);
+    const auto missing_at = [&](const Vector& tried) -> Vector {
+        return surveyed - measure(displaced(clay_.shape(), fields_, tried))(surveyed_traits_);
+    };
+    const auto cost = [&](const Vector& tried, const Vector& missing) {
+        return missing.cwiseQuotient(tolerances_).squaredNorm() +
+               (tried - prior).cwiseQuotient(freedoms_).squaredNorm();
+    };
+    Matrix jacobian = slopes(surveyed_traits_, Eigen::all);
+    Vector missing = missing_at(settings);
+    double rate = 1;
+    for (int count = 0; count < 12; ++count) {
+        const Matrix reach = freedoms_.cwiseAbs2().asDiagonal() * jacobian.transpose();
+        Matrix normal = product(jacobian, reach);
+        normal.diagonal() += tolerances_.cwiseAbs2();
+        const Vector best =
+            prior + product(reach, solve_positive(normal, missing + product(jacobian, settings - prior)));
+        const Vector step = rate * (best - settings);
+        if (step.cwiseQuotient(freedoms_).norm() < 0.5) {
+            return settings + step;
+        }
+        const Vector then_missing = missing_at(settings + step);
+        const Vector along = step.cwiseQuotient(freedoms_.cwiseAbs2());
+        jacobian += product(missing - then_missing - product(jacobian, step), along.transpose()) / along.dot(step);
+        const bool better = cost(settings + step, then_missing) < cost(settings, missing);
+        if (better) {
+            settings += step;
+            missing = then_missing;
+        }
+        rate = better ? 1 : rate / 2;
     }
     return settings;
 }
@@ -108,17 +129,28 @@ void Fitter::prepare_guides() {
     slopes_ = over_stature_and_mass(places, jacobians);
 }
 
+Vector Fitter::draw(Random& random, bool very_heavy) const {
+    const std::vector<int> size{survey_.index("stature"), survey_.index("mass")};
+    const Gaussian wide{survey_.levels.mean, survey_.levels.covariance * exaggeration * exaggeration};
+    while (true) {
+        Vector levels = random.draw(wide);
+        if (very_heavy) {
+            const Eigen::Vector2d wanted(levels[size[0]], 2 * levels[size[0]] + std::log(36 + 32 * random.uniform()));
+            levels = random.draw(conditional(survey_.levels, size, wanted, Vector::Zero(2)));
+        }
+        if (levels[size[1]] - 2 * levels[size[0]] > std::log(14.5) && levels[survey_.index("age")] < std::log(110)) {
+            return levels;
+        }
+    }
+}
+
 Sample Fitter::fit_people(int count) const {
     Sample sample{Matrix(controls_.size(), count), Matrix(survey_.names.size(), count), Matrix(traits_.size(), count)};
-    const Gaussian wide{survey_.levels.mean, survey_.levels.covariance * exaggeration * exaggeration};
     const int age = survey_.index("age");
     const std::vector<int> size{survey_.index("stature"), survey_.index("mass")};
     tbb::parallel_for(0, count, [&](int person) {
         Random random(static_cast<std::uint64_t>(clay_.sex()), person);
-        Vector surveyed = random.draw(wide);
-        while (surveyed[size[1]] - 2 * surveyed[size[0]] < std::log(14.5) || surveyed[age] > std::log(110)) {
-            surveyed = random.draw(wide);
-        }
+        const Vector surveyed = draw(random, person % 5 == 0);
         Vector prior = usual_settings(surveyed);
         for (Eigen::Index c = 0; c < prior.size(); ++c) {
             prior[c] += controls_[c].variety * random.normal();

@@ -31,8 +31,10 @@ public:
     [[nodiscard]] Sample fit_people(int count) const;
 
 private:
+    /// One person's surveyed levels. The very heavy are drawn on purpose, or shapes for them would be extrapolated.
+    [[nodiscard]] Vector draw(Random& random, bool very_heavy) const;
     [[nodiscard]] Vector usual_settings(const Vector& surveyed) const;
-    /// The settings nearest to `prior` that give the surveyed levels, by Gauss-Newton with one Jacobian.
+    /// The settings nearest to `prior` that give the surveyed levels, by Gauss-Newton with Broyden's update.
     [[nodiscard]] Vector fit(const Vector& surveyed, const Vector& prior, const Matrix& slopes, Vector settings) const;
     void prepare_guides();
 

@@ -47,6 +47,12 @@ void add_shoulders(const Clay& clay, std::vector<Control>& controls) {
     girdle("shoulder_height", up, 0.016F, 0.006F, true);
     girdle("shoulders_forward", forward, 0.005F, 0.007F, false);
 
+    const Vec3 neck = clay.at("l_neck_base");
+    const auto near_neck = [&](Index p, const Vec3& place) -> Vec3 {
+        return up * bell((place - neck).norm(), 0, 0.05F) * (1 - clay.head(p));
+    };
+    controls.push_back({"neck_base", clay.mirrored(near_neck), 0.005F, 0.003F, true});
+
     const Vec3 nape = clay.at("cervicale");
     const auto near_nape = [&](Index, const Vec3& p) -> Vec3 { return up * bell((p - nape).norm(), 0, 0.05F); };
     controls.push_back({"nape", clay.mirrored(near_nape), 0.005F});

@@ -8,7 +8,7 @@
 namespace toile::bake {
 namespace {
 
-constexpr int people = 400;
+constexpr int people = 500;
 
 /// Components that move the skin less than this on average, in metres, are left out.
 constexpr double least_deviation = 2e-5;
@@ -63,7 +63,7 @@ Rbf interpolator_of(const ShapeSpace& space, const Matrix& traits, const Matrix&
     // Shape departs from the linear term with size, girth and age alone; people who agree in those count as near.
     const Vector deviations = estimate_gaussian(places).covariance.diagonal().cwiseSqrt();
     const std::array<std::pair<const char*, double>, 4> widths{
-        {{"stature", 3}, {"mass", 1.3}, {"waist_navel", 2}, {"age", 2}}};
+        {{"stature", 3}, {"mass", 0.9}, {"waist_navel", 2}, {"age", 2}}};
     Matrix metric = Matrix::Zero(widths.size(), places.rows());
     for (Eigen::Index row = 0; row < metric.rows(); ++row) {
         const int trait = space.trait(widths.at(row).first);
@@ -126,7 +126,7 @@ ShapeSpace learn_space(const Clay& clay, const Survey& survey) {
         if (control.sided) {
             const Points uneven = plus(clay.one_sided(control.field, 1), clay.one_sided(control.field, -1), -1);
             space.asymmetries.push_back(
-                Morph::of(plus(Points(uneven.size(), Vec3::Zero()), uneven, 0.3F * control.freedom)));
+                Morph::of(plus(Points(uneven.size(), Vec3::Zero()), uneven, 0.4F * control.freedom)));
         }
     }
     space.population = population_of(survey, sample);

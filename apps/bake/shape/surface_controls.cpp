@@ -21,8 +21,10 @@ void add_trunk_band(const Clay& clay, const std::string& name, const std::functi
     };
     const auto depth = [&](float side) {
         return clay.mirrored([&](Index p, const Vec3& place) -> Vec3 {
-            return Vec3::UnitZ() * side * soft_positive(side * (place.z() - middle), 0.03F) * share(place) *
-                   (1 - clay.arm(p));
+            // Flesh goes on as a layer: scaling would deepen the hollow of the back with every kilogram.
+            const float layer =
+                0.09F * std::tanh(soft_positive(side * (place.z() - middle), 0.03F) / (side > 0 ? 0.08F : 0.05F));
+            return Vec3::UnitZ() * side * layer * share(place) * (1 - clay.arm(p));
         });
     };
     controls.push_back({name + "_breadth", clay.mirrored(breadth), freedom, variety});
@@ -45,9 +47,9 @@ void add_trunk(const Clay& clay, std::vector<Control>& controls) {
         add_trunk_band(clay, name, [&](float y) { return bell(y, level, width); }, freedom, variety, controls);
     };
     band("belly", "navel", 0, 0.1F, 0.05F, 0);
-    band("midriff", "l_lower_ribs", 0, 0.065F, 0.035F, 0.03F);
-    band("chest", "l_thelion", 0.02F, 0.075F, 0.05F, 0.015F);
-    band("yoke", "l_shoulder", 0, 0.06F, 0.035F, 0.025F);
+    band("midriff", "l_lower_ribs", 0, 0.065F, 0.035F, 0.045F);
+    band("chest", "l_thelion", 0.02F, 0.075F, 0.05F, 0.025F);
+    band("yoke", "l_shoulder", 0, 0.06F, 0.035F, 0.04F);
 
     // A section of a real trunk is squarer than the sculpted one.
     const Vec3 side = clay.at("l_waist_side");
@@ -78,7 +80,7 @@ float gap_at(const Clay& clay, float height) {
     return std::ranges::min(section, {}, [](const SectionPoint& point) { return point.position.x(); }).position.x();
 }
 
-/// Flesh fills the gap between the thighs, until they all but touch.
+/// Flesh fills the gap between the thighs, until they lie flat against each other.
 Control inner_thighs(const Clay& clay) {
     const float crotch = clay.at("crotch").y();
     const float knee = clay.at("l_knee").y();
@@ -86,12 +88,14 @@ Control inner_thighs(const Clay& clay) {
     const float opening = gap_at(clay, middle) / (crotch + 0.02F - middle);
     const auto field = [&](Index p, const Vec3& place) -> Vec3 {
         const float gap = opening * std::max(0.0F, crotch + 0.02F - place.y());
-        const float inside = std::min(gap, place.x()) * smoothstep(0.15F, -0.01F, place.x() - gap);
-        return -Vec3::UnitX() * inside * smoothstep(knee - 0.12F, crotch, place.y()) * (1 - clay.arm(p));
+        const float inside = place.x() * smoothstep(0.12F, -0.01F, place.x() - gap);
+        const float on_thigh =
+            smoothstep(knee - 0.12F, crotch - 0.03F, place.y()) * smoothstep(crotch + 0.12F, crotch, place.y());
+        return -Vec3::UnitX() * inside * on_thigh * (1 - clay.arm(p));
     };
     return {"inner_thighs", clay.mirrored(field),
             0.01F,          0,
-            false,          [](const Physique& person) { return 0.72F * smoothstep(15, 32, person.bmi); }};
+            false,          [](const Physique& person) { return 0.76F * smoothstep(12, 34, person.bmi); }};
 }
 
 void add_legs(const Clay& clay, std::vector<Control>& controls) {
@@ -106,7 +110,7 @@ void add_legs(const Clay& clay, std::vector<Control>& controls) {
             // Between the other thigh and the hip's outline, a thigh grows mostly in depth.
             const float high = smoothstep(knee.y(), crotch, place.y());
             radial.x() = std::lerp(radial.x(), 0.4F * place.x(), high);
-            radial.z() -= 0.02F * high;
+            radial.z() -= 0.012F * high;
             const float on_leg = smoothstep(crotch + 0.22F, crotch - 0.06F, place.y()) *
                                  smoothstep(0.3F * ankle.y(), 1.4F * ankle.y(), place.y());
             const float off_middle = smoothstep(-0.04F, 0.06F, place.x());
@@ -138,7 +142,7 @@ void add_arms(const Clay& clay, std::vector<Control>& controls) {
             const Vec3 centre =
                 (1 - past_elbow) * (joints[0] + on_upper * upper) + past_elbow * (joints[1] + on_lower * lower);
             const float along = std::lerp(on_upper, 1 + on_lower, past_elbow);
-            return (place - centre) * where(along) * clay.arm(p) * smoothstep(-0.25F, 0.45F, along) *
+            return (place - centre) * where(along) * clay.arm(p) * smoothstep(-0.1F, 0.55F, along) *
                    smoothstep(2.35F, 1.98F, along);
         };
         controls.push_back({name, clay.mirrored(field), freedom, 0, true});
@@ -172,16 +176,24 @@ void add_sculpted(const Clay& clay, std::vector<Control>& controls) {
         {"fat", supported(build("minmuscle-maxweight"), 8), 0.03F, 0.02F, false, with_bmi(22, 38, 0.9F)});
     controls.push_back(
         {"thin", clay.evened(build("averagemuscle-minweight"), 3), 0.03F, 0, false, with_bmi(22, 17, 0.6F)});
-    controls.push_back({"muscle", clay.evened(build("maxmuscle-averageweight"), 2), 0.08F, 0.1F});
+    const auto toned = [most = clay.sex() == Sex::male ? 0.35F : 0.1F](const Physique& person) {
+        return most * smoothstep(34, 22, person.bmi) * smoothstep(75, 30, person.age);
+    };
+    controls.push_back({"muscle", clay.evened(build("maxmuscle-averageweight"), 2), 0.06F, 0.1F, false, toned});
+    controls.push_back({"deltoids", clay.evened(clay.target("arms/?-upperarm-shoulder-muscle-incr"), 3), 0.1F, 0.1F,
+                        false, [man = clay.sex() == Sex::male](const Physique&) { return man ? 0.5F : 0.0F; }});
     controls.push_back({"soft", supported(plus(clay.evened(clay.shape(), 3), clay.shape(), -1), 0), 0.01F, 0, false,
                         with_bmi(21, 34, 1)});
     controls.push_back({"full_face",
                         plus(clay.target("head/head-fat-incr"), clay.target("neck/neck-double-incr"), 0.6F), 0.01F, 0,
                         false, with_bmi(24, 42, 0.8F)});
     controls.push_back({"paunch", clay.evened(clay.target("stomach/stomach-pregnant-incr"), 10), 0.05F, 0.02F, false,
-                        with_bmi(26, 50, 0.55F)});
+                        with_bmi(26, 46, 0.45F)});
     controls.push_back({"buttocks", clay.evened(clay.target("buttocks/buttocks-volume-incr"), 6), 0.2F, 0.1F});
 
+    const auto lean_back = [woman = clay.sex() == Sex::female](const Physique&) { return woman ? -0.4F : 0.0F; };
+    controls.push_back(
+        {"back_muscles", clay.evened(clay.target("torso/torso-muscle-dorsi-incr"), 6), 0.15F, 0.3F, false, lean_back});
     const Vec3 seat = clay.at("l_buttock");
     const auto lift = [&](Index, const Vec3& p) -> Vec3 { return Vec3::UnitY() * bell((p - seat).norm(), 0, 0.08F); };
     controls.push_back({"seat_height", clay.mirrored(lift), 0.006F});
@@ -205,11 +217,11 @@ void add_bust(const Clay& clay, std::vector<Control>& controls) {
         });
     };
     controls.push_back({"bust_height", shift(Vec3::UnitY()), 0.008F, 0.004F, true});
-    controls.push_back({"bust_span", shift(Vec3::UnitX()), 0.004F, 0.006F});
+    controls.push_back({"bust_span", shift(Vec3::UnitX()), 0.004F, 0.008F});
     if (clay.sex() == Sex::female) {
         const std::string cup = "breast/female-young-averagemuscle-averageweight-";
         controls.push_back(
-            {"cup", clay.target(cup + "maxcup-maxfirmness"), 0.06F, 0.08F, false, with_bmi(16, 32, 0.8F)});
+            {"cup", clay.target(cup + "maxcup-maxfirmness"), 0.08F, 0.12F, false, with_bmi(16, 32, 0.8F)});
     } else {
         controls.push_back({"pectorals", clay.evened(clay.target("torso/torso-muscle-pectoral-incr"), 3), 0.15F, 0.1F});
     }

@@ -19,17 +19,19 @@ struct Bearing {
     }
 };
 
-/// How one joint lies in the cage. With no bearing it is turned as its parent is.
+/// How one joint lies in the cage.
 struct JointTie {
     Index centre = 0;
-    std::optional<Bearing> aim;   ///< met exactly, by the least turn from the parent
-    std::optional<Bearing> side;  ///< settles the roll about the aim, which then does not drift from body to body
-    bool level = false;           ///< the cage holds it as it rests, as a foot on the floor
+    std::optional<Bearing> aim;    ///< met exactly, by the least turn from the parent
+    std::optional<Bearing> side;   ///< settles the roll about the aim, which then does not drift from body to body
+    Quat lean = Quat::Identity();  ///< how the cage holds it against its parent, before any bearing
+    bool level = false;            ///< the cage holds it as it rests, as a foot on the floor
 
     static void fields(auto& self, auto&& field) {
         field(self.centre, {.name = "centre"});
         field(self.aim, {.name = "aim"});
         field(self.side, {.name = "side"});
+        field(self.lean, {.name = "lean"});
         field(self.level, {.name = "level"});
     }
 };

@@ -5,7 +5,7 @@
 namespace toile {
 
 /// kg/m³, of a whole body with the air in its lungs.
-inline constexpr double body_density = 1015;
+inline constexpr double body_density = 1020;
 
 /// Takes measurements of one shape of a template, which stands on the floor in the bind pose.
 /// Besides those of the catalogue it knows breadths, depths and heights by which the template is fitted to surveys.

@@ -125,10 +125,17 @@ TapeReading waist_to_hip(const Sitter& s) {
 }
 
 TapeReading arm_length(const Sitter& s) {
-    const SectionPoint elbow = s.pin("?_humeral_lateral_epicondyle");
-    const Vec3 outside = s.outward() + up;
+    const SectionPoint elbow = s.pin("?_olecranon");
+    const Vec3 outside = s.outward() + up - forward;
     return open_tape(joined(s.over("?_arm", s.pin("?_acromion"), elbow, outside),
                             s.over("?_arm", elbow, s.pin("?_ulnar_styloid"), outside)));
+}
+
+/// From the acromion to the top of the forearm's outer bone, as it would be with the arm hanging.
+TapeReading hanging_upper_arm(const Sitter& s) {
+    const Vec3 forearm = (s.at("?_radiocarpal") - s.at("?_elbow")).normalized();
+    return {.value = s.at("?_acromion").y() - s.at("?_shoulder").y() + (s.at("?_elbow") - s.at("?_shoulder")).norm() +
+                     forearm.dot(s.at("?_radiale") - s.at("?_elbow"))};
 }
 
 TapeReading hand_length(const Sitter& s) {
@@ -166,7 +173,7 @@ const std::array gauges = std::to_array<Gauge>({
      [](S s) { return TapeReading{body_density * enclosed_volume(*s.model.skin.mesh.topology, s.cage)}; }},
     {"chest", false, [](S s) { return s.girth("trunk", s.level("?_thelion")); }},
     {"waist", false,
-     [](S s) { return level_extreme(s, Extreme::least, "belly", s.level("?_iliocristale"), s.level("?_lower_ribs")); }},
+     [](S s) { return level_extreme(s, Extreme::least, "trunk", s.level("?_iliocristale"), s.level("?_lower_ribs")); }},
     {"hip", false, hip},
     {"inseam", false, inseam},
     {"body_fat", false, body_fat},
@@ -198,8 +205,8 @@ const std::array gauges = std::to_array<Gauge>({
     {"high_bust", false,
      [](S s) {
          // Under the arms, which would stop it sliding up.
-         const Vec3 side = (s.at("l_armpit") + s.at("r_armpit")) / 2 - 0.008F * up;
-         return s.girth("trunk", tilted(s.at("high_bust_front"), side));
+         const Vec3 side = (s.at("l_armpit") + s.at("r_armpit")) / 2 - 0.018F * up;
+         return s.girth("chest_wall", tilted(s.at("high_bust_front"), side));
      }},
     {"bust_span", false, [](S s) { return straight(s, "l_thelion", "r_thelion"); }},
     {"bust_height", true, [](S s) { return plumb_line(s.pin("?_thelion")); }},
@@ -230,7 +237,7 @@ const std::array gauges = std::to_array<Gauge>({
     {"lower_thigh", false, [](S s) { return s.girth("?_leg", s.at("?_suprapatella").y() + 0.01F); }},
     {"foot_breadth", false, [](S s) { return foot_extent(s, left); }},
     {"hand_breadth", false, [](S s) { return straight(s, "?_metacarpal_phalanx_2", "?_metacarpal_phalanx_5"); }},
-    {"upper_arm_length", false, [](S s) { return straight(s, "?_acromion", "?_radiale"); }},
+    {"upper_arm_length", false, hanging_upper_arm},
     {"forearm_length", false, [](S s) { return straight(s, "?_radiale", "?_radial_styloid"); }},
     {"head_length", false, [](S s) { return straight(s, "glabella", "opisthocranion"); }},
     {"head_breadth", false, [](S s) { return extent({s.farthest("skull", left), s.farthest("skull", -left)}, left); }},

@@ -39,8 +39,13 @@ TapeReading around(const Section& pins, const Topology& topology, std::span<cons
     return taut_loop(contour, plane.normal);
 }
 
-TapeReading along(const Section& pins, const Topology& topology, std::span<const Vec3> positions) {
-    const std::vector<Vec3> normals = vertex_normals(topology, positions);
+Vec3 face_normal(const Topology& topology, std::span<const Vec3> positions, const SurfacePoint& point) {
+    const auto face = topology.face(point.face);
+    return (positions[face[2]] - positions[face[0]]).cross(positions[face.back()] - positions[face[1]]).normalized();
+}
+
+/// Each stretch lies in the plane through its ends that stands upright on the skin.
+TapeReading along(const Tape& tape, const Section& pins, const Topology& topology, std::span<const Vec3> positions) {
     Section path{pins.front()};
     for (std::size_t i = 1; i < pins.size(); ++i) {
         const SectionPoint& start = pins[i - 1];
@@ -49,7 +54,8 @@ TapeReading along(const Section& pins, const Topology& topology, std::span<const
         if (chord.isZero()) {
             continue;
         }
-        Vec3 outward = normals[start.vertex] + normals[end.vertex];
+        Vec3 outward =
+            face_normal(topology, positions, tape.points[i - 1]) + face_normal(topology, positions, tape.points[i]);
         outward -= chord * chord.dot(outward);
         outward = outward.norm() > 1e-3F ? outward.normalized() : chord.unitOrthogonal();
         const Section contour =
@@ -115,7 +121,7 @@ TapeReading read_tape(const Tape& tape, const Mesh& skin) {
         case TapeKind::girth:
             return around(pins, *skin.topology, skin.positions.to_vector());
         case TapeKind::along:
-            return along(pins, *skin.topology, skin.positions.to_vector());
+            return along(tape, pins, *skin.topology, skin.positions.to_vector());
         case TapeKind::height:
             return plumb_line(pins.front());
         case TapeKind::straight:

@@ -14,10 +14,17 @@ namespace {
 /// repeat one another would read their slightest disagreement as an extreme shape.
 constexpr double tape_error = 0.004;
 
-/// The Mahalanobis distance past which `count` measurements are taken to fit no body. One real adult in some
-/// thousands comes near it.
+/// The Mahalanobis distance past which `count` measurements are taken to fit no body.
 double farthest_distance(Eigen::Index count) {
-    return 7 + std::sqrt(static_cast<double>(count));
+    return 4 + 1.5 * std::sqrt(static_cast<double>(count));
+}
+
+/// The population, with more range in stature and all that goes with it: being very tall or very short is rare, but
+/// distorts no body.
+Gaussian of_any_stature(Gaussian population, int stature) {
+    const Vector with_stature = population.covariance.col(stature);
+    population.covariance += 5 * product(with_stature, with_stature.transpose()) / with_stature[stature];
+    return population;
 }
 
 std::vector<Target> targets_of(const ShapeSpace& space, const BodySpec& spec) {
@@ -113,7 +120,7 @@ Expectation expect(const ShapeSpace& space, const BodySpec& spec) {
     Vector possible = Eigen::Map<const Vector>(levels.data(), std::ssize(levels));
     const Vector noise = Vector::Constant(possible.size(), tape_error * tape_error);
     if (!traits.empty()) {
-        Gaussian seen = marginal(population, traits);
+        Gaussian seen = marginal(of_any_stature(population, space.trait("stature")), traits);
         seen.covariance.diagonal() += noise;
         possible = nearest_possible(seen, possible);
     }

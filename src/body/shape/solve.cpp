@@ -28,7 +28,14 @@ double tolerance(const Target& target) {
     }
 }
 
-/// The shapes around the interpolated one, and how far each is from the targets, in tolerances.
+/// Where not all can be met, the main measurements give way last, and those for drafting, which are the hardest to
+/// take alike, first.
+double priority(const Target& target) {
+    const std::string_view group = measurement_info(target.name).group;
+    return group == "Main" ? 1 : (group == "Drafting" ? 0.15 : 0.4);
+}
+
+/// The shapes around the interpolated one, and how far each is from the targets, in tolerances times priority.
 class Neighbourhood {
 public:
     Neighbourhood(const Template& model, const BodySpec& spec, const Expectation& expected)
@@ -46,8 +53,8 @@ public:
             }
         }
         for (const Target& target : expected.targets) {
-            scales_.push_back(1 / (trait_level(target.name, target.asked + tolerance(target)) -
-                                   trait_level(target.name, target.asked)));
+            const double low = trait_level(target.name, target.asked);
+            scales_.push_back(priority(target) / (trait_level(target.name, target.asked + tolerance(target)) - low));
         }
     }
 
@@ -63,6 +70,7 @@ public:
                 space_.asymmetries[a - even].add_to(points, static_cast<float>(correction[a]));
             }
         }
+        keep_thighs_apart(points);
         put_on_floor(points, model_.skin.mesh.positions.size());
         return points;
     }
@@ -75,6 +83,16 @@ public:
             result[i] = scales_[i] * (trait_level(target.name, tailor.read(target.name).value) - target.level);
         }
         return result;
+    }
+
+    /// A tenth of a millimetre for the main measurements, and three tenths for the others.
+    [[nodiscard]] bool near_enough(const Vector& errors) const {
+        for (Eigen::Index i = 0; i < errors.size(); ++i) {
+            if (std::abs(errors[i]) > std::min(0.05, 0.15 * priority(expected_.targets[i]))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /// An estimate of the errors' derivatives.
@@ -93,6 +111,18 @@ public:
     }
 
 private:
+    /// Heavy thighs press against each other in the middle; a linear space alone would let them pass through.
+    void keep_thighs_apart(std::span<Vec3> points) const {
+        for (const auto& [region, side] : {std::pair{"l_thigh", 1.0F}, {"r_thigh", -1.0F}}) {
+            for (const Edge& edge : model_.anatomy.regions.at(region)) {
+                for (const Index vertex : {edge.a, edge.b}) {
+                    float& x = points[vertex].x();
+                    x = side * std::max(side * x, 0.1F * std::abs(space_.mean[vertex].x()));
+                }
+            }
+        }
+    }
+
     const Template& model_;
     const ShapeSpace& space_;
     Sex sex_;
@@ -120,13 +150,12 @@ Vector bounded_step(const Matrix& jacobian, const Vector& errors, const Vector& 
 }
 
 std::vector<Vec3> close_on_targets(const Neighbourhood& shapes) {
-    constexpr double near_enough = 0.04;
     Vector correction = Vector::Zero(shapes.dimensions());
     std::vector<Vec3> cage = shapes.cage(correction);
     Vector errors = shapes.errors(cage);
     Matrix jacobian = shapes.jacobian();
     double damping = 1e-3;
-    for (int count = 0; count < most_steps && (errors.array().abs() > near_enough).any(); ++count) {
+    for (int count = 0; count < most_steps && !shapes.near_enough(errors); ++count) {
         const Vector step = bounded_step(jacobian, errors, correction, damping);
         if (step.norm() < 1e-5) {
             break;

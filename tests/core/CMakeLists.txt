@@ -1,0 +1,1 @@
+toile_test(core toile::core)
