@@ -86,7 +86,6 @@ const PosedSkeleton* skeleton_in(const Frame& frame, ObjectId object) {
 }
 
 std::vector<JointMark> joint_marks(const PosedSkeleton& posed, const View& view) {
-    constexpr float room = 2 * pick_reach;
     const std::vector<Joint>& joints = posed.skeleton->joints;
     std::multimap<int, int> by_level;
     for (int j = 0; j < std::ssize(joints); ++j) {
@@ -97,6 +96,7 @@ std::vector<JointMark> joint_marks(const PosedSkeleton& posed, const View& view)
     std::vector<JointMark> marks;
     for (const auto& [level, joint] : by_level) {
         const auto pixel = view.pixel_of(posed.world_from_joint[joint].translation());
+        const float room = (level < 2 ? 2.0F : 3.0F) * pick_reach;
         const auto crowds = [&](const JointMark& mark) { return (mark.pixel - *pixel).norm() < room; };
         if (pixel && std::ranges::none_of(marks, crowds)) {
             marks.push_back({joint, *pixel});

@@ -101,6 +101,7 @@ public:
           object_(object),
           before_(scene.at(object).transform),
           parent_from_world_(before_.matrix().linear() * world_from_object(scene, object, time).linear().inverse()),
+          arm_(parent_from_world_ * (gizmo_.centre - world_from_object(scene, object, time).translation())),
           turns_(handle && handle->shape == Handle::Shape::ring),
           grip_(std::move(grip)),
           step_(step) {}
@@ -109,9 +110,10 @@ public:
         if (turns_) {
             const Vec3 line = Vec3::Unit(axis_.value_or(1));
             const float angle = angle_about(line, pointer);
-            const Quat rotation = turn(angle, (parent_from_world_ * line).normalized()) * before_.rotation;
-            return {set_property_call(object_, "transform.rotation", to_value(rotation.normalized())), angle,
-                    Quantity::angle};
+            const Quat rotation = turn(angle, (parent_from_world_ * line).normalized());
+            const Transform after{before_.translation + arm_ - rotation * arm_,
+                                  (rotation * before_.rotation).normalized(), before_.scale};
+            return {set_property_call(object_, "transform", to_value(after)), angle, Quantity::angle};
         }
         Vec3 shift = axis_ ? along(Vec3::Unit(*axis_), pointer) : over_floor(pointer);
         shift = shift.unaryExpr([&](float part) { return snapped(part, step_, pointer); });
@@ -145,6 +147,7 @@ private:
     ObjectId object_;
     Transform before_;
     Mat3 parent_from_world_;
+    Vec3 arm_;  ///< from the object's origin to the gizmo, in the parent's frame
     bool turns_;
     Vec3 grip_;
     float step_;
@@ -188,7 +191,12 @@ Call set_property_call(ObjectId object, const char* path, Value value) {
 }
 
 Gizmo object_gizmo(const Scene& scene, ObjectId object, std::optional<double> time) {
-    return {.centre = world_from_object(scene, object, time).translation(), .arrows = true};
+    Vec3 travel = Vec3::Zero();
+    if (scene.at(object).as<BodyPart>() != nullptr) {
+        travel = played_pose(scene, scene.at(object), time).front().translation.cwiseProduct(Vec3(1, 0, 1));
+    }
+    return {.centre = world_from_object(scene, object, time) * (travel.norm() < 0.25F ? Vec3::Zero() : travel),
+            .arrows = true};
 }
 
 std::unique_ptr<Gesture> place_gesture(const Scene& scene, ObjectId object, std::optional<double> time,

@@ -20,22 +20,6 @@ std::pair<Vec2, Vec2> ends_in_picture(const Polyline& line, const View& view, co
     return {farthest_from(far), far};
 }
 
-TapeGrip grip_of(const ShownTape& tape, const Vec3& position, const Pointer& pointer) {
-    const auto [near, far] = ends_in_picture(tape.line, pointer.view, pointer.pixel);
-    const float extent = std::max((near - far).norm(), 2 * pick_reach);
-    const Vec2 up(0, -1);
-    if (measurement_info(tape.name).quantity == Quantity::angle) {
-        return {tape, position, -up, 1 / extent};
-    }
-    const Vec2 outwards = (near - far).norm() < pick_reach ? up : Vec2((near - far).normalized());
-    if (tape.line.closed) {
-        return {tape, position, outwards, 2 * tape.value / extent};
-    }
-    // A body grows up from the floor, so an upright tape is made longer upwards wherever it is held.
-    const bool upright = std::abs(outwards.y()) > 0.95F;
-    return {tape, position, upright ? up : outwards, pointer.view.pixel_span(position)};
-}
-
 class DragTape final : public Gesture {
 public:
     DragTape(TapeGrip grip, double step, Vec2 start) : grip_(std::move(grip)), step_(step), start_(std::move(start)) {}
@@ -58,18 +42,34 @@ private:
 
 }  // namespace
 
+TapeGrip grip_tape(const ShownTape& tape, const Pointer& pointer) {
+    const auto [near, far] = ends_in_picture(tape.line, pointer.view, pointer.pixel);
+    const float extent = std::max((near - far).norm(), 2 * pick_reach);
+    const Vec2 up(0, -1);
+    if (measurement_info(tape.name).quantity == Quantity::angle) {
+        return {tape, -up, 1 / extent};
+    }
+    const Vec2 outwards = (near - far).norm() < pick_reach ? up : Vec2((near - far).normalized());
+    if (tape.line.closed) {
+        return {tape, outwards, 2 * tape.value / extent};
+    }
+    // A body grows up from the floor, so an upright tape is made longer upwards wherever it is held.
+    const bool upright = std::abs(outwards.y()) > 0.95F;
+    return {tape, upright ? up : outwards, pointer.view.pixel_span(tape.line.points.front())};
+}
+
 std::optional<TapeGrip> pick_tape(std::span<const ShownTape> tapes, const Frame& frame, const Pointer& pointer) {
     const auto cover = pick_surface(frame, pointer.ray());
     const ShownTape* nearest = nullptr;
-    LineHit best{Vec3::Zero(), pick_reach};
+    float least = pick_reach;
     for (const ShownTape& tape : tapes) {
-        const auto hit = pick_line(tape.line, pointer, tape.line.on_top ? std::nullopt : cover);
-        if (hit && hit->pixels < best.pixels) {
-            best = *hit;
+        const auto hit = pick_line(tape.line, pointer, cover);
+        if (hit && hit->pixels < least) {
+            least = hit->pixels;
             nearest = &tape;
         }
     }
-    return nearest == nullptr ? std::nullopt : std::optional(grip_of(*nearest, best.position, pointer));
+    return nearest == nullptr ? std::nullopt : std::optional(grip_tape(*nearest, pointer));
 }
 
 std::unique_ptr<Gesture> drag_tape_gesture(TapeGrip grip, double step, const Pointer& start) {

@@ -27,6 +27,8 @@ void pair_tabs_with_tools(const Studio& studio, QTabWidget* tabs, int measure_ta
         return studio.actions.find("tool_pose")->isChecked() || studio.actions.find("tool_move")->isChecked();
     };
     QObject::connect(tabs, &QTabWidget::tabBarClicked, tabs, [=](int tab) {
+        // Left in the old tab, the focus would pass to a control of the new one.
+        studio.viewport.setFocus();
         if ((tab == pose_tab && !poses()) || (tab == measure_tab && poses())) {
             studio.actions.find(tab == pose_tab ? "tool_pose" : "tool_measure")->trigger();
         }

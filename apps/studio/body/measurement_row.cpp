@@ -27,6 +27,7 @@ MeasurementRow::MeasurementRow(Editor& editor, std::string name, const std::func
             editor_.apply(call(value_), tr("Lock %1").arg(label.toLower()));
         }
     });
+    lock_->setIcon(quiet_icon("unlocked"));
     lock_->setCheckable(true);
     lock_->setFocusPolicy(Qt::NoFocus);
     lock_->setToolTip(
@@ -55,6 +56,7 @@ void MeasurementRow::add_sides(MeasurementRow* left, MeasurementRow* right) {
     sides_ = {left, right};
     unfold_ =
         make_icon_button("sides", tr("%1: left and right").arg(measurement_label(name_)), [this] { show_sides(); });
+    unfold_->setIcon(quiet_icon("sides"));
     unfold_->setCheckable(true);
     row_->insertWidget(1, unfold_);
     show_sides();
@@ -64,7 +66,7 @@ void MeasurementRow::show_body(const Object& body) {
     const auto& set = body.as<BodyPart>()->spec.measurements;
     const SolvedBody& solved = solved_body(body);
     if (std::exchange(set_, set.contains(name_)) != set.contains(name_)) {
-        lock_->setIcon(icon(set_ ? "locked" : "unlocked"));
+        lock_->setIcon(set_ ? icon("locked") : quiet_icon("unlocked"));
         lock_->setChecked(set_);
     }
     const auto reading = solved.readings.find(name_);

@@ -9,6 +9,25 @@
 namespace toile::studio {
 namespace {
 
+/// The joints that have room, each joined to the nearest such joint above it.
+void paint_skeleton(QPainter& painter, const View& view, const PosedSkeleton& posed) {
+    const std::vector<JointMark> marks = joint_marks(posed, view);
+    for (const JointMark& mark : marks) {
+        int above = posed.skeleton->joints[mark.joint].parent;
+        while (above > 0 && std::ranges::count(marks, above, &JointMark::joint) == 0) {
+            above = posed.skeleton->joints[above].parent;
+        }
+        if (above >= 0) {
+            const Polyline bone{.points = {posed.world_from_joint[above].translation(),
+                                           posed.world_from_joint[mark.joint].translation()}};
+            paint_line(painter, view, bone, QColor(255, 255, 255, 170), 1);
+        }
+    }
+    for (const JointMark& mark : marks) {
+        paint_dot(painter, to_point(mark.pixel), 3, Qt::white);
+    }
+}
+
 class PoseTool final : public Tool {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::PoseTool)
 
@@ -62,12 +81,7 @@ public:
     void paint(QPainter& painter, const View& view) override {
         const PosedSkeleton* current = editor_.body() == nullptr ? nullptr : posed(editor_.body()->id);
         if (current != nullptr) {
-            for (const Polyline& bone : bone_lines(*current, Vec4::Ones())) {
-                paint_line(painter, view, bone, QColor(255, 255, 255, 110), 1);
-            }
-            for (const JointMark& mark : joint_marks(*current, view)) {
-                paint_dot(painter, to_point(mark.pixel), 3, Qt::white);
-            }
+            paint_skeleton(painter, view, *current);
         }
         if (const auto hit = selected()) {
             paint_gizmo(painter, view, joint_gizmo(*posed(hit->object), hit->joint), handle_);

@@ -40,7 +40,7 @@ private:
             Group& group = groups_[info.group];
             if (group.section == nullptr) {
                 group.section =
-                    new Section("sliders/" + to_qt(info.group), translated(info.group), groups_.size() == 1);
+                    new Section("sliders/" + to_qt(info.group), translated(info.group), groups_.size() <= 2);
                 column().addWidget(group.section);
             }
             const QString label = translated(info.label);

@@ -27,7 +27,7 @@ public:
 
     [[nodiscard]] QString hint() const override {
         return pointing_ ? tr("Drag to change this measurement, or click to type it")
-                         : tr("Drag a tape on the body, or type a measurement in the panel");
+                         : tr("Drag a tape or its label, or type a measurement in the panel");
     }
 
     QWidget* make_options() override {
@@ -44,7 +44,7 @@ public:
     }
 
     Qt::CursorShape hover(const std::optional<Pointer>& pointer) override {
-        const auto grip = pointer ? grip_at(*pointer) : std::nullopt;
+        const auto grip = pointer ? tapes_.grip_at(*pointer) : std::nullopt;
         pointing_ = grip.has_value();
         tapes_.light_pointed(grip ? grip->tape.name : "");
         if (!grip) {
@@ -54,7 +54,7 @@ public:
     }
 
     std::optional<Drag> drag(const Pointer& start) override {
-        const auto grip = grip_at(start);
+        const auto grip = tapes_.grip_at(start);
         if (!grip) {
             return std::nullopt;
         }
@@ -66,7 +66,7 @@ public:
     }
 
     bool click(const Pointer& pointer) override {
-        const auto grip = grip_at(pointer);
+        const auto grip = tapes_.grip_at(pointer);
         if (grip) {
             tapes_.clicked.send(grip->tape.name);
         }
@@ -74,10 +74,6 @@ public:
     }
 
 private:
-    std::optional<TapeGrip> grip_at(const Pointer& pointer) {
-        return pick_tape(tapes_.shown(), editor_.frame(), pointer);
-    }
-
     Editor& editor_;
     Tapes& tapes_;
     Segments* choices_ = nullptr;

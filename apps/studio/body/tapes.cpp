@@ -12,6 +12,7 @@ namespace toile::studio {
 namespace {
 
 struct Callout {
+    std::string key;  ///< the measurement; empty for a tape of the user's
     QPointF anchor;
     QString name;
     QString value;
@@ -37,10 +38,12 @@ std::optional<QPointF> anchor_of(const Polyline& line, const View& view) {
 }
 
 /// In a column to the right of `clear_of`, each as near to the height of its anchor as the others leave room for.
-void paint_callouts(QPainter& painter, const View& view, std::vector<Callout> callouts, double clear_of) {
+std::map<std::string, QRectF> paint_callouts(QPainter& painter, const View& view, std::vector<Callout> callouts,
+                                             double clear_of) {
     const double pitch = painter.fontMetrics().height() + 11;
     const double x = std::min(clear_of + 36, view.size.width - 150.0);
     std::ranges::sort(callouts, {}, [](const Callout& callout) { return callout.anchor.y(); });
+    std::map<std::string, QRectF> plates;
     double y = 0;
     for (const Callout& callout : callouts) {
         y = std::max(y + pitch, callout.anchor.y());
@@ -48,8 +51,9 @@ void paint_callouts(QPainter& painter, const View& view, std::vector<Callout> ca
         ink.setAlphaF(callout.lit ? 1 : 0.55F);
         painter.setPen(QPen(ink, 1));
         painter.drawPolyline(QPolygonF({callout.anchor, QPointF(x - 18, callout.anchor.y()), QPointF(x, y)}));
-        paint_label(painter, view, {x, y}, callout.name, callout.value, callout.lit);
+        plates[callout.key] = paint_label(painter, view, {x, y}, callout.name, callout.value, callout.lit);
     }
+    return plates;
 }
 
 Vec4 rgba(const QColor& colour) {
@@ -89,12 +93,23 @@ std::vector<ShownTape> Tapes::shown() {
             Polyline line = tape_line(editor_.frame(), body->id, reading);
             line.colour = is_set ? rgba(active_colour()) : Vec4(0.96F, 0.96F, 0.94F, 1);
             line.width = 2;
-            // One that is there only while it is lit is a mark over the picture.
-            line.on_top = !listed;
+            // One that is there only while it is lit is a mark over the picture. Stature runs through the body.
+            line.on_top = !listed || name == "stature";
             tapes.push_back({body->id, name, reading.value, std::move(line)});
         }
     }
     return tapes;
+}
+
+std::optional<TapeGrip> Tapes::grip_at(const Pointer& pointer) {
+    std::vector<ShownTape> tapes = shown();
+    for (const ShownTape& tape : tapes) {
+        if (plates_.contains(tape.name) && plates_.at(tape.name).contains(to_point(pointer.pixel))) {
+            return grip_tape(tape, pointer);
+        }
+    }
+    std::erase_if(tapes, [](const ShownTape& tape) { return tape.line.on_top; });
+    return pick_tape(tapes, editor_.frame(), pointer);
 }
 
 void Tapes::add_lines(std::vector<Polyline>& lines) {
@@ -110,22 +125,23 @@ void Tapes::paint(QPainter& painter, const View& view) {
     const bool moving = editor_.time() && duration(editor_.scene()) > 0;
     const bool all_named = showing_ == Showing::main && !moving && !viewport_.split();
     std::vector<Callout> callouts;
-    const auto add = [&](const Polyline& line, const QString& name, double value, Quantity quantity, bool is_lit) {
+    const auto add = [&](const std::string& key, const Polyline& line, const QString& name, double value,
+                         Quantity quantity, bool is_lit) {
         if (is_lit) {
             paint_line(painter, view, line, active_colour(), 3);
         }
         if (const auto anchor = anchor_of(line, view); anchor && (is_lit || all_named)) {
-            callouts.push_back({*anchor, name, editor_.preferences.format(value, quantity), is_lit});
+            callouts.push_back({key, *anchor, name, editor_.preferences.format(value, quantity), is_lit});
         }
     };
     for (const ShownTape& tape : shown()) {
-        add(tape.line, measurement_label(tape.name), tape.value, measurement_info(tape.name).quantity,
+        add(tape.name, tape.line, measurement_label(tape.name), tape.value, measurement_info(tape.name).quantity,
             tape.name == lit());
     }
     for (const Polyline& line : frame.lines) {
         const Object* object = editor_.scene().find(line.object);
         if (const TapeReading* reading = object == nullptr ? nullptr : object->solution<TapePart>()) {
-            add(line, painter.fontMetrics().elidedText(to_qt(object->name), Qt::ElideRight, 140), reading->value,
+            add({}, line, painter.fontMetrics().elidedText(to_qt(object->name), Qt::ElideRight, 140), reading->value,
                 Quantity::length, line.object == editor_.selection().object);
         }
     }
@@ -140,7 +156,10 @@ void Tapes::paint(QPainter& painter, const View& view) {
     for (const Callout& callout : callouts) {
         right = std::max(right, callout.anchor.x());
     }
-    paint_callouts(painter, view, std::move(callouts), right);
+    plates_ = paint_callouts(painter, view, std::move(callouts), right);
+    if (!all_named) {
+        plates_.clear();
+    }
 }
 
 }  // namespace toile::studio

@@ -20,7 +20,8 @@ public:
     void light_field(const std::string& name) { change(of_field_, name); }
     void light_pointed(const std::string& name) { change(pointed_, name); }
 
-    [[nodiscard]] std::vector<ShownTape> shown();
+    /// The tape, or the label of one, that is under the pointer.
+    [[nodiscard]] std::optional<TapeGrip> grip_at(const Pointer& pointer);
 
     /// Sent when the user clicks a tape.
     Signal<std::string> clicked;
@@ -30,6 +31,7 @@ public:
 
 private:
     [[nodiscard]] const std::string& lit() const { return pointed_.empty() ? of_field_ : pointed_; }
+    [[nodiscard]] std::vector<ShownTape> shown();
     void change(std::string& light, const std::string& name);
 
     Editor& editor_;
@@ -37,6 +39,7 @@ private:
     Showing showing_ = Showing::none;
     std::string of_field_;
     std::string pointed_;
+    std::map<std::string, QRectF> plates_;  ///< where each tape's label was last drawn
 };
 
 }  // namespace toile::studio

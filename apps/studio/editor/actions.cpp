@@ -9,7 +9,8 @@ namespace toile::studio {
 namespace {
 
 void bind(QAction& action, const ActionSpec& spec, bool maya) {
-    action.setShortcuts(QKeySequence::listFromString(maya && spec.maya_keys != nullptr ? spec.maya_keys : spec.keys));
+    const QString keys = maya && spec.maya_keys != nullptr ? spec.maya_keys : spec.keys;
+    action.setShortcuts(keys.isEmpty() ? QList<QKeySequence>() : QKeySequence::listFromString(keys));
     set_text(action, action.text());
 }
 

@@ -74,13 +74,13 @@ void Editor::start(const QString& title, const Call& call, std::function<void(co
 }
 
 void Editor::preview(const Call& call) {
-    attempt([&] { document_.preview(call); });
+    attempt([&] { draft_report_ = document_.preview(call); });
 }
 
 void Editor::commit(const QString& step) {
     if (document_.has_draft()) {
-        told.send({});
         document_.commit_draft(step.toStdString());
+        tell_report(draft_report_);
     }
 }
 

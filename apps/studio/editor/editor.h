@@ -86,6 +86,7 @@ private:
     void tell_report(const Report& report);
 
     Document document_;
+    Report draft_report_;
     std::optional<Frame> frame_;
     Selection selection_;
     ObjectId body_ = 0;

@@ -65,6 +65,7 @@ void Exchange::add_imports() {
 
 void Exchange::add_exports() {
     QMenu* menu = studio_.actions.menu(Menu::file)->addMenu(icon("export"), tr("&Export"));
+
     menu->setObjectName("export_menu");
     const auto add = [&](ActionSpec spec, const QString& filter, const QString& extension) {
         spec.enabled = [this] { return !studio_.editor.scene().objects().empty(); };
@@ -103,7 +104,9 @@ void Exchange::import_each(QStringList files) {
     }
     const QString file = files.takeFirst();
     const Call call = import_call(file);
-    const auto with_options = [this, file] { ask_and_run(studio_.viewport, studio_.editor, import_call(file)); };
+    const auto with_options = [this, file] {
+        ask_and_run(studio_.viewport, studio_.editor, import_call(file), {"row", "sex", "units", "up"});
+    };
     const auto then = [=, this](const Report& report) {
         if (holds(file) == Holds::measurements && !report.notes.empty()) {
             QStringList lines;

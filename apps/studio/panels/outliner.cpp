@@ -21,7 +21,7 @@ ObjectId owner_of(const Object& object) {
 
 QIcon icon_of(const Object& object) {
     const QString name = to_qt(object.kind());
-    return icon(QFile::exists(":/icons/" + name + ".svg") ? name : "object");
+    return quiet_icon(QFile::exists(":/icons/" + name + ".svg") ? name : "object");
 }
 
 ObjectId id_of(const QTreeWidgetItem* item) {
@@ -151,8 +151,8 @@ private:
     Editor& editor_;
     std::vector<std::tuple<ObjectId, ObjectId, std::string_view>> shape_;
     std::map<ObjectId, QTreeWidgetItem*> items_;
-    QIcon shown_ = icon("shown");
-    QIcon hidden_ = icon("hidden");
+    QIcon shown_ = quiet_icon("shown");
+    QIcon hidden_ = quiet_icon("hidden");
 };
 
 }  // namespace

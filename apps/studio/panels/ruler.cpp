@@ -41,7 +41,7 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
     painter.setPen(theme().muted);
     if (maximum() == 0) {
-        painter.drawText(rect(), Qt::AlignCenter, tr("Drop a BVH file on the window to see the body move"));
+        painter.drawText(rect(), Qt::AlignCenter, tr("No motion yet: add a walk, or drop a BVH file"));
         return;
     }
 

@@ -87,10 +87,10 @@ private:
         number_->setKeyboardTracking(false);
         number_->setFixedWidth(fontMetrics().horizontalAdvance("000000") + 12);
         seconds_->setAlignment(Qt::AlignCenter);
-        seconds_->setMinimumWidth(fontMetrics().horizontalAdvance("000.0 / 000.0 s"));
+        seconds_->setMinimumWidth(fontMetrics().horizontalAdvance("000.0 s") + 6);
         clips_->setAccessibleName(tr("Clip"));
         clips_->setToolTip(tr("The clip that the body plays"));
-        clips_->setFixedWidth(160);
+        clips_->setFixedWidth(130);
         clips_->setFocusPolicy(Qt::TabFocus);
         row.addSpacing(4);
         row.addWidget(number_);
@@ -198,7 +198,7 @@ private:
         if (!number_->hasFocus()) {
             number_->setValue(frame());
         }
-        seconds_->setText(tr("%1 / %2 s").arg(editor_.time().value_or(0), 0, 'f', 1).arg(duration_, 0, 'f', 1));
+        seconds_->setText(tr("%1 s").arg(editor_.time().value_or(0), 0, 'f', 1));
         const Object* body = editor_.body();
         const Object* motion = body != nullptr && editor_.time() ? playing_motion(editor_.scene(), body->id) : nullptr;
         clips_->setCurrentIndex(motion == nullptr ? 0 : clips_->findData(motion->id));

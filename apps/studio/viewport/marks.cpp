@@ -52,8 +52,8 @@ void paint_dot(QPainter& painter, const QPointF& centre, double radius, const QC
     painter.drawEllipse(centre, radius, radius);
 }
 
-void paint_label(QPainter& painter, const View& view, const QPointF& at, const QString& name, const QString& value,
-                 bool lit) {
+QRectF paint_label(QPainter& painter, const View& view, const QPointF& at, const QString& name, const QString& value,
+                   bool lit) {
     constexpr double margin = 8;
     const QFont plain = painter.font();
     QFont bold = plain;
@@ -74,6 +74,7 @@ void paint_label(QPainter& painter, const View& view, const QPointF& at, const Q
     painter.setFont(bold);
     painter.drawText(inside, Qt::AlignVCenter | Qt::AlignRight, value);
     painter.setFont(plain);
+    return plate;
 }
 
 void paint_gizmo(QPainter& painter, const View& view, const Gizmo& gizmo, const std::optional<Handle>& lit) {

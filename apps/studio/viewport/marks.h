@@ -19,8 +19,9 @@ void paint_line(QPainter& painter, const View& view, const Polyline& line, const
 void paint_dot(QPainter& painter, const QPointF& centre, double radius, const QColor& colour);
 
 /// A name and a value on a plate, whose left edge has its middle at `at` unless that would leave the picture.
-void paint_label(QPainter& painter, const View& view, const QPointF& at, const QString& name, const QString& value,
-                 bool lit);
+/// Returns the plate.
+QRectF paint_label(QPainter& painter, const View& view, const QPointF& at, const QString& name, const QString& value,
+                   bool lit);
 
 void paint_gizmo(QPainter& painter, const View& view, const Gizmo& gizmo, const std::optional<Handle>& lit);
 

@@ -130,8 +130,9 @@ QWidget* make_view_pane(const Studio& studio, QWidget* tool_options) {
     auto* bar = new ViewBar(studio, tool_options);
 
     auto* middle = new QVBoxLayout;
-    middle->addWidget(make_banner(studio.editor));
+    middle->setContentsMargins(70, 0, 0, 0);  // clear of the compass
     middle->addStretch();
+    middle->addWidget(make_banner(studio.editor));
     auto* floating = new QHBoxLayout(&studio.viewport);
     floating->setSizeConstraint(QLayout::SetNoConstraint);
     floating->addLayout(middle, 1);

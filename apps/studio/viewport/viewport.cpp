@@ -37,7 +37,7 @@ Viewport::Viewport(Editor& editor) : editor_(editor), marks_(new QWidget(this)),
     settling_.setSingleShot(true);
     settling_.setInterval(250);
     connect(&settling_, &QTimer::timeout, this, [this] {
-        if (renderer_ && renderer_->is_software()) {
+        if (std::exchange(moving_, false) && renderer_ && renderer_->is_software()) {
             redraw();
         }
     });
@@ -45,10 +45,12 @@ Viewport::Viewport(Editor& editor) : editor_(editor), marks_(new QWidget(this)),
     editor.scene_changed.listen(this, [this] {
         follow_body();
         const std::size_t bodies = editor_.scene().all<BodyPart>().size();
-        if (std::exchange(body_count_, bodies) < bodies) {
+        if (std::exchange(body_count_, bodies) < bodies || outgrown()) {
             frame_all();
         }
-        editor_.document().has_draft() ? redraw_moving() : redraw();
+        // Edits in quick succession, as from a key that is held, count as a movement too.
+        editor_.document().has_draft() || settling_.isActive() ? redraw_moving() : redraw();
+        settling_.start();
     });
     editor.time_changed.listen(this, [this] {
         follow_body();
@@ -106,11 +108,21 @@ void Viewport::set_orthographic(bool orthographic) {
 }
 
 void Viewport::frame_all() {
-    // With room for someone tall, a change of stature shows as one.
+    // Short people are not blown up to fill the picture.
     Box box = posed_bounds(editor_.frame());
     const Vec3 middle = box.isEmpty() ? Vec3::Zero() : Vec3(box.center());
-    frame_box(box.extend(Vec3(middle.x(), 0, middle.z())).extend(Vec3(middle.x(), 1.85F, middle.z())));
+    frame_box(box.extend(Vec3(middle.x(), 0, middle.z())).extend(Vec3(middle.x(), 1.7F, middle.z())));
     shows_all_ = true;
+}
+
+bool Viewport::outgrown() {
+    if (!shows_all_ || editor_.document().has_draft()) {
+        return false;
+    }
+    const Box box = posed_bounds(editor_.frame());
+    const auto top =
+        box.isEmpty() ? std::nullopt : view().pixel_of({box.center().x(), box.max().y(), box.center().z()});
+    return top && top->y() < 0;
 }
 
 void Viewport::frame_selection() {
@@ -142,6 +154,11 @@ void Viewport::frame_box(const Box& box) {
     for (Camera& camera : cameras_) {
         camera = framing(camera, box, view().size.aspect());
     }
+    // The front and the side are to one scale.
+    const float distance = std::max(cameras_[1].distance(), cameras_[2].distance());
+    for (Camera& camera : std::span(cameras_).subspan(1)) {
+        camera.eye = camera.target - camera.forward() * distance;
+    }
     shows_all_ = false;
     slack_.setZero();
     redraw();
@@ -168,6 +185,7 @@ void Viewport::redraw() {
 }
 
 void Viewport::redraw_moving() {
+    moving_ = true;
     settling_.start();
     redraw();
 }
@@ -213,7 +231,7 @@ void Viewport::release_renderer() {
 }
 
 ViewSettings Viewport::view_settings() {
-    const bool rough = settling_.isActive() && renderer_->is_software();
+    const bool rough = moving_ && renderer_->is_software();
     ViewSettings settings{.shading = shading_,
                           .background = editor_.preferences.light.on() ? Background::light : Background::dark,
                           .quality = rough ? Quality::draft : Quality::full,
@@ -257,6 +275,11 @@ void Viewport::paintGL() {
         failure_ = to_qt(error.what());
     }
     ++draw_count_;
+    if (settling_.isActive() && renderer_->is_software()) {
+        // The pause that ends a movement counts from here, however long the picture took.
+        gl->glFinish();
+        settling_.start();
+    }
 }
 
 void Viewport::resizeEvent(QResizeEvent* event) {
@@ -265,7 +288,7 @@ void Viewport::resizeEvent(QResizeEvent* event) {
         frame_all();
     }
     if (draw_count_ > 0) {
-        settling_.start();
+        redraw_moving();
     }
     QOpenGLWidget::resizeEvent(event);
 }

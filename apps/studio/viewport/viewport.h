@@ -57,6 +57,8 @@ private:
     void paint_marks();
     [[nodiscard]] ViewSettings view_settings();
     void frame_box(const Box& box);
+    /// Whether a body has grown out of the top of a picture that the user has left to the viewport.
+    [[nodiscard]] bool outgrown();
     void redraw_moving();
     void follow_body();
 
@@ -76,6 +78,7 @@ private:
     Vec3 followed_at_ = Vec3::Zero();
     Vec3 slack_ = Vec3::Zero();  ///< how far the followed body is from where the cameras have it
 
+    bool moving_ = false;
     QTimer settling_;
     int draw_count_ = 0;
 };

@@ -70,10 +70,11 @@ void AmountField::show_value(double value) {
 
 bool AmountField::event(QEvent* event) {
     const QEvent::Type type = event->type();
-    if (type == QEvent::ShortcutOverride && !isModified()) {
-        // With nothing typed, Undo means the document's.
+    if (type == QEvent::ShortcutOverride) {
+        // A line edit would keep Ctrl+E and Ctrl+K for itself. Undo and Space are its own only once something is typed.
         const auto* key = static_cast<QKeyEvent*>(event);
-        if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) {
+        const bool for_typing = key->matches(QKeySequence::Undo) || key->key() == Qt::Key_Space;
+        if (for_typing ? !isModified() : key->modifiers().testFlag(Qt::ControlModifier)) {
             return false;
         }
     }
@@ -214,9 +215,7 @@ void SliderField::paintEvent(QPaintEvent* /*event*/) {
     const bool moved = std::abs(value_) > 1e-6;
     painter.setClipPath(outline);
     painter.fillRect(QRectF(QPointF(x_of(0), 0), QPointF(x_of(value_), height())).normalized(), theme().tint);
-    for (const double y : {0.0, height() - 4.0}) {
-        painter.fillRect(QRectF(x_of(value_) - 1, y, 2, 4), moved ? theme().accent : theme().muted);
-    }
+    painter.fillRect(QRectF(x_of(value_) - 1, height() - 5, 2, 5), moved ? theme().accent : theme().muted);
     painter.setClipping(false);
     if (hasFocus() || underMouse()) {
         painter.strokePath(outline, hasFocus() ? theme().accent : theme().muted);

@@ -47,12 +47,15 @@ QByteArray resource(const QString& name) {
 
 class ThemedIcon final : public QIconEngine {
 public:
-    explicit ThemedIcon(QString name) : name_(std::move(name)) {}
+    ThemedIcon(QString name, bool quiet) : name_(std::move(name)), quiet_(quiet) {}
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override {
         const QColor& lit = state == QIcon::On ? theme().accent : theme().text;
-        paint_icon(*painter, name_, rect,
-                   mode == QIcon::Disabled ? theme().border.lighter(in_force == &dark_theme ? 150 : 85) : lit);
+        const QByteArray ink = (quiet_ ? theme().muted : lit).name().toLatin1();
+        painter->save();
+        painter->setOpacity(mode == QIcon::Disabled ? 0.3 : 1);
+        QSvgRenderer(resource("icons/" + name_ + ".svg").replace("currentColor", ink)).render(painter, rect);
+        painter->restore();
     }
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
@@ -63,10 +66,11 @@ public:
         return picture;
     }
 
-    [[nodiscard]] QIconEngine* clone() const override { return new ThemedIcon(name_); }
+    [[nodiscard]] QIconEngine* clone() const override { return new ThemedIcon(name_, quiet_); }
 
 private:
     QString name_;
+    bool quiet_;
 };
 
 /// Fusion, with the studio's icons where it has bitmaps.
@@ -147,12 +151,11 @@ void apply_theme(bool light) {
 }
 
 QIcon icon(const QString& name) {
-    return QIcon(new ThemedIcon(name));
+    return QIcon(new ThemedIcon(name, false));
 }
 
-void paint_icon(QPainter& painter, const QString& name, const QRectF& place, const QColor& colour) {
-    QSvgRenderer(resource("icons/" + name + ".svg").replace("currentColor", colour.name().toLatin1()))
-        .render(&painter, place);
+QIcon quiet_icon(const QString& name) {
+    return QIcon(new ThemedIcon(name, true));
 }
 
 void set_look(QWidget& widget, const char* property, const QVariant& value) {

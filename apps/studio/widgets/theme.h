@@ -27,7 +27,8 @@ void apply_theme(bool light);
 
 /// One of assets/icons, drawn at any size in the colours of whichever theme is in force.
 [[nodiscard]] QIcon icon(const QString& name);
-void paint_icon(QPainter& painter, const QString& name, const QRectF& place, const QColor& colour);
+/// The same in the muted colour, whatever its state.
+[[nodiscard]] QIcon quiet_icon(const QString& name);
 
 /// Sets a property that the style sheet reads.
 void set_look(QWidget& widget, const char* property, const QVariant& value);

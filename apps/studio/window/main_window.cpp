@@ -51,7 +51,8 @@ void prepare_application() {
 }
 
 MainWindow::MainWindow()
-    : actions_(editor_, *menuBar()),
+    : menus_(new QMenuBar),
+      actions_(editor_, *menus_),
       viewport_(new Viewport(editor_)),
       input_(editor_, *viewport_),
       studio_{editor_, actions_, *viewport_, input_},
@@ -69,7 +70,7 @@ MainWindow::MainWindow()
     add_editing_actions(studio_);
     workbench_ = new Workbench(studio_, *switcher);
     add_window_actions(*this, studio_);
-    menuBar()->setCornerWidget(make_top_right(switcher));
+    setMenuWidget(make_top_bar(switcher));
     pages_->addWidget(make_start_screen(studio_, document_, autosave_, [this] { show_workbench(); }));
     pages_->addWidget(workbench_);
     setCentralWidget(pages_);
@@ -80,7 +81,7 @@ MainWindow::MainWindow()
     actions_.refresh();
 
     const auto show_page = [this, switcher, hint = statusBar()->findChild<QWidget*>("hint")](int page) {
-        switcher->setEnabled(page != 0);
+        switcher->setVisible(page != 0);
         hint->setVisible(page != 0);
     };
     connect(pages_, &QStackedWidget::currentChanged, this, show_page);
@@ -99,26 +100,33 @@ MainWindow::MainWindow()
 
 MainWindow::~MainWindow() {
     // These refer to the members, which would otherwise go first.
+    hide();
     delete pages_;
     delete statusBar();
 }
 
-QWidget* MainWindow::make_top_right(QTabBar* switcher) {
+QWidget* MainWindow::make_top_bar(QTabBar* switcher) {
+    menus_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     switcher->setAccessibleName(tr("Workspace"));
     switcher->setFocusPolicy(Qt::NoFocus);
-    auto* corner = new QWidget;
-    auto* row = new QHBoxLayout(corner);
-    row->setContentsMargins({});
+    switcher->setUsesScrollButtons(false);
+    auto* bar = new QWidget;
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(0, 2, 6, 2);
     row->setSpacing(2);
-    row->addWidget(switcher);
+    row->addWidget(menus_);
     row->addSpacing(24);
-    row->addWidget(button_for(actions_.find("undo")));
-    row->addWidget(button_for(actions_.find("redo")));
-    row->addWidget(button_for(actions_.find("palette")));
-    QToolButton* exports = button_for(findChild<QMenu*>("export_menu")->menuAction(), Qt::ToolButtonTextBesideIcon);
-    exports->setPopupMode(QToolButton::InstantPopup);
-    row->addWidget(exports);
-    return corner;
+    row->addWidget(switcher);
+    row->addStretch();
+    QAction* exports = menus_->findChild<QMenu*>("export_menu")->menuAction();
+    for (QAction* action : {actions_.find("undo"), actions_.find("redo"), actions_.find("palette"), exports}) {
+        QToolButton* button =
+            button_for(action, action == exports ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
+        button->setPopupMode(QToolButton::InstantPopup);
+        button->setFocusPolicy(Qt::NoFocus);
+        row->addWidget(button);
+    }
+    return bar;
 }
 
 void MainWindow::show_workbench() {

@@ -31,11 +31,12 @@ protected:
     bool event(QEvent* event) override;
 
 private:
-    QWidget* make_top_right(QTabBar* switcher);
+    QWidget* make_top_bar(QTabBar* switcher);
     void show_workbench();
     void show_title();
 
     Editor editor_;
+    QMenuBar* menus_;
     Actions actions_;
     Viewport* viewport_;
     ViewInput input_;

@@ -94,8 +94,16 @@ void add_window_actions(QWidget& window, const Studio& studio) {
                              .keys = "Ctrl+K; F3; Ctrl+Shift+P",
                              .run = [&window, studio] { show_command_palette(window, studio); }});
     actions.menu(Menu::edit)->addSeparator();
-    actions.add_toggle(Menu::edit, {.id = "inches", .text = QObject::tr("Inches and pounds")}, preferences.inches);
-    actions.add_toggle(Menu::edit, {.id = "maya", .text = QObject::tr("Maya mouse and keys")}, preferences.maya);
+    const auto add_either = [&](Preference& preference, const QString& off, const QString& on) {
+        for (const bool value : {false, true}) {
+            actions.add(Menu::edit, {.text = value ? on : off,
+                                     .run = [&preference, value] { preference.set(value); },
+                                     .checked = [&preference, value] { return preference.on() == value; }});
+        }
+        actions.menu(Menu::edit)->addSeparator();
+    };
+    add_either(preferences.inches, QObject::tr("Centimetres and kilograms"), QObject::tr("Inches and pounds"));
+    add_either(preferences.maya, QObject::tr("Blender mouse and keys"), QObject::tr("Maya mouse and keys"));
     actions.add_toggle(Menu::view, {.id = "light", .text = QObject::tr("Light theme")}, preferences.light);
 
     actions.add(Menu::help, {.id = "controls", .text = QObject::tr("Mouse and keys"), .keys = "F1", .run = [&] {

@@ -13,7 +13,8 @@ class Banner final : public QFrame {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::Banner)
 
 public:
-    explicit Banner(Editor& editor) : text_(make_label({})), remedy_(make_button({}, [this] { take_remedy(); })) {
+    explicit Banner(Editor& editor)
+        : text_(make_label({})), remedy_(make_button(tr("Try again"), [this] { take_remedy(); })) {
         setObjectName("banner");
         setAttribute(Qt::WA_NoMousePropagation);
         setCursor(Qt::ArrowCursor);

@@ -75,13 +75,13 @@ class OperationForm final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::OperationForm)
 
 public:
-    OperationForm(QWidget& parent, const Editor& editor, Call call)
+    OperationForm(QWidget& parent, const Editor& editor, Call call, const QStringList& asked)
         : QDialog(&parent), editor_(editor), call_(std::move(call)) {
         const Operation& operation = operation_named(call_.operation);
         setWindowTitle(translated(operation.title));
-        setMinimumWidth(460);
+        setMinimumWidth(540);
         auto* form = new QFormLayout(this);
-        form->addRow(make_note(translated(operation.help)));
+        form->addRow(make_note(translated(operation.help.substr(0, operation.help.find(" Reports `")))));
         for (const FieldDescription& field : operation.describe()) {
             QWidget* control = make_control(field);
             control->setObjectName(to_qt(field.info.name));
@@ -89,6 +89,7 @@ public:
             const QString label = capitalised(to_qt(field.info.name).replace('_', ' '));
             control->setAccessibleName(label);
             form->addRow(field.info.required ? label + " *" : label, control);
+            form->setRowVisible(control, asked.isEmpty() || asked.contains(control->objectName()));
         }
         problem_->setWordWrap(true);
         form->addRow(problem_);
@@ -154,7 +155,8 @@ private:
             return list;
         }
         auto* line = new QLineEdit(text);
-        line->setPlaceholderText(example_of(field, editor_.preferences));
+        const QString example = example_of(field, editor_.preferences);
+        line->setPlaceholderText(example.isEmpty() ? translated(field.info.help) : example);
         readers_.emplace_back(field.info, [this, field, line] {
             const QString typed = line->text().trimmed();
             return typed.isEmpty() ? Value() : typed_value(field, typed, editor_.preferences);
@@ -184,9 +186,9 @@ void show_findings(QWidget& parent, const QString& title, const Value& data) {
 
 }  // namespace
 
-void ask_and_run(QWidget& parent, Editor& editor, const Call& call) {
+void ask_and_run(QWidget& parent, Editor& editor, const Call& call, const QStringList& asked) {
     const Operation& operation = operation_named(call.operation);
-    OperationForm form(parent, editor, call);
+    OperationForm form(parent, editor, call, asked);
     if (!operation.describe().empty() && form.exec() != QDialog::Accepted) {
         return;
     }
@@ -198,7 +200,7 @@ void ask_and_run(QWidget& parent, Editor& editor, const Call& call) {
             editor.tell(Message::Level::note, QObject::tr("Done: %1").arg(title));
         }
     };
-    const auto again = [&parent, &editor, tried = form.call()] { ask_and_run(parent, editor, tried); };
+    const auto again = [&parent, &editor, asked, tried = form.call()] { ask_and_run(parent, editor, tried, asked); };
     editor.start(title, form.call(), then, {.remedy = QObject::tr("Try again…"), .on_remedy = again});
 }
 

@@ -8,6 +8,7 @@ namespace toile::studio {
 
 /// Shows a form of an operation's parameters, made from its table of fields and filled in from `call` and the
 /// selection, and then runs the operation in the background. What a query finds is shown in a window of its own.
-void ask_and_run(QWidget& parent, Editor& editor, const Call& call);
+/// With names in `asked`, the form shows those parameters alone.
+void ask_and_run(QWidget& parent, Editor& editor, const Call& call, const QStringList& asked = {});
 
 }  // namespace toile::studio

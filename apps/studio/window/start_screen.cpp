@@ -92,6 +92,7 @@ public:
 
 protected:
     void showEvent(QShowEvent* /*event*/) override {
+        setFocus();
         list_files();
         list_orphans();
         request_pictures();

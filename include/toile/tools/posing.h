@@ -25,7 +25,7 @@ inline constexpr float snap_angle = radians(15);
 
 [[nodiscard]] Call set_property_call(ObjectId object, const char* path, Value value);
 
-/// The world's axes at an object's origin.
+/// The world's axes at an object's origin, or under a body whose clip has taken it away from there.
 [[nodiscard]] Gizmo object_gizmo(const Scene& scene, ObjectId object, std::optional<double> time);
 
 /// Moves an object along an arrow of its gizmo or turns it about a ring; with no `handle`, slides it over the floor

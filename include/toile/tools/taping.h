@@ -20,10 +20,12 @@ struct ShownTape {
 /// A tape that the pointer is on.
 struct TapeGrip {
     ShownTape tape;
-    Vec3 position;
     Vec2 outwards;  ///< the direction in the picture, a unit vector, in which a drag makes the measurement larger
     double gain;    ///< how much larger, for each pixel
 };
+
+/// Takes hold of a tape from wherever the pointer is, as by its label. It must have points.
+[[nodiscard]] TapeGrip grip_tape(const ShownTape& tape, const Pointer& pointer);
 
 /// The nearest of `tapes` that is within reach and not hidden by a surface.
 [[nodiscard]] std::optional<TapeGrip> pick_tape(std::span<const ShownTape> tapes, const Frame& frame,
