@@ -44,6 +44,7 @@ void TapePart::evaluate(const Placement& placement, Frame& frame) const {
 
 Polyline tape_line(const Frame& frame, ObjectId body, const TapeReading& reading) {
     Polyline line{.object = body, .closed = reading.closed, .colour = Vec4(1, 0.80F, 0.20F, 1), .width = 2.5F};
+    line.on_top = reading.path.size() == 2;  // heights and widths run through the body
     const auto skin = std::ranges::find(frame.drawables, body, &Drawable::object);
     if (skin == frame.drawables.end()) {
         return line;

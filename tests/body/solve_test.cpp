@@ -123,6 +123,9 @@ TEST(Solving, MeasurementsThatNoBodyHasTogetherAreListedAndTheRestHold) {
     EXPECT_EQ(body.missed[0].got, read(body, "inseam"));
     EXPECT_GT(read(body, "inseam"), 0.78);
     EXPECT_NEAR(read(body, "stature"), 1.5, 0.002);
+
+    const BodySpec all_at_odds{Sex::male, {{"stature", 1.5}, {"inseam", 1.15}, {"waist", 0.5}, {"mass", 200}}};
+    EXPECT_NEAR(read(solve(all_at_odds), "stature"), 1.5, 0.002);
 }
 
 TEST(Solving, AnyValuesWithinTheirBoundsGiveAnUprightBody) {

@@ -71,9 +71,8 @@ Vector within_reach(const Gaussian& seen, const Vector& values, const Vector& sl
 }
 
 /// The nearest values that a body can have. The sum of the changes is least, not that of their squares, so that few
-/// measurements give way and the others stay put.
-Vector nearest_possible(const Gaussian& seen, const Vector& values) {
-    const Vector deviations = seen.covariance.diagonal().cwiseSqrt();
+/// measurements give way and the others stay put. Each change counts in its own `deviations`.
+Vector nearest_possible(const Gaussian& seen, const Vector& values, const Vector& deviations) {
     Vector nearest = within_reach(seen, values, deviations.cwiseAbs2());
     for (int pass = 0; pass < 12 && nearest != values; ++pass) {
         const Vector changes = (nearest - values).cwiseAbs().cwiseQuotient(deviations);
@@ -122,7 +121,11 @@ Expectation expect(const ShapeSpace& space, const BodySpec& spec) {
     if (!traits.empty()) {
         Gaussian seen = marginal(of_any_stature(population, space.trait("stature")), traits);
         seen.covariance.diagonal() += noise;
-        possible = nearest_possible(seen, possible);
+        // People know their stature and their age better than anything else.
+        Vector deviations = population.covariance.diagonal().cwiseSqrt();
+        deviations[space.trait("stature")] /= 4;
+        deviations[space.trait("age")] /= 100;
+        possible = nearest_possible(seen, possible, deviations(traits));
     }
     for (Target& target : targets) {
         const auto index = std::ranges::find(traits, target.trait) - traits.begin();
