@@ -209,6 +209,14 @@ TEST(Retarget, FollowsAFloorThatDriftsButLeavesAnActorOnAStep) {
                 0.2F * leg_length(human()) / actor_leg, 0.02);
 }
 
+TEST(Retarget, HoldsAFootThatSkidsWhileItAloneCarriesTheBody) {
+Clip clip = perform({}, 16, [](float time) { return Act{.squat = 0.5F, .shift = {0, 0, 0.5F * time}}; });
+clip.tracks[clip.skeleton->joint("RightLeg")].rotations.assign(std::vector{turn(2, Vec3::UnitX())});
+const Playback body(retarget(clip, human()));
+EXPECT_LT((body.place("l_talocrural", 15) - body.place("l_talocrural", 0)).norm(), 1e-4);
+EXPECT_GT((body.place("r_talocrural", 15) - body.place("r_talocrural", 0)).z(), 0.1);
+}
+
 TEST(Retarget, LetsAJumpLeaveTheFloor) {
     const Clip clip = perform({}, 151, [](float time) {
         return Act{.squat = 0.2F, .shift = {0, std::max(0.3F - 4.9F * (time - 1.25F) * (time - 1.25F), 0.0F), 0}};

@@ -52,6 +52,19 @@ int add_skin(const AssetFigure& item, int first_node, ModelWriter& writer) {
     return append(writer.model.skins, std::move(skin));
 }
 
+/// About how many bytes the surfaces take, so that the buffer need not grow.
+std::size_t surface_bytes(const Asset& asset) {
+    constexpr std::size_t per_vertex = 120;
+    std::size_t bytes = 0;
+    for (const AssetFigure& item : asset.figures) {
+        for (const Surface& surface : item.figure.surfaces) {
+            bytes += per_vertex * surface.mesh.positions.size();
+            bytes += surface.material.texture && &item == asset.figures.data() ? surface.material.texture->png.bytes.size() : 0;
+        }
+    }
+    return bytes;
+}
+
 /// Returns the node of the figure's first joint.
 int add_figure(const AssetFigure& item, ModelWriter& writer) {
     std::vector<tinygltf::Node>& nodes = writer.model.nodes;
@@ -84,7 +97,8 @@ std::string encode_glb(const Asset& asset) {
         throw Error("there is no figure to write");
     }
     ModelWriter writer;
-    std::vector<int> first_nodes;
+    writer.model.buffers[0].data.reserve(surface_bytes(asset));
+std::vector<int> first_nodes;
     first_nodes.reserve(asset.figures.size());
     for (const AssetFigure& item : asset.figures) {
         first_nodes.push_back(add_figure(item, writer));

@@ -152,12 +152,18 @@ int ModelWriter::add_mesh(const Surface& surface, const std::string& name, bool 
 }
 
 std::string ModelWriter::finish() {
-    std::ostringstream stream;
+    // A stream that had to grow would copy the textures over and over.
+    constexpr std::size_t json_per_entry = 250;
+    std::ostringstream stream(std::string(
+        model.buffers[0].data.size() + json_per_entry * (model.nodes.size() + model.accessors.size() + 10), '\0'));
     const bool written = tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, true);
     if (!written || !stream) {
         throw Error("there is not enough memory to write the GLB file");
     }
-    return std::move(stream).str();
+    const auto length = static_cast<std::size_t>(stream.tellp());
+    std::string bytes = std::move(stream).str();
+    bytes.resize(length);
+    return bytes;
 }
 
 }  // namespace toile::gltf

@@ -65,6 +65,21 @@ float foot_height(const Physique& physique, const Stance& stance, int side) {
     return sole_height(physique.feet[side], ankle_of(physique, stance, side), stance.legs[side].end);
 }
 
+/// A foot that alone carries the body is planted even where the capture lets it skid, as inertial suits do on landing.
+/// One that travels far is on a treadmill or on ice.
+void mark_support(const std::array<std::vector<float>, 2>& heights, std::span<const Footprints> prints, int side,
+                  float size, std::vector<float>& scores) {
+    std::vector<bool> carries(scores.size());
+    for (std::size_t f = 0; f < scores.size(); ++f) {
+        carries[f] = heights[side][f] < 0.02F && heights[1 - side][f] > heights[side][f] + 0.06F;
+    }
+    for (const Run& run : runs_of(carries)) {
+        if ((prints[run.end - 1].balls[side] - prints[run.first].balls[side]).norm() < 0.2F * size) {
+            std::fill(scores.begin() + run.first, scores.begin() + run.end, 0.0F);
+        }
+    }
+}
+
 /// The lowest point of the body in one frame.
 struct LowPoint {
     float height = 0;
@@ -147,6 +162,7 @@ std::array<Contacts, 2> find_contacts(const Physique& physique, std::span<const 
             const float above_other = heights[side][f] - std::max(heights[1 - side][f], 0.0F);
             scores[f] = std::max({std::min(heel[f], ball[f]), heights[side][f] / 0.06F, above_other / 0.035F});
         }
+        mark_support(heights, prints, side, physique.size(), scores);
         contacts[side] = {settled(heel), settled(ball),
                           without_flickers(runs_of(settled(scores)), static_cast<int>(stances.size()), frame_time)};
     }
