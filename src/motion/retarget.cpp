@@ -100,9 +100,8 @@ private:
             const Vec3 rest = physique_.arms[side].upper.at - physique_.clavicles[side].at;
             return turn_between(rest, rest + across(scale_ * shift, rest.normalized()));
         }
-        // Nobody lifts an arm above the shoulder without the collar bone.
         const float lift = angle_between(chest_from_world * bone(at, arm.upper, arm.middle), -Vec3::UnitY());
-        return turn(outwards(side) * radians(28) * smoothstep(radians(50), radians(175), lift), Vec3::UnitZ());
+        return easy_clavicle(side, lift);
     }
 
     const Humanoid& actor_;

@@ -83,6 +83,7 @@ public:
             stance.legs[side] = {feet[side].ankle - hip_of(physique_, stance, side),
                                  blend(heading, stance.pelvis, 0.4F) * Vec3::UnitX(),
                                  foot_rotation(side, feet[side].pitch)};
+            stance.clavicles[side] = easy_clavicle(side, 0);
             stance.arms[side] =
                 arm(side, chest, outwards(side) * stride(0.05F), outwards(side) * stride(0.17F), vigour);
         }
@@ -221,7 +222,7 @@ void sink_hips(const Physique& physique, const Gait& gait, std::span<Stance> sta
 
 Clip make_walk(const Walk& walk, const Figure& figure) {
     Walk::fields(walk, [](double value, const FieldInfo& info) {
-        if (!(value >= info.minimum && value <= info.maximum)) {
+        if (std::isnan(value) || value < info.minimum || value > info.maximum) {
             throw Error(fmt::format("a walk's {} must be from {} m to {} m", info.name, info.minimum, info.maximum));
         }
     });

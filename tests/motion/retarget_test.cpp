@@ -210,11 +210,11 @@ TEST(Retarget, FollowsAFloorThatDriftsButLeavesAnActorOnAStep) {
 }
 
 TEST(Retarget, HoldsAFootThatSkidsWhileItAloneCarriesTheBody) {
-Clip clip = perform({}, 16, [](float time) { return Act{.squat = 0.5F, .shift = {0, 0, 0.5F * time}}; });
-clip.tracks[clip.skeleton->joint("RightLeg")].rotations.assign(std::vector{turn(2, Vec3::UnitX())});
-const Playback body(retarget(clip, human()));
-EXPECT_LT((body.place("l_talocrural", 15) - body.place("l_talocrural", 0)).norm(), 1e-4);
-EXPECT_GT((body.place("r_talocrural", 15) - body.place("r_talocrural", 0)).z(), 0.1);
+    Clip clip = perform({}, 16, [](float time) { return Act{.squat = 0.5F, .shift = {0, 0, 0.5F * time}}; });
+    clip.tracks[clip.skeleton->joint("RightLeg")].rotations.assign(std::vector{turn(2, Vec3::UnitX())});
+    const Playback body(retarget(clip, human()));
+    EXPECT_LT((body.place("l_talocrural", 15) - body.place("l_talocrural", 0)).norm(), 1e-4);
+    EXPECT_GT((body.place("r_talocrural", 15) - body.place("r_talocrural", 0)).z(), 0.1);
 }
 
 TEST(Retarget, LetsAJumpLeaveTheFloor) {

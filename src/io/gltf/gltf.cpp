@@ -59,7 +59,9 @@ std::size_t surface_bytes(const Asset& asset) {
     for (const AssetFigure& item : asset.figures) {
         for (const Surface& surface : item.figure.surfaces) {
             bytes += per_vertex * surface.mesh.positions.size();
-            bytes += surface.material.texture && &item == asset.figures.data() ? surface.material.texture->png.bytes.size() : 0;
+            bytes += surface.material.texture && &item == asset.figures.data()
+                         ? surface.material.texture->png.bytes.size()
+                         : 0;
         }
     }
     return bytes;
@@ -98,7 +100,7 @@ std::string encode_glb(const Asset& asset) {
     }
     ModelWriter writer;
     writer.model.buffers[0].data.reserve(surface_bytes(asset));
-std::vector<int> first_nodes;
+    std::vector<int> first_nodes;
     first_nodes.reserve(asset.figures.size());
     for (const AssetFigure& item : asset.figures) {
         first_nodes.push_back(add_figure(item, writer));

@@ -190,6 +190,7 @@ private:
     /// A foot whose ankle is at its lowest stands flat, which says more exactly than any reference where its sole is.
     [[nodiscard]] Part levelled(Part foot, int side) const {
         std::vector<float> lowest;
+        lowest.reserve(frames_.size());
         for (const Placements& at : frames_) {
             lowest.push_back(std::min(at[body_.legs[0].end].position.y(), at[body_.legs[1].end].position.y()));
         }

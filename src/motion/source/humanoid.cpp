@@ -64,12 +64,10 @@ int bone_start(const JointTree& tree, const std::vector<int>& chain, int below, 
     if (named != above.end()) {
         return *named;
     }
-    for (auto j = above.rbegin(); j != above.rend(); ++j) {
-        if (!tree.named(*j, {"twist", "roll"}) && tree.distance(*j, below) > 0.05F * tree[chain.front()].reach) {
-            return *j;
-        }
-    }
-    return -1;
+    const auto nearest = std::find_if(above.rbegin(), above.rend(), [&](int j) {
+        return !tree.named(j, {"twist", "roll"}) && tree.distance(j, below) > 0.05F * tree[chain.front()].reach;
+    });
+    return nearest == above.rend() ? -1 : *nearest;
 }
 
 std::optional<LimbPair> limbs_by_name(const JointTree& tree, const LimbWords& words) {

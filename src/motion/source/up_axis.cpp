@@ -47,7 +47,7 @@ float doubt(const Evidence& evidence) {
 std::optional<Vec3> choose_axis(const Clip& clip, const Humanoid& body) {
     // Blender writes an armature in its own axes, which may be any.
     if (const std::optional<Quat> axes = standing_axes(body, zero_pose(clip))) {
-        const Vec3 up = snapped(*axes * Vec3::UnitY(), pi);
+        Vec3 up = snapped(*axes * Vec3::UnitY(), pi);
         if (weigh_axis(clip, body, up).upright > 0.7F) {
             return up;
         }

@@ -46,6 +46,12 @@ void bend_spine(const Physique& physique, std::span<const SpineKnot> knots, Stan
     }
 }
 
+Quat easy_clavicle(int side, float lift) {
+    const float rise =
+        radians(28) * smoothstep(radians(50), radians(175), lift) - radians(5) * smoothstep(radians(60), 0, lift);
+    return turn(outwards(side) * rise, Vec3::UnitZ());
+}
+
 TrunkPlaces place_trunk(const Physique& physique, const Stance& stance) {
     TrunkPlaces places;
     const std::vector<Vertebra>& spine = physique.spine;

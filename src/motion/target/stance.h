@@ -32,6 +32,9 @@ struct SpineKnot {
 /// Turns the pelvis as the first knot, and spreads the bend between knots evenly over the vertebrae there.
 void bend_spine(const Physique& physique, std::span<const SpineKnot> knots, Stance& stance);
 
+/// The turn of a collar bone whose arm is `lift` radians from hanging: it sags under the arm, and rises with it.
+[[nodiscard]] Quat easy_clavicle(int side, float lift);
+
 /// Where the joints of the trunk are.
 struct TrunkPlaces {
     std::array<Vec3, Physique::max_vertebrae> spine;
