@@ -26,7 +26,7 @@ out vec4 pixel;
 
 const vec3 key_colour = vec3(1.0, 0.98, 0.96) * 0.95;
 const vec3 fill_colour = vec3(0.85, 0.93, 1.0) * 0.2;
-const vec3 rim_colour = vec3(0.92, 0.96, 1.0) * 0.75;
+const vec3 rim_colour = vec3(0.97, 0.97, 1.0) * 0.85;
 const vec3 sky_colour = vec3(0.2, 0.215, 0.24);
 const vec3 floor_colour = vec3(0.1, 0.09, 0.085);
 const vec3 scatter_depth = vec3(0.36, 0.18, 0.14);  // red travels farthest in flesh
@@ -107,7 +107,7 @@ void main() {
     vec3 key = key_colour * (visible + scatter * visible * (1.0 - visible) * vec3(0.55, 0.05, -0.05));
     vec3 surroundings = mix(floor_colour, sky_colour, 0.5 + 0.5 * normal.y);
     vec3 unshadowed = surroundings + fill_colour * diffuse(dot(normal, fill_direction)) +
-                      rim_colour * max(dot(normal, rim_direction), 0.0) * edge;
+                      rim_colour * smoothstep(-0.25, 1.0, dot(normal, rim_direction)) * edge * edge;
     vec3 light = key * diffuse(dot(normal, key_direction)) + openness * unshadowed;
     // Skin in shade is lit by the skin around it.
     light += scatter * vec3(0.04, 0.01, 0.003) * (1.0 - min(light.g, 1.0));
