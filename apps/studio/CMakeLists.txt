@@ -17,7 +17,5 @@ qt_add_resources(toile_studio studio PREFIX / BASE ${PROJECT_SOURCE_DIR}/assets 
 
 add_executable(toile-studio main.cpp)
 target_link_libraries(toile-studio PRIVATE toile_studio)
-if(TARGET toile_template)
-    add_dependencies(toile-studio toile_template)
-endif()
+add_dependencies(toile-studio toile_template)
 install(TARGETS toile-studio)

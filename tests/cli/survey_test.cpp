@@ -7,7 +7,7 @@
 namespace toile::testing {
 namespace {
 
-using Soldier = std::map<std::string, std::string>;
+using Person = std::map<std::string, std::string>;
 using Columns = std::map<std::string, std::string>;
 
 const Columns given{{"stature", "stature"},
@@ -22,7 +22,7 @@ const Columns withheld{
     {"cervical_height", "cervicaleheight"}, {"shoulder_width", "biacromialbreadth"}};
 
 /// Evenly spaced rows, read without Toile's own reader. The columns that are used here come before any quoted cell.
-void add_soldiers(const std::filesystem::path& file, std::size_t count, std::vector<Soldier>& soldiers) {
+void add_people(const std::filesystem::path& file, std::size_t count, std::vector<Person>& soldiers) {
     std::vector<std::vector<std::string>> rows;
     std::istringstream text(read_file(file));
     for (std::string line; std::getline(text, line);) {
@@ -33,19 +33,19 @@ void add_soldiers(const std::filesystem::path& file, std::size_t count, std::vec
         }
     }
     for (std::size_t i = 0; i < count; ++i) {
-        Soldier& soldier = soldiers.emplace_back();
+        Person& soldier = soldiers.emplace_back();
         for (std::size_t column = 0; column < rows[0].size(); ++column) {
             soldier[rows[0][column]] = rows[1 + i * (rows.size() - 1) / count].at(column);
         }
     }
 }
 
-std::string table_of_given(const std::vector<Soldier>& soldiers) {
+std::string table_of_given(const std::vector<Person>& soldiers) {
     std::string table = "Gender,weightkg";
     for (const auto& [name, column] : given) {
         table += "," + column;
     }
-    for (const Soldier& soldier : soldiers) {
+    for (const Person& soldier : soldiers) {
         table += "\n" + soldier.at("Gender") + "," + soldier.at("weightkg");
         for (const auto& [name, column] : given) {
             table += "," + soldier.at(column);
@@ -57,9 +57,9 @@ std::string table_of_given(const std::vector<Soldier>& soldiers) {
 class CorpusSurvey : public CorpusTest, protected Program {};
 
 TEST_F(CorpusSurvey, SixMeasurementsOfASoldierAreMetAndPredictElevenOthers) {
-    std::vector<Soldier> soldiers;
-    add_soldiers(corpus("measurements/ansur2_female.csv"), 150, soldiers);
-    add_soldiers(corpus("measurements/ansur2_male.csv"), 150, soldiers);
+    std::vector<Person> soldiers;
+    add_people(corpus("measurements/ansur2_female.csv"), 150, soldiers);
+    add_people(corpus("measurements/ansur2_male.csv"), 150, soldiers);
     write("soldiers.csv", table_of_given(soldiers));
     const Value::List bodies = toile("crowd --from soldiers.csv").at("bodies").list();
     ASSERT_EQ(bodies.size(), soldiers.size());
@@ -84,6 +84,31 @@ TEST_F(CorpusSurvey, SixMeasurementsOfASoldierAreMetAndPredictElevenOthers) {
     fmt::print("{:.1f}% meet all six; the other eleven are off by {:.2f} mm on average\n", 100 * share_met, mean_mm);
     EXPECT_GE(share_met, 0.95);
     EXPECT_LE(mean_mm, 10.5);
+}
+
+// None of the statistics come from these men.
+TEST_F(CorpusSurvey, CiviliansWhoWereMeasuredByOthersAreMetToo) {
+    std::vector<Person> men;
+    add_people(corpus("measurements/bodyfat.csv"), 126, men);
+    std::erase_if(men, [](const Person& man) { return std::stod(man.at("Height")) < 48; });  // a known misprint
+    std::string table = "stature (in),mass (lb),chest (cm),waist_navel (cm),hip (cm),age\n";
+    for (const Person& man : men) {
+        table += fmt::format("{},{},{},{},{},{}\n", man.at("Height"), man.at("Weight"), man.at("Chest"),
+                             man.at("Abdomen"), man.at("Hip"), man.at("Age"));
+    }
+    write("men.csv", table);
+    const Value::List bodies = toile("crowd --from men.csv --sex male").at("bodies").list();
+    ASSERT_EQ(bodies.size(), men.size());
+    double met = 0;
+    for (std::size_t i = 0; i < men.size(); ++i) {
+        const auto error = [&](const char* name, const char* column, double unit) {
+            return std::abs(bodies[i].at("measurements").at(name).number() - unit * std::stod(men[i].at(column)));
+        };
+        const double worst = std::max({error("stature", "Height", 0.0254), error("chest", "Chest", 0.01),
+                                       error("waist_navel", "Abdomen", 0.01), error("hip", "Hip", 0.01)});
+        met += worst <= 0.002 && error("mass", "Weight", 0.45359237) <= 1 ? 1 : 0;
+    }
+    EXPECT_GE(met / static_cast<double>(men.size()), 0.95);
 }
 
 }  // namespace

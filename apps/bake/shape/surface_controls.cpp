@@ -186,7 +186,7 @@ void add_sculpted(const Clay& clay, std::vector<Control>& controls) {
                         with_bmi(21, 34, 1)});
     controls.push_back({"full_face",
                         plus(clay.target("head/head-fat-incr"), clay.target("neck/neck-double-incr"), 0.6F), 0.01F, 0,
-                        false, with_bmi(24, 42, 0.8F)});
+                        false, with_bmi(26, 44, 0.8F)});
     controls.push_back({"paunch", clay.evened(clay.target("stomach/stomach-pregnant-incr"), 10), 0.05F, 0.02F, false,
                         with_bmi(26, 46, 0.45F)});
     controls.push_back({"buttocks", clay.evened(clay.target("buttocks/buttocks-volume-incr"), 6), 0.2F, 0.1F});

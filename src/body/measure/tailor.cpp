@@ -177,7 +177,7 @@ const std::array gauges = std::to_array<Gauge>({
     {"hip", false, hip},
     {"inseam", false, inseam},
     {"body_fat", false, body_fat},
-    {"head", false, [](S s) { return s.girth("skull", tilted(s.at("glabella"), s.at("opisthocranion"))); }},
+    {"head", false, [](S s) { return s.girth("skull", tilted(s.at("above_brows"), s.at("opisthocranion"))); }},
     {"neck", false, neck},
     {"underbust", false, [](S s) { return s.girth("ribs", s.level("?_underbust")); }},
     {"waist_navel", false, waist_navel},

@@ -52,7 +52,7 @@ BodySpec draw_person(const Template& model, const BodySpec& given, std::optional
     }
     for (const Slider& slider : space.sliders) {
         if (slider.info.group == "Face") {
-            person.sliders.try_emplace(slider.info.name, 0.33 * random.normal(3));
+            person.sliders.try_emplace(slider.info.name, 0.27 * random.normal(3));
         }
     }
     draw_colours(person, random);
