@@ -71,6 +71,16 @@ TEST_F(Measuring, BadInputIsExplainedAndChangesNothing) {
     EXPECT_EQ(banner(), "");
 }
 
+TEST_F(Measuring, UndoDropsWhatIsHalfTyped) {
+    enter("stature", "170");
+    click("waist");
+    type("8");
+    click("Undo: Set stature");
+    click(background());
+    EXPECT_TRUE(part().spec.measurements.empty());
+    EXPECT_EQ(banner(), "");
+}
+
 TEST_F(Measuring, TheLockHoldsAnEstimateAndLetsGoOfAValue) {
     const double waist = reading("waist");
     click("Lock waist");

@@ -141,7 +141,8 @@ TEST_F(Files, UntitledWorkIsRecoveredAfterACrash) {
     EXPECT_ANY_THROW(std::ignore = find("Recover"));
     running.reset();
 
-    start();
+    start_with_body();
+    click("Show");
     click("Recover");
     EXPECT_NEAR(reading("stature"), 1.81, 0.002);
     EXPECT_TRUE(window->isWindowModified());

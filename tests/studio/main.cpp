@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
         qputenv(name, home.path().c_str());
     }
     qputenv("QT_QPA_PLATFORM", "xcb");
+    qputenv("LC_ALL", "C.UTF-8");
 
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);

@@ -6,6 +6,7 @@
 #include <QProcess>
 #include <QTest>
 #include <QTreeWidget>
+#include <clocale>
 #include <thread>
 
 #include "user.h"
@@ -206,6 +207,11 @@ TEST_F(Window, CancelStopsBackgroundWorkAndTheWindowStaysAlive) {
     click("cancel");
     EXPECT_TRUE(editor().tasks().idle());
     EXPECT_EQ(banner(), "");
+}
+
+TEST_F(Window, TakesItsLocaleFromTheEnvironmentButNotForNumbers) {
+    EXPECT_STREQ(std::setlocale(LC_CTYPE, nullptr), "C.UTF-8");
+    EXPECT_STREQ(std::setlocale(LC_NUMERIC, nullptr), "C");
 }
 
 TEST_F(Window, TheProgramSaysWhenThereIsNoDisplay) {

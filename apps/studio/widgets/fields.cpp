@@ -59,6 +59,14 @@ AmountField::AmountField(Editor& editor, Binding binding)
     setCursor(Qt::SizeHorCursor);
     setAcceptDrops(false);
     editor.preferences.inches.changed.listen(this, [this] { revert(); });
+    // What is half typed was meant for the scene as it was: after an undo, its object may be gone.
+    const auto seen = std::make_shared<std::uint64_t>(editor.document().revision());
+    editor.scene_changed.listen(this, [this, seen] {
+        const std::uint64_t now = editor_.document().revision();
+        if (std::exchange(*seen, now) != now && isModified()) {
+            revert();
+        }
+    });
 }
 
 void AmountField::show_value(double value) {
@@ -77,6 +85,9 @@ bool AmountField::event(QEvent* event) {
         if (for_typing ? !isModified() : key->modifiers().testFlag(Qt::ControlModifier)) {
             return false;
         }
+    }
+    if (type == QEvent::ContextMenu && scrub_.pressed()) {
+        return true;  // the menu would take the release that ends the drag
     }
     if (type == QEvent::FocusOut) {
         const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();

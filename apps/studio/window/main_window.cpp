@@ -133,6 +133,13 @@ void MainWindow::show_workbench() {
     if (pages_->currentWidget() != workbench_) {
         pages_->setCurrentWidget(workbench_);
         viewport_->setFocus();
+        // A file that was named at the start leaves no time to see the start screen's offer.
+        QTimer::singleShot(0, this, [this] {
+            if (!autosave_.orphans().empty()) {
+                editor_.told.send({Message::Level::advice, tr("Unsaved work from an earlier run can be recovered."),
+                                   tr("Show"), [this] { pages_->setCurrentIndex(0); }});
+            }
+        });
     }
 }
 
