@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <QDir>
+#include <QSettings>
 #include <QStandardPaths>
 
 #include "editor/strings.h"

@@ -1,9 +1,12 @@
 #include "user.h"
 
+#include <QApplication>
 #include <QDir>
+#include <QLabel>
 #include <QMimeData>
 #include <QScreen>
 #include <QScrollArea>
+#include <QSettings>
 #include <QStandardPaths>
 #include <QTabBar>
 #include <QTest>

@@ -2,6 +2,7 @@
 
 #include <QAccessible>
 #include <QDockWidget>
+#include <QLayout>
 #include <QMenuBar>
 #include <QProcess>
 #include <QTest>

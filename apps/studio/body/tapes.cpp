@@ -3,7 +3,6 @@
 #include "body/labels.h"
 #include "editor/strings.h"
 #include "toile/scene/body_part.h"
-#include "toile/scene/evaluate.h"
 #include "toile/scene/tape_part.h"
 #include "viewport/marks.h"
 #include "widgets/theme.h"
@@ -61,6 +60,14 @@ Vec4 rgba(const QColor& colour) {
 }
 
 }  // namespace
+
+Tapes::Tapes(const Studio& studio) : editor_(studio.editor), viewport_(studio.viewport) {
+    playing_.setSingleShot(true);
+    playing_.setInterval(400);
+    connect(&playing_, &QTimer::timeout, this, [this] { viewport_.repaint_marks(); });
+    editor_.time_changed.listen(this, [this] { playing_.start(); });
+    editor_.document_replaced.listen(this, [this] { playing_.stop(); });
+}
 
 void Tapes::show(Showing showing) {
     showing_ = showing;
@@ -122,8 +129,8 @@ void Tapes::add_lines(std::vector<Polyline>& lines) {
 
 void Tapes::paint(QPainter& painter, const View& view) {
     const Frame& frame = editor_.frame();
-    const bool moving = editor_.time() && duration(editor_.scene()) > 0;
-    const bool all_named = showing_ == Showing::main && !moving && !viewport_.split();
+
+    const bool all_named = showing_ == Showing::main && !playing_.isActive() && !viewport_.split();
     std::vector<Callout> callouts;
     const auto add = [&](const std::string& key, const Polyline& line, const QString& name, double value,
                          Quantity quantity, bool is_lit) {

@@ -10,7 +10,7 @@ class Tapes final : public Layer {
 public:
     enum class Showing { main, all, none };
 
-    explicit Tapes(const Studio& studio) : editor_(studio.editor), viewport_(studio.viewport) {}
+    explicit Tapes(const Studio& studio);
 
     /// `main` is the main few and those that are set.
     void show(Showing showing);
@@ -37,6 +37,7 @@ private:
     Editor& editor_;
     Viewport& viewport_;
     Showing showing_ = Showing::none;
+    QTimer playing_;  ///< runs while the time changes, when labels would only jitter
     std::string of_field_;
     std::string pointed_;
     std::map<std::string, QRectF> plates_;  ///< where each tape's label was last drawn
