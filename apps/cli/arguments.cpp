@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "commands.h"
+#include "toile/core/spelling.h"
 #include "toile/core/text.h"
 
 namespace toile::cli {
@@ -62,25 +63,74 @@ int refuse(const std::string& mistake, const std::string& command = {}) {
     return bad_usage;
 }
 
-int refuse_word(const std::string& word, const Command* command) {
-    std::vector<std::string> names{"--help"};
-    if (command != nullptr) {
-        names.emplace_back(command->lists ? "--json" : "--output");
-        for (const OptionInfo& option : options_of(*command)) {
-            names.push_back("--" + option.name);
-        }
-    } else {
-        for (const Command& known : commands()) {
-            names.push_back(known.name);
-        }
+std::vector<std::string> option_names(const Command& command) {
+    std::vector<std::string> names;
+    if (!command.lists) {
+        names = {"--output", "-o"};
     }
-    const std::string name = word.substr(0, word.find('='));
-    if (command != nullptr && !word.starts_with('-')) {
+    for (const OptionInfo& option : options_of(command)) {
+        names.push_back("--" + option.name);
+    }
+    return names;
+}
+
+/// Empty unless one of the names is a slip of the fingers away, or starts as `typed` does.
+std::string suggestion(const std::string& typed, const std::vector<std::string>& names) {
+    constexpr std::size_t shortest = 4;
+    const std::string lower = lower_case(typed);
+    const auto near = std::ranges::find_if(names, [&](const std::string& name) {
+        return std::min(lower.size(), name.size()) >= shortest - 1 &&
+               (is_misspelling(lower, name) || "-" + lower == name ||
+                (lower.size() >= shortest && (name.starts_with(lower) || lower.starts_with(name))));
+    });
+    return near == names.end() ? "" : fmt::format("; did you mean '{}'?", *near);
+}
+
+int refuse_word(const std::string& word, const Command* command) {
+    const bool is_option = word.starts_with('-');
+    if (command != nullptr && !is_option) {
         return refuse(fmt::format("{} does not take '{}'", command->name, word), command->name);
     }
-    return refuse(fmt::format("unknown {} '{}'; did you mean '{}'?", word.starts_with('-') ? "option" : "command", name,
-                              nearest_name(name, names)),
-                  command ? command->name : "");
+    const std::string name = word.substr(0, word.find('='));
+    std::vector<std::string> names = command ? option_names(*command) : std::vector<std::string>{"--version"};
+    names.emplace_back("--help");
+    std::vector<std::string> takers;
+    for (const Command& known : commands()) {
+        if (command == nullptr) {
+            names.push_back(known.name);
+        }
+        if (std::ranges::count(option_names(known), name) > 0) {
+            takers.push_back(known.name);
+        }
+    }
+    const std::string within = command ? command->name : "";
+    if (!takers.empty()) {
+        return refuse(fmt::format("'{}' is an option of {}, {}", name, fmt::join(takers, ", "),
+                                  command ? "not of " + within : "and goes after the command"),
+                      within);
+    }
+    return refuse(fmt::format("unknown {} '{}'{}", is_option ? "option" : "command", name, suggestion(name, names)),
+                  within);
+}
+
+/// The words, with any common options that come before the command moved behind it.
+std::vector<const char*> command_first(std::span<const char* const> given) {
+    std::vector<const char*> words(given.begin(), given.end());
+    for (std::size_t at = 1; at < words.size();) {
+        const std::string_view word = words[at];
+        if (!word.starts_with("--")) {
+            const auto command = words.begin() + static_cast<std::ptrdiff_t>(at);
+            std::rotate(words.begin() + 1, command, command + 1);
+            break;
+        }
+        const std::string_view name = word.substr(0, word.find('='));
+        const auto option = std::ranges::find(common_options(), name.substr(2), &OptionInfo::name);
+        if (option == common_options().end()) {
+            break;
+        }
+        at += option->value.empty() || name != word ? 1 : 2;
+    }
+    return words;
 }
 
 }  // namespace
@@ -102,7 +152,7 @@ std::variant<Arguments, int> parse_arguments(int count, const char* const* words
         declare(program, command, arguments);
     }
     try {
-        program.parse(count, words);
+        program.parse(count, command_first({words, static_cast<std::size_t>(count)}).data());
     } catch (const CLI::Success& request) {
         return program.exit(request);
     } catch (const CLI::ParseError& mistake) {

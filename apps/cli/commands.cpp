@@ -5,6 +5,8 @@
 #include "printing.h"
 #include "session.h"
 #include "toile/core/error.h"
+#include "toile/core/fields.h"
+#include "toile/io/measurement_table.h"
 #include "toile/ops/script.h"
 #include "toile/scene/body_part.h"
 
@@ -13,7 +15,12 @@ namespace {
 
 constexpr std::size_t max_script_bytes = std::size_t{16} << 20U;
 
-Value settings_of(const Arguments& arguments) {
+/// Adds --set and --sex to the parameters of an operation on bodies.
+void add_settings(const Arguments& arguments, Value& parameters) {
+    if (arguments.has("sex")) {
+        const auto sex = sex_named(arguments.last("sex"));
+        parameters["sex"] = sex ? to_value(*sex) : Value(arguments.last("sex"));
+    }
     Value settings = Value::Record{};
     for (const std::string& setting : arguments.all("set")) {
         const std::size_t equals = setting.find('=');
@@ -22,7 +29,7 @@ Value settings_of(const Arguments& arguments) {
         }
         settings[setting.substr(0, equals)] = setting.substr(equals + 1);
     }
-    return settings;
+    parameters["set"] = std::move(settings);
 }
 
 /// Checks the outputs, and reads the inputs.
@@ -42,8 +49,8 @@ Report body(const Arguments& arguments, Context& context) {
     Session session(arguments, context);
     session.check_outputs(arguments.outputs);
     session.import_scenes(arguments.inputs);
-    Value parameters = session.given({"sex", "from", "row", "units", "hanim-level"});
-    parameters["set"] = settings_of(arguments);
+    Value parameters = session.given({"from", "row", "units", "hanim-level"});
+    add_settings(arguments, parameters);
     if (!session.scene.all<BodyPart>().empty() || arguments.has("body") || arguments.has("unset")) {
         parameters["body"] = arguments.has("body") ? Value(arguments.last("body")) : Value();
         parameters["unset"] = split_at_commas(arguments.all("unset"));
@@ -67,8 +74,8 @@ Report measure(const Arguments& arguments, Context& context) {
 
 Report crowd(const Arguments& arguments, Context& context) {
     Session session(arguments, context);
-    Value parameters = session.given({"from", "count", "seed", "sex", "units", "hanim-level", "format", "only"});
-    parameters["set"] = settings_of(arguments);
+    Value parameters = session.given({"from", "count", "seed", "units", "hanim-level", "format", "only"});
+    add_settings(arguments, parameters);
     Value::List tables;
     std::vector<std::string> whole_scenes;
     for (const std::string& output : arguments.outputs) {
@@ -86,6 +93,10 @@ Report crowd(const Arguments& arguments, Context& context) {
         } else {
             whole_scenes.push_back(output);
         }
+    }
+    if (arguments.has("format") && parameters.find("folder") == nullptr) {
+        session.report.warnings.emplace_back(
+            "--format has no effect without a folder (-o DIR/): a file follows its extension");
     }
     parameters["tables"] = std::move(tables);
     parameters["add"] = !whole_scenes.empty();
@@ -118,6 +129,11 @@ Report animate(const Arguments& arguments, Context& context) {
 }
 
 Report render(const Arguments& arguments, Context& context) {
+    for (const std::string& output : arguments.outputs) {
+        if (!has_extension(output, ".png")) {
+            throw Error("render writes PNG; 'toile convert' writes scenes, meshes and tables", output);
+        }
+    }
     Session session = begin(arguments, context);
     Value parameters =
         session.given({"size", "frames", "only", "clip", "time", "view", "shading", "background", "engine"});
@@ -134,12 +150,8 @@ Report render(const Arguments& arguments, Context& context) {
         session.report.warnings.emplace_back("no picture was written: name one with -o");
     }
     for (const std::string& output : arguments.outputs) {
-        if (has_extension(output, ".png")) {
-            parameters["file"] = output;
-            session.run("render", parameters);
-        } else {
-            session.export_all({&output, 1});
-        }
+        parameters["file"] = output;
+        session.run("render", parameters);
     }
     return std::move(session.report);
 }
@@ -334,7 +346,7 @@ std::span<const Command> commands() {
          .needs_input = true,
          .examples = "  toile run pose.json ben.toile -o posed.glb",
          .run = run,
-         .describe = describe_objects},
+         .describe = describe_script},
         {.name = "names",
          .help = "List the measurements and sliders that --set takes",
          .lists = true,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "toile/body/measurements.h"
+#include "toile/ops/operation.h"
 
 namespace toile::cli {
 namespace {
@@ -11,6 +12,24 @@ namespace {
 std::string amount_of(const std::string& name, const Value& value, LengthUnit unit) {
     const MeasurementInfo* info = find_measurement(name);
     return value.is_null() ? "-" : format_amount(value.number(), info ? info->quantity : Quantity::length, unit);
+}
+
+std::string describe_query(const Value& step, LengthUnit unit) {
+    const std::string& operation = step.at("op").text();
+    if (operation == "measure") {
+        return describe_measurements(step, unit);
+    }
+    if (operation == "info") {
+        return describe_objects(step, unit);
+    }
+    if (operation == "render" || operation == "export") {
+        return describe_render(step, unit);
+    }
+    std::string text;
+    for (const auto& [name, value] : step.record()) {
+        text += name == "op" ? "" : fmt::format("{}: {}\n", name, to_json(value));
+    }
+    return text;
 }
 
 }  // namespace
@@ -61,6 +80,19 @@ std::string describe_objects(const Value& data, LengthUnit unit) {
         text += '\n';
     }
     return text + describe_duration(data, unit);
+}
+
+std::string describe_script(const Value& data, LengthUnit unit) {
+    std::string text;
+    int number = 0;
+    for (const Value& step : data.at("steps").list()) {
+        ++number;
+        const Operation& operation = operation_named(step.at("op").text());
+        if (const std::string result = operation.edits ? "" : describe_query(step, unit); !result.empty()) {
+            text += fmt::format("step {} ({})\n{}\n", number, operation.name, result);
+        }
+    }
+    return text + describe_objects(data, unit);
 }
 
 std::string describe_samples(const Value& data, LengthUnit unit) {

@@ -15,6 +15,7 @@ namespace toile::cli {
 [[nodiscard]] std::string describe_duration(const Value& data, LengthUnit unit);
 [[nodiscard]] std::string describe_render(const Value& data, LengthUnit unit);
 [[nodiscard]] std::string describe_objects(const Value& data, LengthUnit unit);
+[[nodiscard]] std::string describe_script(const Value& data, LengthUnit unit);
 [[nodiscard]] std::string describe_samples(const Value& data, LengthUnit unit);
 [[nodiscard]] std::string describe_names(const Value& data, LengthUnit unit);
 

@@ -49,6 +49,37 @@ double read_slider(const std::string& name, const Value& value) {
     }
 }
 
+/// A measurement that was given as a number, in Toile's units.
+double read_plain_number(const std::string& name, double number, std::optional<LengthUnit> units) {
+    const Quantity quantity = measurement_info(name).quantity;
+    if (units && quantity == Quantity::length) {
+        number *= metres_per(*units);
+    } else if (units == LengthUnit::in && quantity == Quantity::mass) {
+        number *= unit_size("lb", quantity).value();
+    }
+    try {
+        check_measurement(name, number);
+    } catch (const Error& error) {
+        if (units && quantity != Quantity::angle && quantity != Quantity::fraction) {
+            throw;
+        }
+        throw Error(error.cause() + "; a plain number is in metres, kilograms, radians or fractions of 1");
+    }
+    return number;
+}
+
+/// A value between the two sides', as `measure` gives it, loses nothing.
+void warn_of_overridden(const std::map<std::string, Value>& set, Report& report) {
+    for (const auto& [name, value] : set) {
+        const auto left = set.find("l_" + name);
+        const auto right = set.find("r_" + name);
+        if (left != set.end() && right != set.end() &&
+            std::abs((left->second.number() + right->second.number()) / 2 - value.number()) > 1e-3) {
+            report.warnings.push_back(fmt::format("{0} has no effect, since l_{0} and r_{0} are both set", name));
+        }
+    }
+}
+
 /// Whether a measurement that is set makes an earlier one void: both sides replace each.
 bool replaces(std::string_view name, std::string_view earlier) {
     return earlier == name || measurement_info(earlier).name == name;
@@ -89,7 +120,8 @@ BodyChanges BodyChanges::resolved(Report& report) const {
     for (const auto& [spelling, value] : set) {
         const std::string name = plain_spelling(spelling);
         if (name == "sex") {
-            changes.sex = from_value<Sex>(value);
+            const auto named = sex_named(value.text());
+            changes.sex = named ? *named : from_value<Sex>(value);
         } else if (!find_measurement(name)) {
             changes.set[name] = read_slider(name, value);
         } else if (value.is<std::string>()) {
@@ -97,13 +129,13 @@ BodyChanges BodyChanges::resolved(Report& report) const {
         } else if (!value.is<double>()) {
             throw Error(fmt::format("{}: expected a number, or text with a unit", name));
         } else {
-            check_measurement(name, value.number());
-            changes.set[name] = value;
+            changes.set[name] = read_plain_number(name, value.number(), units);
         }
     }
     for (const auto& [name, value] : parse_measurements(typed, units, report.notes)) {
         changes.set[name] = value;
     }
+    warn_of_overridden(changes.set, report);
     return changes;
 }
 
@@ -119,6 +151,14 @@ void BodyChanges::apply_to(BodySpec& spec) const {
     }
     set_measurements(spec, measurements);
     std::erase_if(spec.sliders, [](const auto& slider) { return slider.second == 0; });
+}
+
+void check_not_measurements(const Value& parameters) {
+    for (const auto& [name, value] : parameters.record()) {
+        if (const auto measurement = measurement_for_heading(name)) {
+            throw Error(fmt::format(R"('{}' is a measurement, and goes in "set": {{"{}": ...}})", name, *measurement));
+        }
+    }
 }
 
 void unset(BodySpec& spec, std::string_view name) {

@@ -19,7 +19,8 @@ struct BodyChanges {
     static void fields(auto& self, auto&& field) {
         field(self.sex, {.name = "sex", .help = "The population that the body is drawn from"});
         field(self.set, {.name = "set", .help = "Measurements and sliders, by name; these win over a table's"});
-        field(self.units, {.name = "units", .help = "The unit of lengths in text that gives none"});
+        field(self.units,
+              {.name = "units", .help = "The unit of lengths that give none; with `in`, masses are pounds"});
         field(self.hanim_level,
               {.name = "hanim_level", .help = "H-Anim level of articulation", .minimum = 0, .maximum = 3});
         field(self.skin_colour, {.name = "skin_colour", .help = "Skin, in sRGB", .minimum = 0, .maximum = 1});
@@ -34,6 +35,9 @@ struct BodyChanges {
     /// Only for changes that are resolved.
     void apply_to(BodySpec& spec) const;
 };
+
+/// Throws Error, pointing to `set`, where a call gives a measurement as a parameter of its own.
+void check_not_measurements(const Value& parameters);
 
 /// Takes a measurement, of both sides unless it names one, or a slider, out of the spec.
 void unset(BodySpec& spec, std::string_view name);

@@ -144,8 +144,14 @@ Scene Selection::pruned() const {
 }
 
 void Selection::check_time(Report& report) const {
-    if (const double end = choice_.time ? duration(scene_) : 0; choice_.time > end + 1e-3) {
-        report.warnings.push_back(scene_.all<MotionPart>().empty()
+    if (choice_.time) {
+        warn_past_end(scene_, *choice_.time, report);
+    }
+}
+
+void warn_past_end(const Scene& scene, double time, Report& report) {
+    if (const double end = duration(scene); time > end + 1e-3) {
+        report.warnings.push_back(scene.all<MotionPart>().empty()
                                       ? "the scene has no clip, so the time changes nothing"
                                       : fmt::format("the scene ends at {:.2f} s, and holds still after that", end));
     }

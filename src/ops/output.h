@@ -46,6 +46,9 @@ private:
     std::vector<ObjectId> chosen_;  ///< in rising order; empty for all that is visible
 };
 
+/// Warns if nothing plays at `time`.
+void warn_past_end(const Scene& scene, double time, Report& report);
+
 /// Makes one clip of a body the one that plays.
 void play_motion(Scene& scene, ObjectId motion);
 

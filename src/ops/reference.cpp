@@ -22,8 +22,9 @@ A script is a JSON list of steps. `toile run script.json -o out.glb` runs it:
 ]
 ```
 
-A JSON number is in metres, kilograms, seconds or radians; text may carry any unit. An object is given by its name or
-its id. Files are relative to the working folder. A step that fails changes nothing, and ends the script.
+A JSON number is in metres, kilograms, seconds or radians, except in a `set` that comes with `units`; text may carry any
+unit. An object is given by its name or its id. Files are relative to the working folder. A step that fails changes
+nothing, and ends the script.
 )";
 
 std::string type_of(const FieldDescription& field) {

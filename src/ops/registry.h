@@ -6,10 +6,16 @@
 namespace toile {
 
 /// An operation whose parameters are the fields of P, and whose work is `P::run`.
+/// `P::check_names`, if there is one, may refuse a parameter with a better hint than the nearest field.
 template <class P>
 Operation define(Operation operation) {
     operation.describe = describe_fields<P>;
-    operation.run = [](const Value& parameters, Work& work) { from_value<P>(parameters).run(work); };
+    operation.run = [](const Value& parameters, Work& work) {
+        if constexpr (requires { P::check_names(parameters); }) {
+            P::check_names(parameters);
+        }
+        from_value<P>(parameters).run(work);
+    };
     return operation;
 }
 

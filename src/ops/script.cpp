@@ -63,6 +63,7 @@ Outcome run_script(const Scene& scene, std::span<const Call> calls, Context& con
             whole.scene = std::move(outcome.scene);
             whole.report.append(outcome.report);
             steps.push_back(std::move(outcome.report.data));
+            steps.back()["op"] = call.operation;
         } catch (const Error& error) {
             throw in_step(steps.size(), call.operation, error);
         }

@@ -10,6 +10,7 @@ namespace {
 using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 class Commands : public ::testing::Test, protected Program {
 protected:
@@ -182,6 +183,68 @@ TEST_F(Commands, AnInferredUnitIsSaid) {
     EXPECT_THAT(ended.err, AllOf(HasSubstr("stature in cm"), HasSubstr("mass in kg")));
 }
 
+TEST_F(Commands, WhatMeasurePrintsCanBeGivenBack) {
+    toile("body --sex male -o a.toile");
+    const Value measured = toile("measure a.toile").at("measurements");
+    std::string settings;
+    std::string headings = "sex";
+    std::string cells = "m";
+    for (const auto& [name, value] : measured.record()) {
+        settings += fmt::format(" --set {}={}", name, value.number());
+        headings += "," + name;
+        cells += fmt::format(",{}", value.number());
+    }
+    write("a.csv", headings + "\n" + cells + "\n");
+    for (const std::string& given : {"--sex male --units m" + settings, std::string("--from a.csv")}) {
+        const Value fit = toile("body " + given).at("measurements");
+        for (const auto& [name, value] : measured.record()) {
+            EXPECT_NEAR(fit.at(name).at("asked").number(), value.number(), 1e-9) << name;
+        }
+    }
+}
+
+TEST_F(Commands, OrdinaryInputIsTaken) {
+    const auto asked = [&](const std::string& line, const char* name) {
+        return toile(line).at("measurements").at(name).at("asked").number();
+    };
+    EXPECT_EQ(asked("--threads 1 --verbose body --sex woman --set body_fat=0.25", "body_fat"), 0.25);
+    EXPECT_EQ(asked("--units=cm body --set mass=64", "mass"), 64);
+    EXPECT_EQ(asked("body --set sex=F --set mass=64 --set waist=70cm", "mass"), 64);
+    EXPECT_EQ(toile("--json crowd --count 1 --sex M").at("bodies").list().at(0).at("sex"), Value("male"));
+}
+
+TEST_F(Commands, ATablesNamesLabelItsBodies) {
+    write("people.csv", "name,stature\n=Ana,160\n,170\n");
+    const Value::List bodies =
+        toile("crowd --from people.csv -o out/ -o measured.csv -o all.toile").at("bodies").list();
+    EXPECT_EQ(bodies.at(0).at("name"), Value("=Ana"));
+    EXPECT_EQ(bodies.at(1).at("name"), Value("0002"));
+    EXPECT_EQ(bodies.at(0).at("missed"), Value(Value::List{}));
+    EXPECT_THAT(read("measured.csv"), HasSubstr("\n\"'=Ana\","));
+    EXPECT_TRUE(files().contains("out/0001.obj"));
+    for (const std::string file : {"all.toile", "people.csv"}) {
+        EXPECT_EQ(toile("info " + file).at("objects").list().at(0).at("name"), Value("=Ana"));
+    }
+}
+
+TEST_F(Commands, RunPrintsWhatQueriesFindAndUnitsHoldForPlainNumbers) {
+    write("ask.json", R"([{"op": "add_body", "set": {"stature": 168}, "units": "cm"}, {"op": "measure"},
+                          {"op": "get_property", "object": "Body", "path": "visible"}])");
+    const Ended ended = shell("toile run ask.json");
+    EXPECT_THAT(ended.out, AllOf(HasSubstr("step 2 (measure)\nstature"), HasSubstr("168.0 cm"),
+                                 HasSubstr("step 3 (get_property)\nvalue: true")))
+        << ended.err;
+}
+
+TEST_F(Commands, WhatHasNoEffectIsWarnedOf) {
+    EXPECT_THAT(shell("toile body --set l_thigh=58cm --set r_thigh=61cm --set thigh=50cm").err,
+                HasSubstr("warning: thigh has no effect"));
+    EXPECT_THAT(shell("toile crowd --count 1 --format glb -o a.obj").err, HasSubstr("warning: --format has no effect"));
+    toile("sample walk -o w.toile");
+    EXPECT_THAT(shell("toile render w.toile --engine gl --size 32x32 --frames 500-501 -o 'f#.png'").err,
+                HasSubstr("warning: the scene ends at"));
+}
+
 TEST_F(Commands, EveryCommandHasHelp) {
     const std::string overview = shell("toile --help").out;
     for (const std::string name :
@@ -238,6 +301,18 @@ TEST_F(BadInput, AnUnknownNameIsOfferedTheNearest) {
     EXPECT_THAT(refusal("toile convert kept.toile --only bdy -o kept.obj"), HasSubstr("'body'"));
     EXPECT_THAT(refusal("toile mesure kept.toile", 2), HasSubstr("did you mean 'measure'"));
     EXPECT_THAT(refusal("toile body --sett stature=170cm", 2), HasSubstr("did you mean '--set'"));
+}
+
+TEST_F(BadInput, AHintPointsToWhatWouldWork) {
+    EXPECT_THAT(refusal("toile render kept.toile --samples 4", 2), Not(HasSubstr("did you mean")));
+    EXPECT_THAT(refusal("toile body -o a.png --size 64x64", 2), HasSubstr("an option of render, not of body"));
+    EXPECT_THAT(refusal("toile --size 64x64 render kept.toile", 2), HasSubstr("goes after the command"));
+    EXPECT_THAT(refusal("toile render kept.toile -o kept.obj"), HasSubstr("render writes PNG"));
+    write("loose.json", R"([{"op": "add_body", "stature": 1.7}])");
+    write("plain.json", R"([{"op": "add_body", "set": {"stature": 168}}])");
+    EXPECT_THAT(refusal("toile run loose.json"), HasSubstr(R"(goes in "set")"));
+    EXPECT_THAT(refusal("toile run plain.json"), HasSubstr("a plain number is in metres"));
+    EXPECT_THAT(refusal("toile body --from plain.json"), HasSubstr("only CSV and TSV"));
 }
 
 TEST_F(BadInput, AMissingOrCutOffFile) {

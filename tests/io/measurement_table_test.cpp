@@ -59,7 +59,7 @@ TEST(MeasurementTable, ReadsFeetInchesAndPounds) {
 TEST(MeasurementTable, SaysWhichUnitsItInferredAndWhichColumnsItLeft) {
     const MeasurementTable table = parse_measurement_table("name,stature,shoe,hip (cm)\nAna,1680,39,98\n");
     EXPECT_THAT(table.notes, ElementsAre("took stature in mm"));
-    EXPECT_THAT(table.warnings, ElementsAre(HasSubstr("name, shoe")));
+    EXPECT_THAT(table.warnings, ElementsAre("columns that were not used: shoe"));
     EXPECT_THAT(parse_measurement_table("stature\n168\n", LengthUnit::cm).notes, IsEmpty());
 }
 
@@ -120,8 +120,41 @@ TEST(MeasurementTable, WhatIsWrittenReadsBackAndNamesStayText) {
     const std::string text = encode_measurement_table(people, ',', LengthUnit::in);
     EXPECT_THAT(text, AllOf(HasSubstr(R"("'=1+1, ""Ana""")"), HasSubstr(R"x("'-cuff (in)")x")));
     const TableRow row = first_row(text);
+    EXPECT_EQ(row.name, people[0].name);
     EXPECT_EQ(row.sex, Sex::male);
     EXPECT_THAT(row.measurements, ElementsAre(is("body_fat", 0.21), is("stature", 1.72)));
+}
+
+TEST(MeasurementTable, BodyFatIsAFractionBelowOneAndElseAPercentage) {
+    EXPECT_THAT(first_row("body_fat\n0.25\n0.18\n").measurements, ElementsAre(is("body_fat", 0.25)));
+    EXPECT_THAT(first_row("body_fat\n0.7\n18\n25\n").measurements, ElementsAre(is("body_fat", 0.007)));
+    EXPECT_TRUE(parse_measurement_table("body_fat\n0.25\n0.18\n22\n").rows.at(2).error);
+}
+
+TEST(MeasurementTable, ABareAngleIsInTheUnitThatMakesSenseOfIt) {
+    EXPECT_THAT(first_row("shoulder_slope\n0.35\n").measurements, ElementsAre(is("shoulder_slope", 0.35)));
+    EXPECT_THAT(first_row("shoulder_slope\n20\n").measurements, ElementsAre(is("shoulder_slope", 0.3491)));
+    EXPECT_TRUE(parse_measurement_table("shoulder_slope\n1.5\n").rows.at(0).error);
+}
+
+TEST(MeasurementTable, ALengthInDoubtFollowsTheOtherBareLengths) {
+    EXPECT_THAT(first_row("stature,chest,waist\n5ft4in,88,68\n").measurements,
+                ElementsAre(is("chest", 0.88), is("stature", 1.6256), is("waist", 0.68)));
+    EXPECT_THAT(table_error("stature,chest,waist\n64,88,68\n"), HasSubstr("--units"));
+}
+
+TEST(MeasurementTable, ReadsNamesWhicheverWayTheTableRuns) {
+    EXPECT_EQ(first_row("Name,stature\n\"Ana\nLi\",168\n").name, "Ana Li");
+    EXPECT_EQ(first_row("name,Ana\nstature,168\nhip,98\n").name, "Ana");
+    EXPECT_EQ(first_row("name,value\nstature,168\nhip,98\n").name, "");
+}
+
+TEST(MeasurementTable, AMisspeltHeadingIsOfferedTheNameThatIsNear) {
+    EXPECT_THAT(parse_measurement_table("stature,wiast (cm),head length,waistToHips\n168,74,19,11\n").warnings,
+                ElementsAre(HasSubstr("used: wiast (cm) (did you mean 'waist'?), head length, waistToHips")));
+    for (const char* text : {"wiast (cm)\n74\n", "sex;wiast (cm)\nf;74\n"}) {
+        EXPECT_THAT(table_error(text), HasSubstr("did you mean 'waist' for 'wiast (cm)'"));
+    }
 }
 
 using CorpusTables = testing::CorpusTest;

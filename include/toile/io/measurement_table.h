@@ -15,6 +15,7 @@ namespace toile {
 /// One person of a table.
 struct TableRow {
     int line = 0;
+    std::string name;  ///< empty where the table gives none
     std::optional<Sex> sex;
     std::map<std::string, double> measurements;  ///< by Toile's names, in its units
     std::optional<Error> error;                  ///< why the row is of no use, with its line and column
@@ -42,6 +43,9 @@ struct MeasurementTable {
 
 /// Toile's name for a column's heading in any vocabulary that it knows: "stature" for "Height (cm)".
 [[nodiscard]] std::optional<std::string> measurement_for_heading(std::string_view heading);
+
+/// `female`, `F`, `woman`, `m` and the like; nothing for any other text.
+[[nodiscard]] std::optional<Sex> sex_named(std::string_view text);
 
 /// Someone who was measured.
 struct MeasuredPerson {

@@ -74,17 +74,12 @@ struct Survey {
 
 /// The units in which the bare numbers are an adult's, allowing for some that are wrong in any unit.
 Units plausible_units(const Column& column, const std::vector<double>& bare) {
-    static const std::map<Quantity, std::vector<std::string>> names{{Quantity::length, {"mm", "cm", "m", "in"}},
-                                                                    {Quantity::mass, {"kg", "lb"}},
-                                                                    {Quantity::angle, {"deg", "rad"}},
-                                                                    {Quantity::fraction, {"%"}}};
+    static const std::map<Quantity, std::vector<std::string>> names{
+        {Quantity::length, {"mm", "cm", "m", "in"}}, {Quantity::mass, {"kg", "lb"}}, {Quantity::angle, {"deg", "rad"}}};
     const MeasurementInfo& info = measurement_info(column.heading.name);
     Units units;
     for (const std::string& name : names.at(info.quantity)) {
         units.push_back(unit_named(name, column));
-    }
-    if (info.quantity == Quantity::fraction) {
-        units.push_back({"fractions", 1});
     }
     if (const auto& usual = column.heading.usual_unit;
         usual && !std::ranges::count(units, usual->name, &ColumnUnit::name)) {
@@ -98,6 +93,13 @@ Units plausible_units(const Column& column, const std::vector<double>& bare) {
     const auto most = fitting(*std::ranges::max_element(units, {}, fitting));
     std::erase_if(units, [&](const ColumnUnit& unit) { return most == 0 || 5 * fitting(unit) < 4 * most; });
     return units;
+}
+
+/// Most of the numbers decide, so that a stray one is refused in its row and does not change the others' meaning.
+ColumnUnit fraction_unit(const std::vector<double>& bare) {
+    const auto below_one = std::ranges::count_if(bare, [](double number) { return number > 0 && number < 1; });
+    const auto from_one = std::ranges::count_if(bare, [](double number) { return number >= 1; });
+    return below_one > from_one ? ColumnUnit{"fractions", 1} : ColumnUnit{"%", 0.01};
 }
 
 std::optional<ColumnUnit> among(const Units& units, std::string_view name) {
@@ -131,6 +133,8 @@ public:
             }
         } else if (quantity == Quantity::age || quantity == Quantity::number) {
             column.unit = ColumnUnit{};
+        } else if (!survey.bare.empty() && quantity == Quantity::fraction) {
+            take(column, fraction_unit(survey.bare));
         } else if (!survey.bare.empty()) {
             choose(column, plausible_units(column, survey.bare), survey.bare.front());
         }
@@ -171,6 +175,17 @@ private:
         Column* column;
         Units units;
         double example;
+
+        /// Those of its units that go with one of these units of length.
+        [[nodiscard]] std::set<std::string> agreeing(const std::set<std::string>& length_units) const {
+            std::set<std::string> names;
+            for (const std::string& unit : length_units) {
+                if (const std::string companion = companion_of(unit, quantity_of(*column)); among(units, companion)) {
+                    names.insert(companion);
+                }
+            }
+            return names;
+        }
     };
 
     void choose(Column& column, const Units& plausible, double example) {
@@ -193,12 +208,10 @@ private:
     void settle_by_others(const Doubt& doubt) {
         const Quantity quantity = quantity_of(*doubt.column);
         // Those who give their height in inches give their weight in pounds, whatever the tape was marked in.
-        const bool by_stature = quantity == Quantity::mass && !stature_units_.empty();
-        std::set<std::string> agreeing;
-        for (const std::string& unit : by_stature ? stature_units_ : length_units_) {
-            if (const std::string companion = companion_of(unit, quantity); among(doubt.units, companion)) {
-                agreeing.insert(companion);
-            }
+        // A bare length is more like the other bare ones than like those that had to give their unit.
+        std::set<std::string> agreeing = doubt.agreeing(quantity == Quantity::mass ? stature_units_ : bare_units_);
+        if (agreeing.empty()) {
+            agreeing = doubt.agreeing(length_units_);
         }
         if (agreeing.size() != 1) {
             throw Error(fmt::format("{}: {:g} could be in {} or in {}; write the unit, or give --units {}",
@@ -213,6 +226,7 @@ private:
         taken_[unit.name].push_back(column.heading.text);
         if (quantity_of(column) == Quantity::length) {
             witness(column, unit.name);
+            bare_units_.insert(unit.name);
         }
     }
 
@@ -226,6 +240,7 @@ private:
     std::optional<LengthUnit> given_;
     std::set<std::string> length_units_;
     std::set<std::string> stature_units_;
+    std::set<std::string> bare_units_;
     std::vector<Doubt> doubts_;
     std::map<std::string, std::vector<std::string>> taken_;
 };

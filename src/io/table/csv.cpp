@@ -13,6 +13,7 @@ namespace toile {
 namespace {
 
 constexpr std::size_t max_cells = 8'000'000;
+constexpr std::string_view formula_starts = "=+-@\t\r";
 
 struct Collector {
     std::vector<CsvRow> rows;
@@ -76,12 +77,19 @@ std::vector<CsvRow> parse_csv(std::string_view text, char separator, bool whole_
 }
 
 std::string csv_text_cell(std::string text) {
-    if (text.find_first_of("=+-@\t\r") == 0) {
+    if (text.find_first_of(formula_starts) == 0) {
         text.insert(text.begin(), '\'');
     }
     std::string cell(csv_write(nullptr, 0, text.data(), text.size()), '\0');
     csv_write(cell.data(), cell.size(), text.data(), text.size());
     return cell;
+}
+
+std::string text_of_cell(std::string_view cell) {
+    cell.remove_prefix(cell.starts_with('\'') && cell.find_first_of(formula_starts) == 1 ? 1 : 0);
+    std::string text = valid_utf8(cell);
+    std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+    return text;
 }
 
 }  // namespace toile

@@ -17,4 +17,7 @@ struct CsvRow {
 /// Text as one cell: in quotes, and kept from being taken for a formula by a spreadsheet.
 [[nodiscard]] std::string csv_text_cell(std::string text);
 
+/// What a cell of text says, on one line, without the mark that `csv_text_cell` puts before a formula.
+[[nodiscard]] std::string text_of_cell(std::string_view cell);
+
 }  // namespace toile

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "toile/body/measurements.h"
+#include "toile/core/spelling.h"
 #include "toile/core/text.h"
 #include "toile/io/measurement_table.h"
 
@@ -197,6 +198,33 @@ std::vector<Heading> read_headings(const std::vector<std::string>& cells) {
         }
     }
     return headings;
+}
+
+bool is_name_heading(std::string_view text) {
+    const std::string key = joined(words_of(text.substr(0, longest_heading)));
+    return key == "name" || key == "fullname";
+}
+
+std::string meant_by_heading(std::string_view text) {
+    // Other vocabularies are left out: they have names, one letter apart, for different measurements.
+    static const Names names = [] {
+        Names all{{"height", "height"}, {"weight", "weight"}, {"gender", "gender"}};
+        for (const MeasurementInfo& info : measurement_catalogue()) {
+            all.emplace(joined(words_of(info.name)), info.name);
+        }
+        return all;
+    }();
+    Words words = words_of(text.substr(0, longest_heading));
+    while (words.size() > 1 && (is_unit(words.back()) || words.back() == "girth" || words.back().starts_with("circ"))) {
+        words.pop_back();
+    }
+    const std::string key = joined(words);
+    // FreeSewing's waistToHips ends higher than waist_to_hip does.
+    if (plain_names().contains(key) || key == "waisttohips") {
+        return {};
+    }
+    const auto near = std::ranges::find_if(names, [&](const auto& name) { return is_misspelling(key, name.first); });
+    return near == names.end() ? "" : near->second;
 }
 
 std::string unit_in_cell(std::string_view text) {

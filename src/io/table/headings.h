@@ -27,6 +27,12 @@ struct Heading {
 /// As `read_heading`, but also settles the names whose meaning hangs on the others.
 [[nodiscard]] std::vector<Heading> read_headings(const std::vector<std::string>& cells);
 
+/// Whether the column holds people's names.
+[[nodiscard]] bool is_name_heading(std::string_view text);
+
+/// The name that an unknown heading is a misspelling of; empty if none is that near.
+[[nodiscard]] std::string meant_by_heading(std::string_view text);
+
 /// The unit that a cell such as "(cm)" names; empty if it holds anything else.
 [[nodiscard]] std::string unit_in_cell(std::string_view text);
 

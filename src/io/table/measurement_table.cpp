@@ -18,8 +18,27 @@ using Rows = std::vector<CsvRow>;
 constexpr std::size_t max_table_bytes = std::size_t{32} << 20U;
 constexpr std::size_t max_columns = 2000;
 constexpr std::size_t rows_before_header = 50;
-constexpr const char* no_measurement =
-    "no heading names a measurement; expected a first row such as 'sex,stature (cm),waist (cm)'";
+constexpr std::size_t longest_name = 200;
+// The comma comes last: in a table of one column it is a decimal comma.
+constexpr std::array separators{'\t', ';', '|', ','};
+
+Rows first_rows(std::string_view text, char separator) {
+    return parse_csv(text.substr(0, std::size_t{1} << 16U), separator, false);
+}
+
+std::string why_no_measurement(std::string_view text) {
+    const std::string cause = "no heading names a measurement";
+    for (const char separator : separators) {
+        for (const CsvRow& row : first_rows(text, separator)) {
+            for (const std::string& cell : row.cells) {
+                if (const std::string meant = meant_by_heading(cell); !meant.empty()) {
+                    return fmt::format("{}; did you mean '{}' for '{}'?", cause, meant, read_heading(cell).text);
+                }
+            }
+        }
+    }
+    return cause + "; expected a first row such as 'sex,stature (cm),waist (cm)'";
+}
 
 std::size_t count_known(const std::vector<std::string>& cells) {
     const auto first = std::span(cells).first(std::min(cells.size(), max_columns));
@@ -37,9 +56,8 @@ struct Layout {
 /// Whichever reading of the file's start finds the most names.
 Layout find_layout(std::string_view text) {
     Layout best;
-    // The comma comes last: in a table of one column it is a decimal comma.
-    for (const char separator : {'\t', ';', '|', ','}) {
-        const Rows rows = parse_csv(text.substr(0, std::size_t{1} << 16U), separator, false);
+    for (const char separator : separators) {
+        const Rows rows = first_rows(text, separator);
         std::set<std::string> down;
         for (std::size_t r = 0; r < rows.size(); ++r) {
             const std::size_t known = r < rows_before_header ? count_known(rows[r].cells) : 0;
@@ -55,14 +73,21 @@ Layout find_layout(std::string_view text) {
         }
     }
     if (best.known == 0) {
-        throw Error(no_measurement);
+        throw Error(why_no_measurement(text));
     }
     return best;
 }
 
 /// A table with a line for each measurement, as one with a row for each person. Its rows have no one line.
 Rows transposed(Rows rows) {
-    const auto is_named = [](const CsvRow& row) { return !read_heading(row.cells[0]).name.empty(); };
+    const auto is_named = [](const CsvRow& row) {
+        // "name,value" heads the two columns, where "name,Ana" says whose they are.
+        const auto is_value = [](const std::string& cell) {
+            return lower_case(cell).find("value") != std::string::npos || !unit_in_cell(cell).empty();
+        };
+        return is_name_heading(row.cells[0]) ? std::ranges::none_of(row.cells, is_value)
+                                             : !read_heading(row.cells[0]).name.empty();
+    };
     rows.erase(rows.begin(), std::ranges::find_if(rows, is_named));
     const std::size_t width =
         std::ranges::max(rows, {}, [](const CsvRow& row) { return row.cells.size(); }).cells.size();
@@ -111,12 +136,15 @@ void check_not_cut_off(std::string_view text, const CsvRow& header, const Rows& 
 }
 
 /// Throws Error where two columns give one measurement.
-std::vector<std::string> unused_headings(const std::vector<Heading>& headings, int line) {
+std::vector<std::string> unused_headings(const std::vector<Heading>& headings, std::size_t name_column, int line) {
     std::map<std::string, std::string> used;
     std::vector<std::string> unused;
-    for (const Heading& heading : headings) {
-        if (heading.name.empty() && !heading.text.empty()) {
-            unused.push_back(heading.text);
+    for (std::size_t c = 0; c < headings.size(); ++c) {
+        const Heading& heading = headings[c];
+        if (heading.name.empty() && !heading.text.empty() && c != name_column) {
+            const std::string meant = meant_by_heading(heading.text);
+            unused.push_back(meant.empty() ? heading.text
+                                           : fmt::format("{} (did you mean '{}'?)", heading.text, meant));
         } else if (!heading.name.empty() && !used.emplace(heading.name, heading.text).second) {
             throw Error(fmt::format("the columns '{}' and '{}' both give {}; rename or remove one", used[heading.name],
                                     heading.text, heading.name),
@@ -127,15 +155,11 @@ std::vector<std::string> unused_headings(const std::vector<Heading>& headings, i
 }
 
 std::optional<Sex> read_sex(std::string_view cell, bool coded) {
-    static const std::map<std::string, Sex> words{{"f", Sex::female},     {"female", Sex::female}, {"w", Sex::female},
-                                                  {"woman", Sex::female}, {"women", Sex::female},  {"fem", Sex::female},
-                                                  {"m", Sex::male},       {"male", Sex::male},     {"man", Sex::male},
-                                                  {"men", Sex::male}};
     if (is_blank(cell)) {
         return std::nullopt;
     }
-    if (const auto found = words.find(lower_case(cell.substr(0, cell.find('.')))); found != words.end()) {
-        return found->second;
+    if (const auto sex = sex_named(cell)) {
+        return sex;
     }
     if (const double code = coded ? parse_amount(cell, Quantity::number).value : 0; code == 1 || code == 2) {
         return code == 1 ? Sex::male : Sex::female;
@@ -192,6 +216,15 @@ std::vector<Column> measured_columns(const std::vector<Heading>& headings, const
 
 }  // namespace
 
+std::optional<Sex> sex_named(std::string_view text) {
+    static const std::map<std::string, Sex> words{{"f", Sex::female},     {"female", Sex::female}, {"w", Sex::female},
+                                                  {"woman", Sex::female}, {"women", Sex::female},  {"fem", Sex::female},
+                                                  {"m", Sex::male},       {"male", Sex::male},     {"man", Sex::male},
+                                                  {"men", Sex::male}};
+    const auto found = words.find(lower_case(trimmed(text.substr(0, text.find('.')))));
+    return found == words.end() ? std::nullopt : std::optional(found->second);
+}
+
 MeasurementTable parse_measurement_table(std::string_view text, std::optional<LengthUnit> units) {
     text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     if (trimmed(text).empty()) {
@@ -223,24 +256,33 @@ MeasurementTable parse_measurement_table(std::string_view text, std::optional<Le
     check_not_cut_off(text, header, rows);
 
     MeasurementTable table;
-    if (const auto unused = unused_headings(headings, header.line); !unused.empty()) {
+    const std::size_t name_column = std::ranges::find_if(header.cells, is_name_heading) - header.cells.begin();
+    if (const auto unused = unused_headings(headings, name_column, header.line); !unused.empty()) {
         table.warnings.push_back(fmt::format("columns that were not used: {}", fmt::join(unused, ", ")));
     }
     std::vector<Column> columns = measured_columns(headings, rows);
     if (columns.empty()) {
-        throw Error(no_measurement, {}, header.line);
+        throw Error(why_no_measurement(text), {}, header.line);
     }
     if (std::string note = settle_units(columns, units); !note.empty()) {
         table.notes.push_back(std::move(note));
     }
     for (const CsvRow& row : rows) {
         table.rows.push_back(read_row(row, headings, columns));
+        if (name_column < headings.size()) {
+            table.rows.back().name = text_of_cell(cell_at(row, name_column).substr(0, longest_name));
+        }
     }
     return table;
 }
 
 MeasurementTable read_measurement_table(const std::filesystem::path& path, std::optional<LengthUnit> units) {
+    static const std::set<std::string> other_formats{".vit",  ".vst", ".smis", ".smms", ".json",
+                                                     ".yaml", ".yml", ".xlsx", ".xls",  ".ods"};
     try {
+        if (const std::string extension = lower_case(path.extension().string()); other_formats.contains(extension)) {
+            throw Error(fmt::format("only CSV and TSV tables are read, not {} files; export it as CSV", extension));
+        }
         MeasurementTable table = parse_measurement_table(read_file(path, max_table_bytes), units);
         for (TableRow& row : table.rows) {
             if (row.error) {

@@ -21,14 +21,19 @@ struct BodyRequest {
         field(self.row, {.name = "row", .help = "Which of its rows of data; the first if left out", .minimum = 1});
     }
 
-    void apply_to(BodySpec& spec, Report& report) const {
+    /// Returns what the table calls the person, else the table's own name; empty with no table.
+    std::string apply_to(BodySpec& spec, Report& report) const {
         const BodyChanges resolved = changes.resolved(report);
+        std::string person;
         if (!from.empty()) {
-            apply_row(chosen_row(report), spec);
+            const TableRow chosen = chosen_row(report);
+            apply_row(chosen, spec);
+            person = chosen.name.empty() ? std::filesystem::path(from).stem().string() : chosen.name;
         } else if (row) {
             throw Error("a row needs a table to be taken from: give --from");
         }
         resolved.apply_to(spec);
+        return person;
     }
 
     [[nodiscard]] TableRow chosen_row(Report& report) const {
@@ -59,18 +64,21 @@ Value asked_and_got(const Object& body) {
 }
 
 struct AddBody {
-    std::string name = "Body";
+    std::string name;
     BodyRequest request;
 
     static void fields(auto& self, auto&& field) {
-        field(self.name, {.name = "name", .help = "Numbered if it is taken"});
+        field(self.name,
+              {.name = "name", .help = "Else the row's name, the table's, or `Body`; numbered if it is taken"});
         BodyRequest::fields(self.request, field);
     }
+    static void check_names(const Value& parameters) { check_not_measurements(parameters); }
 
     void run(Work& work) const {
         BodySpec spec;
-        request.apply_to(spec, work.report);
-        const ObjectId id = add_body(work, name, std::move(spec));
+        const std::string person = request.apply_to(spec, work.report);
+        const std::string unnamed = person.empty() ? "Body" : person;
+        const ObjectId id = add_body(work, name.empty() ? unnamed : name, std::move(spec));
         work.report.data["object"] = id;
         work.report.data["measurements"] = asked_and_got(work.scene.at(id));
     }
@@ -86,6 +94,7 @@ struct SetBody {
         field(self.unset_names, {.name = "unset", .help = "Measurements and sliders to let go of, before the rest"});
         BodyRequest::fields(self.request, field);
     }
+    static void check_names(const Value& parameters) { check_not_measurements(parameters); }
 
     void run(Work& work) const {
         const ObjectId id = body_for(work.scene, body).id;

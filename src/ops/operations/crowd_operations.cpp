@@ -54,10 +54,10 @@ void report_members(const std::vector<Member>& members, Report& report) {
             bad_rows.emplace_back(Value::Record{{"row", i + 1}, {"error", errors.back()}});
             continue;
         }
-        Value::Record body{{"row", i + 1}, {"sex", to_value(member.person.sex)}};
+        Value::Record body{{"row", i + 1}, {"name", member.person.name}, {"sex", to_value(member.person.sex)}};
         body.emplace_back("measurements", measurements_record(member.person));
+        body.emplace_back("missed", to_value(member.missed));
         if (!member.missed.empty()) {
-            body.emplace_back("missed", to_value(member.missed));
             misses.push_back(fmt::format("row {}: the nearest body has {}", i + 1, list_misses(member.missed)));
         }
         bodies.emplace_back(std::move(body));
@@ -111,6 +111,7 @@ struct Crowd {
         field(self.tables, {.name = "tables", .help = "CSV or TSV files for the measurements of all"});
         field(self.add, {.name = "add", .help = "Also adds the bodies, at most 200, to the scene"});
     }
+    static void check_names(const Value& parameters) { check_not_measurements(parameters); }
 
     void run(Work& work) const {
         for (const std::string& table : tables) {
@@ -144,7 +145,8 @@ struct Crowd {
                     apply_row(rows[i], spec);
                 }
                 given.apply_to(spec);
-                members[i] = make(i, std::move(spec), last_files.local(), work.context);
+                members[i] =
+                    make(i, from.empty() ? "" : rows[i].name, std::move(spec), last_files.local(), work.context);
             }
             work.context.progress.report((done += 1) / static_cast<double>(members.size()));
         });
@@ -172,13 +174,14 @@ struct Crowd {
     }
 
     /// Bodies share their topology, weights and textures, which a .toile file copies from the `last_file` made.
-    [[nodiscard]] Member make(std::size_t index, BodySpec spec, std::string& last_file, Context& context) const {
+    [[nodiscard]] Member make(std::size_t index, const std::string& person, BodySpec spec, std::string& last_file,
+                              Context& context) const {
         context.progress.check();
         const std::string number = fmt::format("{:04}", index + 1);
         auto part = std::make_shared<BodyPart>();
         part->spec = std::move(spec);
         Scene scene;
-        const ObjectId id = scene.add({.name = "Body " + number, .part = part});
+        const ObjectId id = scene.add({.name = person.empty() ? "Body " + number : person, .part = part});
         scene = refreshed(scene);
         if (!folder.empty()) {
             const std::string name = fmt::format("{}.{}", number, to_value(format).text());
@@ -186,8 +189,9 @@ struct Crowd {
             context.stage_file(std::filesystem::path(folder) / name, last_file);
         }
         const SolvedBody& solved = solved_body(scene.at(id));
-        return {
-            .person = measured(number, part->spec, solved), .missed = solved.missed, .scene = add ? scene : Scene()};
+        return {.person = measured(person.empty() ? number : person, part->spec, solved),
+                .missed = solved.missed,
+                .scene = add ? scene : Scene()};
     }
 
     [[nodiscard]] std::string encoded(const Selection& body, std::string_view last_file) const {
@@ -220,13 +224,12 @@ struct Crowd {
 }  // namespace
 
 std::vector<Operation> crowd_operations() {
-    return {
-        define<Crowd>({.name = "crowd",
-                       .title = "Make crowd",
-                       .help = "Makes a body for each row of a table, or draws people from the population. "
-                               "Reports `bodies: [{row, sex, measurements, missed}]`, and `bad_rows: [{row, error}]` "
-                               "for the rows that gave none.",
-                       .slow = true})};
+    return {define<Crowd>({.name = "crowd",
+                           .title = "Make crowd",
+                           .help = "Makes a body for each row of a table, or draws people from the population. "
+                                   "Reports `bodies: [{row, name, sex, measurements, missed}]`, and "
+                                   "`bad_rows: [{row, error}]` for the rows that gave none.",
+                           .slow = true})};
 }
 
 }  // namespace toile

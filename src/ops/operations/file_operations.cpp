@@ -57,9 +57,7 @@ struct Import {
             const bool bare = body.is_null() && work.scene.all<BodyPart>().empty();
             import_motion(work, file, options, bare ? 0 : body_for(work.scene, body).id);
         } else {
-            perform_within(work, {"add_body", Value::Record{{"name", std::filesystem::path(file).stem().string()},
-                                                            {"from", file},
-                                                            {"units", to_value(options.units)}}});
+            perform_within(work, {"add_body", Value::Record{{"from", file}, {"units", to_value(options.units)}}});
         }
     }
 

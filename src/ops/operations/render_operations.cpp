@@ -119,6 +119,11 @@ struct Render {
         const Selection selection(work.scene, choice);
         selection.check_time(work.report);
         const std::vector<Shot> shots = plan_shots(selection.scene());
+        if (!frames.empty()) {
+            // The frame in which the scene ends still shows something new.
+            const double before_last = shots.back().time.value_or(0) - 1.0 / selection.scene().settings.frame_rate;
+            warn_past_end(selection.scene(), before_last, work.report);
+        }
         const std::vector<std::string> tape_names = checked_tapes();
         const Camera camera = place_camera(selection, shots, pixels);
         const Vec3 start = floor_place(selection.frame(shots[0].time));
