@@ -95,7 +95,8 @@ void add_trunk_regions(RegionMaker& make) {
         return on_trunk(v, p) && p.y() > make.at("l_waist_side").y() && p.x() < armpit.x() - 0.008F;
     });
     make.add("midline", [&](Index, const Vec3& p) { return p.x() < 1e-5F && p.y() < make.at("l_thelion").y(); });
-    make.add("crotch", [&](Index, const Vec3& p) { return p.x() < 1e-5F && (p - crotch).norm() < 0.05F; });
+    make.add("crotch",
+             [&](Index, const Vec3& p) { return (p - crotch).norm() < 0.075F && p.y() < crotch.y() + 0.03F; });
     make.add("neck", [&](Index v, const Vec3& p) {
         return head[v] < 0.6F && p.y() > make.at("suprasternale").y() && p.x() < make.at("l_neck_base").x() + 0.015F;
     });

@@ -26,6 +26,10 @@ void place_spine(const Source& source, Centres& centres) {
     run('l', 5, 1, 2.8F);
     run('t', 12, 3.1F, 4.86F);
     run('c', 7, 5, 5.86F);
+    for (int n = 1; n <= 4; ++n) {
+        Blend& centre = centres[fmt::format("vc{}", n)];
+        centre = mix(centre, source.marker("jaw"), -0.08F);  // behind the throat
+    }
     centres["skullbase"] = along(6);
     centres["temporomandibular"] = source.marker("mouth");
 }

@@ -162,6 +162,7 @@ Weights make_weights(const Source& source, const Armature& armature, const Point
         }
     }
     Weights weights;
+    weights.reserve(shares.size());
     for (auto& point : shares) {
         point.emplace_back(0, 1e-9F);  // some markers have no weights
         weights.push_back(make_influences(point));

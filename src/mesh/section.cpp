@@ -1,6 +1,7 @@
 #include "toile/mesh/section.h"
 
 #include <map>
+#include <optional>
 
 namespace toile {
 namespace {

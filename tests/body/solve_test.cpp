@@ -128,6 +128,29 @@ TEST(Solving, MeasurementsThatNoBodyHasTogetherAreListedAndTheRestHold) {
     EXPECT_NEAR(read(solve(all_at_odds), "stature"), 1.5, 0.002);
 }
 
+TEST(Solving, NoBodyIsStarvedOrBlownUpToMeetASlip) {
+    const SolvedBody thin = solve({Sex::female, {{"stature", 2.05}, {"mass", 42}}});
+    EXPECT_EQ(thin.missed.size(), 1);
+    EXPECT_GT(read(thin, "mass") / (2.05 * 2.05), 13);
+
+    BodySpec in_pounds = client;
+    in_pounds.measurements["mass"] = 140;
+    const SolvedBody body = solve(in_pounds);
+    ASSERT_EQ(body.missed.size(), 1);
+    EXPECT_LT(read(body, "mass"), 1.25 * read(solve(client), "mass"));
+}
+
+TEST(Solving, AMeasurementThatOthersDecideGivesWayAlone) {
+    const std::map<std::string, BodySpec> cases{
+        {"crotch_depth", {Sex::female, {{"inseam", 0.78}, {"waist_to_floor", 1.05}, {"crotch_depth", 0.29}}}},
+        {"body_fat", {Sex::male, {{"stature", 1.8}, {"neck", 0.38}, {"waist_navel", 0.9}, {"body_fat", 0.12}}}}};
+    for (const auto& [name, spec] : cases) {
+        const SolvedBody body = solve(spec);
+        ASSERT_EQ(body.missed.size(), 1) << name;
+        EXPECT_EQ(body.missed[0].name, name);
+    }
+}
+
 TEST(Solving, AnyValuesWithinTheirBoundsGiveAnUprightBody) {
     Random random(11);
     for (int trial = 0; trial < 150; ++trial) {

@@ -41,12 +41,12 @@ Clay::Clay(const Template& model, const Source& source, const Weights& weights, 
       sex_(sex),
       shape_(source.adult(sex)),
       neighbours_(neighbours_in(*model.skin.mesh.topology)) {
-    // Tapes and clothes pass over nipples as over a tailor's dummy.
-    shape_ = plus(shape_, source.target("breast/nipple-point-decr"), 0.8F);
     if (sex == Sex::female) {
         // Her lips are sculpted a little apart; H-Anim's rest pose has the mouth closed.
         shape_ = plus(shape_, source.target("mouth/mouth-lowerlip-middle-up"), 0.3F);
         shape_ = plus(shape_, source.target("mouth/mouth-upperlip-middle-down"), 0.15F);
+        // Tapes and clothes pass over her bust as over a tailor's dummy.
+        shape_ = plus(shape_, source.target("breast/nipple-point-decr"), 0.8F);
         shape_ = plus(shape_, source.target("breast/breast-point-decr"), 0.6F);
         shape_ = plus(shape_, source.target("breast/breast-dist-decr"), 0.6F);
     }

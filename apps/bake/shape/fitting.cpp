@@ -23,6 +23,15 @@ double tolerance_of(const std::string& trait, double level) {
     return exact ? 0.0005 / std::exp(level) : 0.002 + 0.004 / std::exp(level);
 }
 
+/// How many times more loosely a trait is followed in the very heavy. No soldier was like them, so all that was not
+/// measured on civilians too is extrapolated, and forcing it on the template makes bulges.
+double looseness_of(const std::string& trait) {
+    if (trait == "thigh" || trait == "hip_width") {
+        return 100;
+    }
+    return find_measurement(trait) == nullptr || trait == "mass" ? 4 : 0;
+}
+
 }  // namespace
 
 Fitter::Fitter(const Clay& clay, std::vector<Control> controls, Survey survey)
@@ -77,12 +86,16 @@ Vector Fitter::usual_settings(const Vector& surveyed) const {
 }
 
 Vector Fitter::fit(const Vector& surveyed, const Vector& prior, const Matrix& slopes, Vector settings) const {
+    const double bmi = std::exp(surveyed[survey_.index("mass")] - 2 * surveyed[survey_.index("stature")]);
+    Vector tolerances = tolerances_;
+    for (Eigen::Index v = 0; v < tolerances.size(); ++v) {
+        tolerances[v] *= 1 + looseness_of(survey_.names[v]) * smoothstep(35, 55, static_cast<float>(bmi));
+    }
     const auto missing_at = [&](const Vector& tried) -> Vector {
         return surveyed - measure(displaced(clay_.shape(), fields_, tried))(surveyed_traits_);
     };
     const auto cost = [&](const Vector& tried, const Vector& missing) {
-        return missing.cwiseQuotient(tolerances_).squaredNorm() +
-               (tried - prior).cwiseQuotient(freedoms_).squaredNorm();
+        return missing.cwiseQuotient(tolerances).squaredNorm() + (tried - prior).cwiseQuotient(freedoms_).squaredNorm();
     };
     Matrix jacobian = slopes(surveyed_traits_, Eigen::all);
     Vector missing = missing_at(settings);
@@ -90,7 +103,7 @@ Vector Fitter::fit(const Vector& surveyed, const Vector& prior, const Matrix& sl
     for (int count = 0; count < 12; ++count) {
         const Matrix reach = freedoms_.cwiseAbs2().asDiagonal() * jacobian.transpose();
         Matrix normal = product(jacobian, reach);
-        normal.diagonal() += tolerances_.cwiseAbs2();
+        normal.diagonal() += tolerances.cwiseAbs2();
         const Vector best =
             prior + product(reach, solve_positive(normal, missing + product(jacobian, settings - prior)));
         const Vector step = rate * (best - settings);
@@ -146,7 +159,6 @@ Vector Fitter::draw(Random& random, bool very_heavy) const {
 
 Sample Fitter::fit_people(int count) const {
     Sample sample{Matrix(controls_.size(), count), Matrix(survey_.names.size(), count), Matrix(traits_.size(), count)};
-    const int age = survey_.index("age");
     const std::vector<int> size{survey_.index("stature"), survey_.index("mass")};
     tbb::parallel_for(0, count, [&](int person) {
         Random random(static_cast<std::uint64_t>(clay_.sex()), person);
@@ -159,7 +171,10 @@ Sample Fitter::fit_people(int count) const {
         sample.settings.col(person) = fit(surveyed, prior, jacobian, start_(surveyed(size)));
         sample.traits.col(person) = measure(displaced(clay_.shape(), fields_, sample.settings.col(person)));
         sample.surveyed.col(person) = surveyed;
-        sample.traits(0, person) = surveyed[age];
+        // Where the fit was let off a measurement that the survey has, the statistics still follow the survey.
+        for (const char* name : {"age", "thigh", "hip_width"}) {
+            sample.traits(surveyed_traits_[survey_.index(name)], person) = surveyed[survey_.index(name)];
+        }
     });
     return sample;
 }

@@ -119,10 +119,21 @@ Control stance(const Clay& clay) {
         }};
 }
 
+/// Heavy arms are held farther out, to stay clear of the trunk.
+Control arms_out(const Clay& clay) {
+    const Vec3 shoulder = clay.at("l_shoulder");
+    const auto field = [&](Index p, const Vec3& place) -> Vec3 {
+        return forward.cross(place - shoulder) * clay.arm(p);
+    };
+    return {.name = "arms_out", .field = clay.mirrored(field), .freedom = 1e-4F, .usual = [](const Physique& person) {
+                return radians(11) * smoothstep(25, 50, person.bmi);
+            }};
+}
+
 }  // namespace
 
 std::vector<Control> skeleton_controls(const Clay& clay) {
-    std::vector<Control> controls{{"size", clay.shape(), 0.05F}, stance(clay)};
+    std::vector<Control> controls{{"size", clay.shape(), 0.05F}, stance(clay), arms_out(clay)};
     add_heights(clay, controls);
     add_shoulders(clay, controls);
     add_arms(clay, controls);

@@ -46,7 +46,7 @@ void add_trunk(const Clay& clay, std::vector<Control>& controls) {
         const float level = clay.at(landmark).y() + lift;
         add_trunk_band(clay, name, [&](float y) { return bell(y, level, width); }, freedom, variety, controls);
     };
-    band("belly", "navel", 0, 0.1F, 0.05F, 0);
+    band("belly", "navel", 0, 0.115F, 0.05F, 0);
     band("midriff", "l_lower_ribs", 0, 0.065F, 0.035F, 0.045F);
     band("chest", "l_thelion", 0.02F, 0.075F, 0.05F, 0.025F);
     band("yoke", "l_shoulder", 0, 0.06F, 0.035F, 0.04F);
@@ -57,7 +57,7 @@ void add_trunk(const Clay& clay, std::vector<Control>& controls) {
         const Vec3 radial(place.x(), 0, place.z() - side.z());
         const float diagonal = std::pow(
             2.8F * radial.x() * radial.z() / (radial.x() * radial.x() + 2 * radial.z() * radial.z() + 1e-3F), 2.0F);
-        return radial * diagonal * bell(place.y(), side.y() - 0.04F, 0.11F) * (1 - clay.arm(p));
+        return radial * diagonal * bell(place.y(), side.y() - 0.04F, 0.14F) * (1 - clay.arm(p));
     };
     controls.push_back({"squareness", clay.mirrored(square), 0.03F});
 
@@ -172,8 +172,8 @@ void add_sculpted(const Clay& clay, std::vector<Control>& controls) {
         }
         return result;
     };
-    controls.push_back(
-        {"fat", supported(build("minmuscle-maxweight"), 8), 0.03F, 0.02F, false, with_bmi(22, 38, 0.9F)});
+    controls.push_back({"fat", supported(build("minmuscle-maxweight"), clay.sex() == Sex::female ? 14 : 10), 0.03F,
+                        0.02F, false, with_bmi(22, 38, 0.9F)});
     controls.push_back(
         {"thin", clay.evened(build("averagemuscle-minweight"), 3), 0.03F, 0, false, with_bmi(22, 17, 0.6F)});
     const auto toned = [most = clay.sex() == Sex::male ? 0.35F : 0.1F](const Physique& person) {
@@ -184,6 +184,16 @@ void add_sculpted(const Clay& clay, std::vector<Control>& controls) {
                         false, [man = clay.sex() == Sex::male](const Physique&) { return man ? 0.5F : 0.0F; }});
     controls.push_back({"soft", supported(plus(clay.evened(clay.shape(), 3), clay.shape(), -1), 0), 0.01F, 0, false,
                         with_bmi(21, 34, 1)});
+    // Under much fat the hip bones and ribs leave no trace; scaled up, they would be ledges.
+    const Points heavy = plus(clay.shape(), controls.front().field, 0.8F);
+    Points round = supported(plus(clay.evened(heavy, 30), heavy, -1), 0);
+    for (Index p = 0; p < round.size(); ++p) {
+        const Vec3& place = clay.shape()[p];
+        round[p] *= smoothstep(clay.at("l_buttock").y() - 0.02F, clay.at("l_psis").y(), place.y()) *
+                    smoothstep(clay.at("l_thelion").y(), clay.at("l_lower_ribs").y(), place.y()) * (1 - clay.arm(p)) *
+                    smoothstep(clay.at("navel").z() - 0.01F, clay.at("navel").z() - 0.09F, place.z());
+    }
+    controls.push_back({"round", round, 0.01F, 0, false, with_bmi(28, 44, 1)});
     controls.push_back({"full_face",
                         plus(clay.target("head/head-fat-incr"), clay.target("neck/neck-double-incr"), 0.6F), 0.01F, 0,
                         false, with_bmi(26, 44, 0.8F)});

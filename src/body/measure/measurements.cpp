@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <vector>
 
@@ -110,7 +112,7 @@ const MeasurementInfo& measurement_info(std::string_view name) {
 
 void check_measurement(std::string_view name, double value) {
     const MeasurementInfo& info = measurement_info(name);
-    if (!(value >= info.minimum * (1 - 1e-6) && value <= info.maximum * (1 + 1e-6))) {
+    if (std::isnan(value) || value < info.minimum * (1 - 1e-6) || value > info.maximum * (1 + 1e-6)) {
         throw Error(fmt::format("{} of {} is impossible: adults range from {} to {}", name,
                                 format_amount(value, info.quantity), format_amount(info.minimum, info.quantity),
                                 format_amount(info.maximum, info.quantity)));

@@ -19,12 +19,42 @@ TapeReading stature(const Sitter& s) {
     return plumb_line(s.farthest("skull", up));
 }
 
+/// The lowest point at which the legs are joined. The lowest point of the middle line may hang below it.
+SectionPoint crotch(const Sitter& s) {
+    const auto top = [&](const Edge& edge) { return s.cage[edge.a].y() > s.cage[edge.b].y() ? edge.a : edge.b; };
+    std::vector<Edge> edges = s.edges("crotch");
+    std::ranges::sort(edges, {}, [&](const Edge& edge) { return s.cage[top(edge)].y(); });
+    // Flood the skin from below, until the pools on the two thighs meet.
+    std::map<Index, Index> drains_to;
+    const auto pool = [&](Index vertex) {
+        for (auto next = drains_to.find(vertex); next != drains_to.end(); next = drains_to.find(vertex)) {
+            vertex = next->second;
+        }
+        return vertex;
+    };
+    Index left_pool = s.farthest("crotch", 0.3F * left - up).vertex;
+    Index right_pool = s.farthest("crotch", -0.3F * left - up).vertex;
+    for (const Edge& edge : edges) {
+        const Index upper = pool(top(edge));
+        const Index lower = pool(edge.a + edge.b - top(edge));
+        if (upper != lower) {
+            drains_to[upper] = lower;
+        }
+        left_pool = pool(left_pool);
+        right_pool = pool(right_pool);
+        if (left_pool == right_pool) {
+            return {s.cage[top(edge)], top(edge)};
+        }
+    }
+    return s.pin("crotch");
+}
+
 TapeReading inseam(const Sitter& s) {
-    return plumb_line(s.farthest("crotch", -up));
+    return plumb_line(crotch(s));
 }
 
 float crotch_level(const Sitter& s) {
-    return s.farthest("crotch", -up).position.y();
+    return crotch(s).position.y();
 }
 
 /// The waistline of patterns lies midway between the lowest rib and the hip bone (ISO 8559-1). The least girth would

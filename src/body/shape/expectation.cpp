@@ -14,6 +14,9 @@ namespace {
 /// repeat one another would read their slightest disagreement as an extreme shape.
 constexpr double tape_error = 0.004;
 
+/// Mass over the square of stature, in kg/m². The thinnest adults in the surveys are a little above it.
+constexpr double least_bmi = 13.5;
+
 /// The Mahalanobis distance past which `count` measurements are taken to fit no body.
 double farthest_distance(Eigen::Index count) {
     return 4 + 1.5 * std::sqrt(static_cast<double>(count));
@@ -47,39 +50,83 @@ std::vector<Target> targets_of(const ShapeSpace& space, const BodySpec& spec) {
     return targets;
 }
 
-/// `values`, changed as little as brings them within the farthest distance. `slack` is the variance of each change.
-Vector within_reach(const Gaussian& seen, const Vector& values, const Vector& slack) {
-    const Vector offset = values - seen.mean;
-    const double limit = farthest_distance(values.size());
-    const auto moved = [&](double scale) {
-        Matrix loose = seen.covariance;
-        loose.diagonal() += scale * slack;
-        const Vector pull = solve_positive(loose, offset);
-        const Vector nearer = product(seen.covariance, pull);
-        return std::pair(nearer, nearer.dot(pull) <= limit * limit);
-    };
-    if (moved(0).second) {
-        return values;
-    }
-    double low = -20;
-    double high = 20;
-    for (int step = 0; step < 20; ++step) {
-        const double middle = (low + high) / 2;
-        (moved(std::exp(middle)).second ? high : low) = middle;
-    }
-    return seen.mean + moved(std::exp(high)).first;
-}
+/// Which values of some traits a body can have together.
+class Reach {
+public:
+    Reach(const ShapeSpace& space, const Gaussian& population, const std::vector<int>& traits) {
+        const int stature = space.trait("stature");
+        const int mass = space.trait("mass");
+        const Gaussian wide = of_any_stature(population, stature);
+        seen_ = marginal(wide, traits);
+        seen_.covariance.diagonal().array() += tape_error * tape_error;
+        usual_bmi_ = wide.mean[mass] - 2 * wide.mean[stature];
+        with_bmi_ = (wide.covariance.col(mass) - 2 * wide.covariance.col(stature))(traits);
 
-/// The nearest values that a body can have. The sum of the changes is least, not that of their squares, so that few
-/// measurements give way and the others stay put. Each change counts in its own `deviations`.
-Vector nearest_possible(const Gaussian& seen, const Vector& values, const Vector& deviations) {
-    Vector nearest = within_reach(seen, values, deviations.cwiseAbs2());
-    for (int pass = 0; pass < 12 && nearest != values; ++pass) {
-        const Vector changes = (nearest - values).cwiseAbs().cwiseQuotient(deviations);
-        const Vector shares = (changes / changes.maxCoeff()).array().pow(1.5) + 1e-7;
-        nearest = within_reach(seen, values, shares.cwiseProduct(deviations.cwiseAbs2()));
+        // People know their stature and their age best, and their body fat least.
+        Vector deviations = population.covariance.diagonal().cwiseSqrt();
+        deviations[stature] /= 4;
+        deviations[space.trait("age")] /= 100;
+        deviations[space.trait("body_fat")] *= 5;
+        deviations_ = deviations(traits);
     }
-    return nearest;
+
+    /// The sum of the changes is least, not that of their squares, so that few values give way and the rest stay put.
+    [[nodiscard]] Vector nearest(const Vector& values) const {
+        const Vector offset = values - seen_.mean;
+        const double distance = std::sqrt(offset.dot(Vector(solve_positive(seen_.covariance, offset))));
+        // Values far past the limit are a slip of the pen, and are better met by a body well within it.
+        const double farthest = farthest_distance(values.size());
+        const double limit = farthest * (1 - 0.45 * smoothstep(1.1F, 2, static_cast<float>(distance / farthest)));
+        if (moved(offset, Vector::Zero(offset.size()), limit)) {
+            return values;
+        }
+        Vector found = within(offset, deviations_.cwiseAbs2(), limit);
+        for (int pass = 0; pass < 12; ++pass) {
+            const Vector changes = (found - offset).cwiseAbs().cwiseQuotient(deviations_).cwiseMax(1e-12);
+            const Vector shares = (changes / changes.maxCoeff()).array().pow(1.5) + 1e-7;
+            found = within(offset, shares.cwiseProduct(deviations_.cwiseAbs2()), limit);
+        }
+        return seen_.mean + found;
+    }
+
+private:
+    /// The likeliest offset from the mean if each of `offset` may be wrong with the variance `slack`; nothing if that
+    /// is still past the limit, or would starve the body.
+    [[nodiscard]] std::optional<Vector> moved(const Vector& offset, const Vector& slack, double limit) const {
+        Matrix loose = seen_.covariance;
+        loose.diagonal() += slack;
+        const Vector pull = solve_positive(loose, offset);
+        const Vector nearer = product(seen_.covariance, pull);
+        const bool possible =
+            nearer.dot(pull) <= limit * limit && usual_bmi_ + with_bmi_.dot(pull) >= std::log(least_bmi);
+        return possible ? std::optional(nearer) : std::nullopt;
+    }
+
+    /// With the least multiple of `slack` that will do.
+    [[nodiscard]] Vector within(const Vector& offset, const Vector& slack, double limit) const {
+        Vector found = Vector::Zero(offset.size());
+        double low = -20;
+        double high = 20;
+        for (int step = 0; step < 20; ++step) {
+            const double middle = (low + high) / 2;
+            const auto nearer = moved(offset, std::exp(middle) * slack, limit);
+            (nearer ? high : low) = middle;
+            found = nearer.value_or(found);
+        }
+        return found;
+    }
+
+    Gaussian seen_;
+    Vector deviations_;  ///< each change counts in these
+    double usual_bmi_;
+    Vector with_bmi_;  ///< the traits' covariances with the level of the body mass index
+};
+
+/// Whether other measurements that are set leave this one no freedom. It then gives way to them.
+bool follows_from_others(const Target& target, const BodySpec& spec) {
+    const auto set = [&](const char* name) { return spec.measurements.contains(name); };
+    return (target.name == "crotch_depth" && set("inseam") && set("waist_to_floor")) ||
+           (target.name == "body_fat" && set("stature") && set("waist_navel") && (set("neck") || set("mass")));
 }
 
 }  // namespace
@@ -107,6 +154,10 @@ Expectation expect(const ShapeSpace& space, const BodySpec& spec) {
         }
     }
     std::vector<Target> targets = targets_of(space, spec);
+    std::vector<Target> implied;
+    std::ranges::copy_if(targets, std::back_inserter(implied),
+                         [&](const Target& one) { return follows_from_others(one, spec); });
+    std::erase_if(targets, [&](const Target& one) { return follows_from_others(one, spec); });
     std::vector<int> traits;
     std::vector<double> levels;
     for (const Target& target : targets) {
@@ -119,20 +170,14 @@ Expectation expect(const ShapeSpace& space, const BodySpec& spec) {
     Vector possible = Eigen::Map<const Vector>(levels.data(), std::ssize(levels));
     const Vector noise = Vector::Constant(possible.size(), tape_error * tape_error);
     if (!traits.empty()) {
-        Gaussian seen = marginal(of_any_stature(population, space.trait("stature")), traits);
-        seen.covariance.diagonal() += noise;
-        // People know their stature and their age better than anything else.
-        Vector deviations = population.covariance.diagonal().cwiseSqrt();
-        deviations[space.trait("stature")] /= 4;
-        deviations[space.trait("age")] /= 100;
-        possible = nearest_possible(seen, possible, deviations(traits));
+        possible = Reach(space, population, traits).nearest(possible);
     }
     for (Target& target : targets) {
         const auto index = std::ranges::find(traits, target.trait) - traits.begin();
         target.level += possible[index] - levels[index];
     }
     std::erase_if(targets, [](const Target& target) { return target.name == "age"; });
-    return {targets, conditional(population, traits, possible, noise)};
+    return {targets, implied, conditional(population, traits, possible, noise)};
 }
 
 }  // namespace toile

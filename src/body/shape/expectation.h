@@ -16,6 +16,7 @@ struct Target {
 /// What the statistics make of a BodySpec.
 struct Expectation {
     std::vector<Target> targets;  ///< all but age
+    std::vector<Target> implied;  ///< set too, but not aimed at: the targets decide them
     Gaussian traits;              ///< the levels of all traits, given the targets and the age
 };
 

@@ -207,10 +207,12 @@ SolvedBody solve_body(const Template& model, const BodySpec& spec) {
                                      ? age->second
                                      : std::clamp(std::exp(expected.traits.mean[space.trait("age")]), 18.0, 90.0);
     read_remaining_sides(spec, body.readings);
-    for (const Target& target : expected.targets) {
-        const double got = body.readings.at(target.name).value;
-        if (std::abs(got - target.asked) > tolerance(target)) {
-            body.missed.push_back({target.name, target.asked, got});
+    for (const std::vector<Target>& targets : {expected.targets, expected.implied}) {
+        for (const Target& target : targets) {
+            const double got = body.readings.at(target.name).value;
+            if (std::abs(got - target.asked) > tolerance(target)) {
+                body.missed.push_back({target.name, target.asked, got});
+            }
         }
     }
     return body;
