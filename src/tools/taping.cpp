@@ -40,9 +40,8 @@ private:
     Vec2 start_;
 };
 
-}  // namespace
-
-TapeGrip grip_tape(const ShownTape& tape, const Pointer& pointer) {
+/// A grip under which the tape itself keeps up with the pointer.
+TapeGrip grip_line(const ShownTape& tape, const Pointer& pointer) {
     const auto [near, far] = ends_in_picture(tape.line, pointer.view, pointer.pixel);
     const float extent = std::max((near - far).norm(), 2 * pick_reach);
     const Vec2 up(0, -1);
@@ -58,6 +57,18 @@ TapeGrip grip_tape(const ShownTape& tape, const Pointer& pointer) {
     return {tape, upright ? up : outwards, pointer.view.pixel_span(tape.line.points.front())};
 }
 
+}  // namespace
+
+TapeGrip grip_tape(const ShownTape& tape, const Pointer& pointer) {
+    // A girth whose edge kept up would grow by centimetres a pixel, and a label has no edge to keep under the pointer.
+    constexpr double most_a_pixel = 0.0015;
+    TapeGrip grip = grip_line(tape, pointer);
+    if (tape.line.closed) {
+        grip.gain = std::min(grip.gain, most_a_pixel);
+    }
+    return grip;
+}
+
 std::optional<TapeGrip> pick_tape(std::span<const ShownTape> tapes, const Frame& frame, const Pointer& pointer) {
     const auto cover = pick_surface(frame, pointer.ray());
     const ShownTape* nearest = nullptr;
@@ -69,7 +80,7 @@ std::optional<TapeGrip> pick_tape(std::span<const ShownTape> tapes, const Frame&
             nearest = &tape;
         }
     }
-    return nearest == nullptr ? std::nullopt : std::optional(grip_tape(*nearest, pointer));
+    return nearest == nullptr ? std::nullopt : std::optional(grip_line(*nearest, pointer));
 }
 
 std::unique_ptr<Gesture> drag_tape_gesture(TapeGrip grip, double step, const Pointer& start) {

@@ -71,6 +71,14 @@ TEST_F(Measuring, BadInputIsExplainedAndChangesNothing) {
     EXPECT_EQ(banner(), "");
 }
 
+TEST_F(Measuring, AnImpossibleValueIsReportedInTheUsersUnit) {
+    click("Units: in");
+    enter("stature", "170");
+    EXPECT_THAT(banner().toStdString(), HasSubstr("170.00 in is impossible"));
+    EXPECT_FALSE(banner().contains("cm"));
+    EXPECT_EQ(steps(), 0);
+}
+
 TEST_F(Measuring, UndoDropsWhatIsHalfTyped) {
     enter("stature", "170");
     click("waist");
@@ -269,6 +277,24 @@ TEST_F(Posing, ALimbFollowsThePointerAndItsScriptGivesTheSameScene) {
     EXPECT_TRUE(is_skin(colour_at(forearm)));
     press("Alt+Shift+R");
     EXPECT_FALSE(is_skin(colour_at(forearm)));
+}
+
+TEST_F(Posing, AClipOnAPosedBodySaysSoAndOffersToResetThePose) {
+    drag(upper_arm(), {15, -45});
+    click("Walk");
+    EXPECT_THAT(banner().toStdString(), HasSubstr("turned joints"));
+    click("First frame");
+    click("Dismiss");
+    press("M");
+    find("Clip")->setFocus();
+    press("Up");
+    EXPECT_EQ(banner(), "");
+    press("Down");
+    EXPECT_THAT(banner().toStdString(), HasSubstr("turned joints"));
+    click_tab("Measure");
+    click("Reset pose");
+    EXPECT_TRUE(part().pose.empty());
+    EXPECT_EQ(banner(), "");
 }
 
 TEST_F(Posing, ARingTurnsAboutItsAxisSnapsAndStopsAtTheLimit) {

@@ -153,6 +153,36 @@ TEST_F(Files, UntitledWorkIsRecoveredAfterACrash) {
     EXPECT_TRUE(autosaves().isEmpty());
 }
 
+TEST_F(Files, AFileThatIsNamedAfterACrashOffersItsOwnCopy) {
+    QSettings().setValue("autosave/seconds", 0.05);
+    start_with_body();
+    choose_file(scratch("main.toile"));
+    press("Ctrl+S");
+    enter("stature", "181");
+    ASSERT_TRUE(eventually([] { return !autosaves().isEmpty(); }));
+    settle();
+    window.reset();
+
+    start();
+    window->take_files({scratch("main.toile")});
+    settle();
+    EXPECT_THAT(banner().toStdString(), HasSubstr("main"));
+    click("Recover");
+    EXPECT_NEAR(reading("stature"), 1.81, 0.002);
+    EXPECT_TRUE(window->isWindowModified());
+    answer("Discard");
+    EXPECT_TRUE(window->close());
+}
+
+TEST_F(Files, ATypedExtensionChoosesTheFormat) {
+    start_with_body();
+    export_as("export_glb", "two.obj");
+    EXPECT_THAT(read_file(folder / "two.obj"), HasSubstr("\nv "));
+    export_as("export_glb", "three.PNG");
+    EXPECT_EQ(QImage(scratch("three.PNG")).size(), 2 * viewport().size());
+    EXPECT_TRUE(QDir(scratch("")).entryList({"*.glb"}).isEmpty());
+}
+
 TEST_F(Files, ADroppedTableReplacesTheMeasurementsAndAnotherRowCanBeChosen) {
     start_with_body();
     enter("hip", "120");
@@ -162,6 +192,7 @@ TEST_F(Files, ADroppedTableReplacesTheMeasurementsAndAnotherRowCanBeChosen) {
     EXPECT_EQ(part().spec.sex, Sex::male);
     EXPECT_NEAR(reading("stature"), 1.835, 0.002);
     EXPECT_FALSE(part().spec.measurements.contains("hip"));
+    EXPECT_THAT(banner().toStdString(), HasSubstr("does not give: hip."));
 
     expect_dialog([this](QWidget& form) {
         form.findChild<QLineEdit*>("row")->setFocus();

@@ -95,6 +95,13 @@ TEST(DraggingATape, KeepsTheEdgeOfAGirthUnderThePointerOnEitherSide) {
     }
 }
 
+TEST(DraggingATape, ByItsLabelChangesAGirthByAMillimetreOrTwoAPixel) {
+    const ShownTape tape = hoop(0.15F);
+    const Pointer start = at(frontal, {0.6F, 1, 0});
+    const auto gesture = drag_tape_gesture(grip_tape(tape, start), 0.01, start);
+    EXPECT_NEAR(gesture->follow({frontal, start.pixel + Vec2(20, 0)}).amount - tape.value, 0.03, 0.01);
+}
+
 TEST(DraggingATape, MakesAHeightGreaterUpwardsWhereverItIsHeld) {
     const std::array tapes{ShownTape{1, "stature", 1.7, {.points = {{0, 1.7F, 0}, {0, 0, 0}}}}};
     const Pointer start = at(frontal, {0, 0.3F, 0});

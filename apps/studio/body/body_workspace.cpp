@@ -37,6 +37,10 @@ void pair_tabs_with_tools(const Studio& studio, QTabWidget* tabs, int measure_ta
         studio.actions.refresh();
         tabs->setCurrentIndex(poses() ? pose_tab : measure_tab);
     });
+    studio.editor.document_replaced.listen(tabs, [=] {
+        studio.actions.find("tool_measure")->trigger();
+        tabs->setCurrentIndex(measure_tab);
+    });
 }
 
 QWidget* make_panel(const Studio& studio, Tapes& tapes) {

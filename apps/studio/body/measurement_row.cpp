@@ -3,17 +3,38 @@
 #include "body/labels.h"
 #include "body/pages.h"
 #include "editor/strings.h"
+#include "toile/core/error.h"
 #include "toile/scene/body_part.h"
 #include "widgets/theme.h"
 
 namespace toile::studio {
+namespace {
+
+/// `check_measurement`, in the user's unit.
+void check_typed(const std::string& name, double value, const Preferences& preferences) {
+    try {
+        check_measurement(name, value);
+    } catch (const Error&) {
+        const MeasurementInfo& info = measurement_info(name);
+        const auto shown = [&](double amount) { return preferences.format(amount, info.quantity); };
+        throw Error(QObject::tr("%1 of %2 is impossible: adults range from %3 to %4")
+                        .arg(measurement_label(name), shown(value), shown(info.minimum), shown(info.maximum))
+                        .toStdString());
+    }
+}
+
+}  // namespace
 
 MeasurementRow::MeasurementRow(Editor& editor, std::string name, const std::function<void()>& on_attention)
     : editor_(editor), name_(std::move(name)), row_(new QHBoxLayout), missed_(make_label({}, "warning")) {
     const MeasurementInfo& info = measurement_info(name_);
     const QString label = measurement_label(name_);
     const auto call = [this](double value) { return set_body(editor_, "set", Value::Record{{name_, value}}); };
-    field_ = new AmountField(editor, {label, info.quantity, info.minimum, info.maximum, call,
+    const auto checked_call = [this, call](double value) {
+        check_typed(name_, value, editor_.preferences);
+        return call(value);
+    };
+    field_ = new AmountField(editor, {label, info.quantity, info.minimum, info.maximum, checked_call,
                                       [label] { return tr("Set %1").arg(label.toLower()); }});
     field_->setObjectName(to_qt(name_));
     field_->setProperty("state", "estimate");

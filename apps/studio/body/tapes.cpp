@@ -87,6 +87,8 @@ std::vector<ShownTape> Tapes::shown() {
         return tapes;
     }
     const auto& set = body->as<BodyPart>()->spec.measurements;
+    const Vec4 unset_colour =
+        editor_.preferences.light.on() ? Vec4(0.16F, 0.2F, 0.28F, 1) : Vec4(0.96F, 0.96F, 0.94F, 1);
     for (const auto& [name, reading] : solved_body(*body).readings) {
         const MeasurementInfo* info = find_measurement(name);
         if (info == nullptr || reading.path.empty()) {
@@ -98,7 +100,7 @@ std::vector<ShownTape> Tapes::shown() {
             showing_ != Showing::none && (is_set || is_main(*info) || (showing_ == Showing::all && info->name == name));
         if (listed || name == lit()) {
             Polyline line = tape_line(editor_.frame(), body->id, reading);
-            line.colour = is_set ? rgba(active_colour()) : Vec4(0.96F, 0.96F, 0.94F, 1);
+            line.colour = is_set ? rgba(active_colour()) : unset_colour;
             line.width = 2;
             // One that is there only while it is lit is a mark over the picture. Stature runs through the body.
             line.on_top = !listed || name == "stature";

@@ -12,17 +12,20 @@ namespace {
 
 constexpr int most_recent = 8;
 
-QString chosen_in(QFileDialog& dialog) {
+constexpr const char* read_folder = "files/read_folder";
+constexpr const char* write_folder = "files/write_folder";
+
+QString chosen_in(QFileDialog& dialog, const char* folder_key) {
     if (dialog.exec() != QDialog::Accepted) {
         return {};
     }
     QString file = dialog.selectedFiles().value(0);
-    QSettings().setValue("files/folder", QFileInfo(file).path());
+    QSettings().setValue(folder_key, QFileInfo(file).path());
     return file;
 }
 
-QString last_folder() {
-    return QSettings().value("files/folder", QDir::currentPath()).toString();
+QString last_folder(const char* key) {
+    return QSettings().value(key, QDir::currentPath()).toString();
 }
 
 }  // namespace
@@ -144,7 +147,7 @@ bool DocumentFile::may_drop() {
 
 void DocumentFile::save(bool ask) {
     finish_typing();
-    const QString file = ask || path_.isEmpty() ? ask_to_write(tr("Save"), tr("Toile scenes"), ".toile") : path_;
+    const QString file = ask || path_.isEmpty() ? ask_to_write(tr("Save"), tr("Toile scenes"), {".toile"}) : path_;
     if (file.isEmpty()) {
         return;
     }
@@ -183,18 +186,20 @@ void DocumentFile::set_path(const QString& file) {
 }
 
 QString DocumentFile::ask_to_read(const QString& title, const QString& filter) {
-    QFileDialog dialog(&window_, title, last_folder(), filter + ";;" + tr("All files (*)"));
+    QFileDialog dialog(&window_, title, last_folder(read_folder), filter + ";;" + tr("All files (*)"));
     dialog.setFileMode(QFileDialog::ExistingFile);
-    return chosen_in(dialog);
+    return chosen_in(dialog, read_folder);
 }
 
-QString DocumentFile::ask_to_write(const QString& title, const QString& filter, const QString& extension) {
-    QFileDialog dialog(&window_, title, last_folder(), QStringLiteral("%1 (*%2)").arg(filter, extension));
+QString DocumentFile::ask_to_write(const QString& title, const QString& filter, const QStringList& extensions) {
+    const QString& extension = extensions.front();
+    const QString folder = path_.isEmpty() ? last_folder(write_folder) : QFileInfo(path_).path();
+    QFileDialog dialog(&window_, title, folder, QStringLiteral("%1 (*%2)").arg(filter, extension));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(extension);
     dialog.selectFile(name() + extension);
-    QString file = chosen_in(dialog);
-    if (file.isEmpty() || file.endsWith(extension, Qt::CaseInsensitive)) {
+    QString file = chosen_in(dialog, write_folder);
+    if (file.isEmpty() || extensions.contains('.' + QFileInfo(file).suffix(), Qt::CaseInsensitive)) {
         return file;
     }
     // The dialog takes the ".2" of "take 1.2" for an extension, and so has not asked about the name that is written.

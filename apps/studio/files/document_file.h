@@ -30,9 +30,11 @@ public:
     /// Whether the document may go: it has no changes, or the user has had them saved or given them up.
     [[nodiscard]] bool may_drop();
 
-    /// Ask for a file, starting in the folder that was used last. They give an empty name if the user cancels.
+    /// Starts in the folder that was read from last. Both give an empty name if the user cancels.
     [[nodiscard]] QString ask_to_read(const QString& title, const QString& filter);
-    [[nodiscard]] QString ask_to_write(const QString& title, const QString& filter, const QString& extension);
+    /// Starts beside the document, or else in the folder that was written to last.
+    /// The name ends in one of `extensions`: the first, unless the user typed another.
+    [[nodiscard]] QString ask_to_write(const QString& title, const QString& filter, const QStringList& extensions);
 
     /// Makes whatever is half typed in a field count.
     void finish_typing();

@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "body/labels.h"
 #include "editor/strings.h"
 #include "toile/core/fields.h"
 #include "toile/ops/formats.h"
@@ -38,6 +39,37 @@ QString patterns(std::optional<Holds> kind) {
     return list.join(' ');
 }
 
+/// `first`, and then all that can be exported.
+QStringList export_extensions(const QString& first) {
+    QStringList list{first};
+    for (const FileFormat& format : export_formats()) {
+        list.append(to_qt(format.extension));
+    }
+    return list;
+}
+
+/// The labels of the measurements that `call` unset and that `body` has not been given again.
+QStringList unlocked_by(const Call& call, const Object* body) {
+    QStringList labels;
+    if (const Value* unset = call.parameters.find("unset"); unset != nullptr && body != nullptr) {
+        for (const Value& name : unset->list()) {
+            if (!body->as<BodyPart>()->spec.measurements.contains(name.text())) {
+                labels.append(measurement_label(name.text()).toLower());
+            }
+        }
+    }
+    return labels;
+}
+
+/// The notes on one line, after the file's name, where each had its whole path.
+QString notes_on(const QString& file, const Report& report) {
+    QStringList notes;
+    for (const std::string& note : report.notes) {
+        notes.append(to_qt(note).remove(file + ": "));
+    }
+    return QFileInfo(file).fileName() + ": " + notes.join("; ");
+}
+
 }  // namespace
 
 Exchange::Exchange(const Studio& studio, DocumentFile& document) : studio_(studio), document_(document) {
@@ -71,11 +103,12 @@ void Exchange::add_exports() {
         spec.enabled = [this] { return !studio_.editor.scene().objects().empty(); };
         spec.run = [=, this] {
             document_.finish_typing();
-            const QString file = document_.ask_to_write(tr("Export"), filter, extension);
+            const QString file = document_.ask_to_write(tr("Export"), filter, export_extensions(extension));
             if (!file.isEmpty()) {
                 Editor& editor = studio_.editor;
                 editor.start(
-                    tr("Exporting %1").arg(QFileInfo(file).fileName()), export_call(file, extension),
+                    tr("Exporting %1").arg(QFileInfo(file).fileName()),
+                    export_call(file, '.' + QFileInfo(file).suffix().toLower()),
                     [&editor, file](const Report&) { editor.tell(Message::Level::note, tr("Exported %1").arg(file)); });
             }
         };
@@ -108,17 +141,27 @@ void Exchange::import_each(QStringList files) {
         ask_and_run(studio_.viewport, studio_.editor, import_call(file), {"row", "sex", "units", "up"});
     };
     const auto then = [=, this](const Report& report) {
-        if (holds(file) == Holds::measurements && !report.notes.empty()) {
-            QStringList lines;
-            for (const auto* said : {&report.warnings, &report.notes}) {
-                std::ranges::transform(*said, std::back_inserter(lines), to_qt);
-            }
-            studio_.editor.told.send(
-                {Message::Level::advice, lines.join('\n'), tr("Another row or unit…"), with_options});
+        Editor& editor = studio_.editor;
+        const QStringList unlocked = unlocked_by(call, editor.body());
+        Message advice{Message::Level::advice};
+        QStringList lines;
+        std::ranges::transform(report.warnings, std::back_inserter(lines), to_qt);
+        if (!report.notes.empty()) {
+            lines.append(notes_on(file, report));
+            editor.tell(Message::Level::note, lines.back());
+            advice.remedy = tr("Another row or unit…");
+            advice.on_remedy = with_options;
+        }
+        if (!unlocked.isEmpty()) {
+            lines.append(tr("Unlocked what the table does not give: %1.").arg(unlocked.join(", ")));
+        }
+        if (holds(file) == Holds::measurements && !lines.isEmpty()) {
+            advice.text = lines.join('\n');
+            editor.told.send(advice);
         }
         import_each(files);
     };
-    const bool has_options = holds(file) == Holds::measurements || holds(file) == Holds::motion;
+    const bool has_options = holds(file) == Holds::measurements;
     studio_.editor.start(
         tr("Reading %1").arg(QFileInfo(file).fileName()), call, then,
         has_options ? Message{.remedy = tr("Import with options…"), .on_remedy = with_options} : Message{});
@@ -160,7 +203,7 @@ Call Exchange::export_call(const QString& file, const QString& extension) const 
         call.parameters["shading"] = to_value(studio_.viewport.shading());
         call.parameters["background"] = to_value(editor.preferences.light.on() ? Background::light : Background::dark);
         call.parameters["grid"] = editor.preferences.grid.on();
-    } else if (extension == ".csv") {
+    } else if (extension == ".csv" || extension == ".tsv") {
         call.parameters["units"] = to_value(editor.preferences.unit());
     }
     return call;

@@ -1,6 +1,7 @@
 #include "panels/outliner.h"
 
 #include <QHeaderView>
+#include <QScrollBar>
 #include <QTreeWidget>
 
 #include "editor/strings.h"
@@ -56,7 +57,7 @@ public:
         editor_.selection_changed.listen(this, [this] { show_selection(); });
     }
 
-    [[nodiscard]] QSize sizeHint() const override { return {300, 84}; }
+    [[nodiscard]] QSize sizeHint() const override { return {300, 124}; }
 
 protected:
     void mousePressEvent(QMouseEvent* event) override {
@@ -129,6 +130,8 @@ private:
     }
 
     void rebuild(const std::vector<const Object*>& objects) {
+        const ObjectId newest = items_.empty() ? 0 : items_.rbegin()->first;
+        const int scrolled = verticalScrollBar()->value();
         clear();
         items_ = {{0, invisibleRootItem()}};
         for (const Object* object : objects) {
@@ -140,7 +143,11 @@ private:
             items_[object->id] = item;
         }
         expandAll();
+        verticalScrollBar()->setValue(scrolled);
         show_selection();
+        if (const auto& [id, item] = *items_.rbegin(); id > newest) {
+            scrollToItem(item);
+        }
     }
 
     void show_selection() {

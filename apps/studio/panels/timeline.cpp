@@ -3,9 +3,11 @@
 #include <QComboBox>
 #include <QElapsedTimer>
 #include <QSpinBox>
+#include <QStylePainter>
 
 #include "editor/strings.h"
 #include "panels/ruler.h"
+#include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
 #include "widgets/controls.h"
@@ -13,6 +15,21 @@
 
 namespace toile::studio {
 namespace {
+
+/// Ends a name that does not fit with an ellipsis.
+class ElidingList final : public QComboBox {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QStyleOptionComboBox option;
+        initStyleOption(&option);
+        const QRect room = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+        option.currentText =
+            fontMetrics().elidedText(option.currentText, Qt::ElideRight, room.width() - iconSize().width() - 6);
+        QStylePainter painter(this);
+        painter.drawComplexControl(QStyle::CC_ComboBox, option);
+        painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+    }
+};
 
 class Timeline final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::Timeline)
@@ -31,11 +48,20 @@ public:
         ticks_.setTimerType(Qt::PreciseTimer);
         ticks_.setInterval(16);
         connect(&ticks_, &QTimer::timeout, this, [this] { tick(); });
+        // After the edit's own report, which would take the message away.
+        clip_begun_.setSingleShot(true);
+        connect(&clip_begun_, &QTimer::timeout, this, [this] { tell_of_pose(); });
+        editor_.told.listen(this, [this](const Message& message) {
+            if (message.level != Message::Level::note) {
+                warning_ = message.level == Message::Level::warning ? message.text : QString();
+            }
+        });
         editor_.scene_changed.listen(this, [this] { show_scene(); });
         editor_.selection_changed.listen(this, [this] { show_clips(); });
         editor_.time_changed.listen(this, [this] { show_time(); });
         editor_.document_replaced.listen(this, [this] {
             next_id_ = editor_.scene().next_id();
+            clip_begun_.stop();
             set_playing(false);
         });
         show_scene();
@@ -119,7 +145,21 @@ private:
             editor_.set_time(std::nullopt);
         } else if (editor_.apply({"play", Value::Record{{"motion", clip}}})) {
             editor_.set_time(0);
+            clip_begun_.start();
         }
+    }
+
+    /// A pose that was made for a standing body spoils a clip, and nothing else shows why.
+    void tell_of_pose() {
+        const Object* body = editor_.body();
+        if (body == nullptr || body->as<BodyPart>()->pose.empty() ||
+            playing_motion(editor_.scene(), body->id) == nullptr) {
+            return;
+        }
+        const QString text =
+            tr("“%1” has turned joints. Their turns are added to every frame of the clip.").arg(to_qt(body->name));
+        editor_.told.send({Message::Level::advice, warning_.isEmpty() ? text : warning_ + '\n' + text, tr("Reset pose"),
+                           [this, id = body->id] { editor_.apply({"reset_pose", Value::Record{{"body", id}}}); }});
     }
 
     void set_playing(bool playing) {
@@ -128,6 +168,9 @@ private:
         }
         play_->setIcon(icon(playing ? "pause" : "play"));
         if (playing) {
+            if (!editor_.time()) {
+                clip_begun_.start();
+            }
             editor_.set_time(frame() == last_ ? 0 : frame() / rate());
             clock_.start();
             ticks_.start();
@@ -173,6 +216,7 @@ private:
         if (std::ranges::any_of(editor_.scene().all<MotionPart>(), is_new)) {
             editor_.set_time(0);
             set_playing(last_ > 0);
+            clip_begun_.start();
         } else if (last_ == 0) {
             set_playing(false);
         }
@@ -210,8 +254,10 @@ private:
     QSpinBox* number_ = new QSpinBox;
     Ruler* ruler_ = new Ruler;
     QLabel* seconds_ = make_label({}, "muted");
-    QComboBox* clips_ = new QComboBox;
+    QComboBox* clips_ = new ElidingList;
     QTimer ticks_;
+    QTimer clip_begun_;
+    QString warning_;  ///< of the last edit
     QElapsedTimer clock_;
     double duration_ = 0;
     int last_ = 0;

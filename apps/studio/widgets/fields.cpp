@@ -165,10 +165,14 @@ void AmountField::take_text() {
             on_emptied();
         }
     } else {
-        Amount amount{};
-        taken = editor_.attempt([&] { amount = parse_amount(text().toStdString(), binding_.quantity); });
-        const double value = amount.value * (amount.had_unit ? 1 : editor_.preferences.shown_unit(binding_.quantity));
-        taken = taken && editor_.apply(binding_.call(value), binding_.step());
+        // Only what is typed can lie outside the binding's range, which it may refuse in its own words.
+        Call call;
+        taken = editor_.attempt([&] {
+            const Amount amount = parse_amount(text().toStdString(), binding_.quantity);
+            call =
+                binding_.call(amount.value * (amount.had_unit ? 1 : editor_.preferences.shown_unit(binding_.quantity)));
+        });
+        taken = taken && editor_.apply(call, binding_.step());
     }
     if (taken) {
         revert();

@@ -135,7 +135,13 @@ void MainWindow::show_workbench() {
         viewport_->setFocus();
         // A file that was named at the start leaves no time to see the start screen's offer.
         QTimer::singleShot(0, this, [this] {
-            if (!autosave_.orphans().empty()) {
+            const std::vector<Autosave::Orphan> orphans = autosave_.orphans();
+            const auto own = std::ranges::find(orphans, document_.path(), &Autosave::Orphan::file);
+            if (own != orphans.end() && !own->file.isEmpty() && !editor_.document().modified()) {
+                editor_.told.send({Message::Level::advice,
+                                   tr("“%1” has unsaved changes from an earlier run.").arg(document_.name()),
+                                   tr("Recover"), [this, copy = *own] { autosave_.recover(copy); }});
+            } else if (!orphans.empty()) {
                 editor_.told.send({Message::Level::advice, tr("Unsaved work from an earlier run can be recovered."),
                                    tr("Show"), [this] { pages_->setCurrentIndex(0); }});
             }

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -12,6 +13,7 @@
 #include "editor/strings.h"
 #include "toile/core/error.h"
 #include "widgets/controls.h"
+#include "widgets/theme.h"
 
 namespace toile::studio {
 namespace {
@@ -71,6 +73,29 @@ QString example_of(const FieldDescription& field, const Preferences& preferences
     }
 }
 
+/// Help is written for the manual, in Markdown.
+QString plain_help(std::string_view help) {
+    return translated(help).remove('`');
+}
+
+/// Gives a button to a field that names a file or a folder.
+void add_browse_button(QLineEdit* line, std::string_view field, const Operation& operation) {
+    if (field != "file" && field != "from" && field != "folder") {
+        return;
+    }
+    QAction* browse = line->addAction(icon("open"), QLineEdit::TrailingPosition);
+    browse->setText(QObject::tr("Browse…"));
+    const bool writes = field == "file" && !operation.edits;
+    QObject::connect(browse, &QAction::triggered, line, [line, writes, folder = field == "folder"] {
+        QFileDialog dialog(line, line->accessibleName(), line->text());
+        dialog.setAcceptMode(writes ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
+        dialog.setFileMode(folder ? QFileDialog::Directory : writes ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
+        if (dialog.exec() == QDialog::Accepted) {
+            line->setText(dialog.selectedFiles().value(0));
+        }
+    });
+}
+
 class OperationForm final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::OperationForm)
 
@@ -81,11 +106,11 @@ public:
         setWindowTitle(translated(operation.title));
         setMinimumWidth(540);
         auto* form = new QFormLayout(this);
-        form->addRow(make_note(translated(operation.help.substr(0, operation.help.find(" Reports `")))));
+        form->addRow(make_note(plain_help(operation.help.substr(0, operation.help.find(" Reports `")))));
         for (const FieldDescription& field : operation.describe()) {
             QWidget* control = make_control(field);
             control->setObjectName(to_qt(field.info.name));
-            control->setToolTip(plain_tooltip(translated(field.info.help)));
+            control->setToolTip(plain_tooltip(plain_help(field.info.help)));
             const QString label = capitalised(to_qt(field.info.name).replace('_', ' '));
             control->setAccessibleName(label);
             form->addRow(field.info.required ? label + " *" : label, control);
@@ -156,7 +181,8 @@ private:
         }
         auto* line = new QLineEdit(text);
         const QString example = example_of(field, editor_.preferences);
-        line->setPlaceholderText(example.isEmpty() ? translated(field.info.help) : example);
+        line->setPlaceholderText(example.isEmpty() ? plain_help(field.info.help) : example);
+        add_browse_button(line, field.info.name, operation_named(call_.operation));
         readers_.emplace_back(field.info, [this, field, line] {
             const QString typed = line->text().trimmed();
             return typed.isEmpty() ? Value() : typed_value(field, typed, editor_.preferences);

@@ -46,7 +46,7 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     enter(0);
 
     QDockWidget* panel = workspaces_.front().dock;
-    resizeDocks({outliner, panel}, {110, 590}, Qt::Vertical);
+    resizeDocks({outliner, panel}, {160, 540}, Qt::Vertical);
     resizeDocks({panel}, {330}, Qt::Horizontal);
     studio.actions.add(Menu::view,
                        {.id = "reset_layout",
