@@ -65,7 +65,10 @@ void Editor::start(const QString& title, const Call& call, std::function<void(co
         }
         Report report;
         if (attempt([&] { report = edits ? document_.finish(job) : job.outcome().report; }, remedy)) {
-            tell_report(report);
+            // Solving is no edit of the user's, so it leaves a message such as the offer to recover standing.
+            if (call.operation != "solve" || !report.warnings.empty()) {
+                tell_report(report);
+            }
             if (then) {
                 then(report);
             }
