@@ -172,6 +172,7 @@ Weights make_weights(const Source& source, const Armature& armature, const Point
 
 std::vector<float> share_below(const Skeleton& skeleton, const Weights& weights, std::string_view root) {
     std::vector<bool> below;
+    below.reserve(skeleton.joints.size());
     for (const Joint& joint : skeleton.joints) {
         below.push_back(joint.name == root || (joint.parent >= 0 && below[joint.parent]));
     }
