@@ -10,10 +10,15 @@ Edge ordered(Index a, Index b) {
     return {std::min(a, b), std::max(a, b)};
 }
 
+inline float height(const Vec3& point, const Plane& plane) {
+    return plane.normal.x() * (point.x() - plane.point.x()) + plane.normal.y() * (point.y() - plane.point.y()) +
+           plane.normal.z() * (point.z() - plane.point.z());
+}
+
 /// A vertex in the plane counts as above it, so that a curve never forks there.
 std::optional<SectionPoint> crossing(const Edge& edge, std::span<const Vec3> positions, const Plane& plane) {
-    const float from = plane.normal.dot(positions[edge.a] - plane.point);
-    const float to = plane.normal.dot(positions[edge.b] - plane.point);
+    const float from = height(positions[edge.a], plane);
+    const float to = height(positions[edge.b], plane);
     if ((from < 0) == (to < 0)) {
         return std::nullopt;
     }
@@ -39,8 +44,9 @@ Section cut_edges(std::span<const Edge> edges, std::span<const Vec3> positions, 
     Section section;
     section.reserve(256);
     for (const Edge& edge : edges) {
-        if (const auto point = crossing(edge, positions, plane)) {
-            section.push_back(*point);
+        // Nearly all edges miss, and the tape spends its time finding that out.
+        if ((height(positions[edge.a], plane) < 0) != (height(positions[edge.b], plane) < 0)) {
+            section.push_back(*crossing(edge, positions, plane));
         }
     }
     return section;
@@ -56,7 +62,7 @@ Section nearest_contour(const Topology& topology, std::span<const Vec3> position
         for (int c = 0; c < 3; ++c) {
             const Edge edge = ordered(triangle[c], triangle[(c + 1) % 3]);
             if (crossing(edge, positions, plane)) {
-                cut.at(plane.normal.dot(positions[triangle[c]] - plane.point) < 0 ? 1 : 0) = edge;
+                cut.at(height(positions[triangle[c]], plane) < 0 ? 1 : 0) = edge;
             }
         }
         if (cut[0] && cut[1]) {

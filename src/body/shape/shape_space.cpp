@@ -50,11 +50,11 @@ std::vector<Vec3> displaced(std::vector<Vec3> start, const Eigen::MatrixXf& fiel
     TOILE_ASSERT(fields.rows() == 3 * std::ssize(start) && fields.cols() == weights.size());
     Eigen::Map<Eigen::VectorXf> flat(start.front().data(), fields.rows());
     const Eigen::VectorXf w = weights.cast<float>();
-    // Four columns at a time: this reads memory in order, and is faster than Eigen's product on so tall a matrix.
+    // Eight columns at a time: this reads memory in order, and is faster than Eigen's product on so tall a matrix.
     Eigen::Index c = 0;
-    for (; c + 4 <= w.size(); c += 4) {
-        flat += w[c] * fields.col(c) + w[c + 1] * fields.col(c + 1) + w[c + 2] * fields.col(c + 2) +
-                w[c + 3] * fields.col(c + 3);
+    for (; c + 8 <= w.size(); c += 8) {
+        const auto pair = [&](Eigen::Index i) { return w[i] * fields.col(i) + w[i + 1] * fields.col(i + 1); };
+        flat += (pair(c) + pair(c + 2)) + (pair(c + 4) + pair(c + 6));
     }
     for (; c < w.size(); ++c) {
         flat += w[c] * fields.col(c);

@@ -85,10 +85,10 @@ public:
         return result;
     }
 
-    /// A tenth of a millimetre for the main measurements, and three tenths for the others.
+    /// A fifth of a millimetre for the main measurements, and twice that for the others.
     [[nodiscard]] bool near_enough(const Vector& errors) const {
         for (Eigen::Index i = 0; i < errors.size(); ++i) {
-            if (std::abs(errors[i]) > std::min(0.05, 0.15 * priority(expected_.targets[i]))) {
+            if (std::abs(errors[i]) > std::min(0.1, 0.2 * priority(expected_.targets[i]))) {
                 return false;
             }
         }
@@ -155,7 +155,8 @@ std::vector<Vec3> close_on_targets(const Neighbourhood& shapes) {
     Vector errors = shapes.errors(cage);
     Matrix jacobian = shapes.jacobian();
     double damping = 1e-3;
-    for (int count = 0; count < most_steps && !shapes.near_enough(errors); ++count) {
+    int stalled = 0;
+    for (int count = 0; count < most_steps && stalled < 2 && !shapes.near_enough(errors); ++count) {
         const Vector step = bounded_step(jacobian, errors, correction, damping);
         if (step.norm() < 1e-5) {
             break;
@@ -164,6 +165,8 @@ std::vector<Vec3> close_on_targets(const Neighbourhood& shapes) {
         const Vector tried_errors = shapes.errors(tried);
         // Broyden's update: what the tape really did mends the estimate, whether or not the step is taken.
         jacobian += product(tried_errors - errors - product(jacobian, step), step.transpose()) / step.squaredNorm();
+        // Where the targets cannot all be met, steps soon stop making a difference.
+        stalled = std::abs(tried_errors.norm() / errors.norm() - 1) < 0.03 ? stalled + 1 : 0;
         if (tried_errors.norm() < errors.norm()) {
             correction += step;
             cage = std::move(tried);
