@@ -18,7 +18,7 @@ BUILD = ROOT / "build"
 PASSED = BUILD / "lint" / "passed"
 PYTHON_TOOLS = BUILD / "tools" / "venv" / "bin"
 SOURCE_FOLDERS = ("apps", "assets", "cmake", "docs", "include", "src", "tests")
-CLANG_TIDY = "clang-tidy-19"
+CLANG_TIDY = "clang-tidy-22"
 INCLUDE = re.compile(rb'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 
 

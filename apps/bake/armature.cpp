@@ -131,7 +131,7 @@ private:
         Skeleton& skeleton = armature_.skeleton;
         skeleton.joints.push_back({.name = side_ + name,
                                    .parent = skeleton.joint(side_ + parent),
-                                   .twist = TwistDrive{skeleton.joint(side_ + driver), share}});
+                                   .drive = Drive{skeleton.joint(side_ + driver), share}});
         armature_.joints.push_back(
             {source_.add_point(mix(centres_.at(side_ + parent), centres_.at(side_ + next), place))});
     }

@@ -45,7 +45,7 @@ Figure place_armature(const Armature& armature, std::span<const Vec3> cage) {
         site.offset =
             turns[site.joint].conjugate() * (cage[armature.sites[s]] - cage[armature.joints[site.joint].centre]);
     }
-    drive_twists(skeleton, bind_pose);
+    drive_joints(skeleton, bind_pose);
     stand_on_floor(armature, cage, skeleton);
     return {std::make_shared<const Skeleton>(std::move(skeleton)), bind_pose, {}};
 }

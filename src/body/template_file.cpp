@@ -1,6 +1,7 @@
 #include "toile/body/template.h"
 #include "toile/core/fields.h"
 #include "toile/core/files.h"
+#include "toile/skin/pose_fixes.h"
 
 namespace toile {
 

@@ -37,4 +37,19 @@ const Object& body_for(const Scene& scene, const Value& name_or_id) {
     return object;
 }
 
+const Object& rigged_for(const Scene& scene, const Value& name_or_id) {
+    if (name_or_id.is_null()) {
+        const auto rigged = scene.all<RiggedPart>();
+        if (rigged.empty()) {
+            throw Error("the scene has no body or character");
+        }
+        return *rigged.front();
+    }
+    const Object& object = object_for(scene, name_or_id);
+    if (!object.as<RiggedPart>()) {
+        throw Error(fmt::format("'{}' is a {}, not a body or a character", object.name, object.kind()));
+    }
+    return object;
+}
+
 }  // namespace toile

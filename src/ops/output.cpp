@@ -57,7 +57,7 @@ Clip with_posing(Clip clip, const Object& body) {
     std::map<std::size_t, std::vector<Quat>> turned;
     for (std::size_t j = 0; j < clip.tracks.size(); ++j) {
         const Joint& joint = clip.skeleton->joints[j];
-        if (joint.twist || body.as<BodyPart>()->pose.contains(joint.name)) {
+        if (joint.drive || body.as<BodyPart>()->pose.contains(joint.name)) {
             turned[j].reserve(clip.frame_count);
         }
     }
@@ -199,7 +199,7 @@ std::string selection_as_glb(const Selection& selection, Report& report) {
         } else {
             const Figure& whole = solved_body(*object).figure;
             figure.figure = selection.skin_alone() ? skin_alone(whole) : whole;
-            figure.pose = body_pose(scene, *object, time);
+            figure.pose = shown_pose(scene, *object, time);
             figure.clips = clips_of(selection, *object);
         }
         if (motion ? motion->plays : playing_motion(scene, object->id) != nullptr) {

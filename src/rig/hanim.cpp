@@ -157,8 +157,8 @@ ReducedSkeleton at_hanim_level(const Skeleton& skeleton, int level) {
         kept.rest.translation = offset;
     }
     for (Joint& joint : reduced.skeleton.joints) {
-        if (joint.twist) {
-            joint.twist->source = reduced.heir[joint.twist->source];
+        if (joint.drive) {
+            joint.drive->source = reduced.heir[joint.drive->source];
         }
     }
     for (const Site& site : skeleton.sites) {

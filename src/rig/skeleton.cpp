@@ -21,6 +21,15 @@ Quat from_rest(const Joint& joint, const Quat& rotation) {
     return joint.rest.rotation.conjugate() * rotation;
 }
 
+Quat followed_turn(const Drive& drive, const Quat& driver) {
+    if (drive.axis.isZero()) {
+        return from_rotation_vector(drive.share * rotation_vector(driver));
+    }
+    // Twist has no meaning where the limb points straight back along its axis, and jumps there: fade it out.
+    const float defined = smoothstep(0.05F, 0.35F, std::hypot(driver.w(), driver.vec().dot(drive.axis)));
+    return turn(defined * drive.share * twist_angle(driver, drive.axis), drive.axis);
+}
+
 }  // namespace
 
 Affine Transform::matrix() const {
@@ -54,7 +63,7 @@ void Skeleton::validate() const {
         if (item.parent < -1 || item.parent >= j) {
             throw Error(fmt::format("joint '{}' comes before its parent", item.name));
         }
-        if (item.twist && (item.twist->source < 0 || item.twist->source >= count)) {
+        if (item.drive && (item.drive->source < 0 || item.drive->source >= count)) {
             throw Error(fmt::format("joint '{}' is driven by a joint that is not there", item.name));
         }
     }
@@ -86,15 +95,13 @@ float twist_angle(const Quat& rotation, const Vec3& axis) {
     return 2 * std::atan2(sign * rotation.vec().dot(axis), sign * rotation.w());
 }
 
-void drive_twists(const Skeleton& skeleton, Pose& pose) {
+void drive_joints(const Skeleton& skeleton, Pose& pose) {
     for (std::size_t j = 0; j < pose.size(); ++j) {
         const Joint& joint = skeleton.joints[j];
-        if (const auto& drive = joint.twist) {
+        if (const auto& drive = joint.drive) {
             const Quat driver = from_rest(skeleton.joints[drive->source], pose[drive->source].rotation);
-            // Twist has no meaning where the limb points straight back along its axis, and jumps there: fade it out.
-            const float defined = smoothstep(0.05F, 0.35F, std::hypot(driver.w(), driver.vec().dot(drive->axis)));
-            const float angle = defined * drive->share * twist_angle(driver, drive->axis);
-            pose[j].rotation = joint.rest.rotation * turn(angle, drive->axis);
+            pose[j].rotation = joint.rest.rotation * followed_turn(*drive, driver);
+            pose[j].scale = joint.rest.scale.cwiseProduct(Vec3::Ones() + drive->swell * driver.vec().squaredNorm());
         }
     }
 }

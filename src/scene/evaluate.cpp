@@ -16,12 +16,12 @@ const Item* first_of(const std::vector<Item>& items, ObjectId object) {
 /// The point moves with the skin, and turns with the joint that has most hold on it.
 Affine frame_on_surface(const Drawable& drawable, const SurfacePoint& point) {
     const Surface& surface = drawable.surface;
-    const Vec3 position = position_of(surface.mesh, point);
-    Affine frame(Eigen::Translation3f{position});
-    if (drawable.palette && surface.weights) {
-        const Influences& influences = (*surface.weights)[nearest_corner(*surface.mesh.topology, point)];
-        frame.linear() = (*drawable.palette)[influences.joints[0]].linear();
-        frame.translation() = skin_point(position, influences, *drawable.palette);
+    const Deformation& deformation = drawable.deformation;
+    const Index corner = nearest_corner(*surface.mesh.topology, point);
+    const Vec3 position = position_of(surface.mesh, point) + vertex_offset(deformation, corner);
+    Affine frame(Eigen::Translation3f{vertex_matrix(surface, deformation, corner) * position});
+    if (deformation.palette && surface.weights) {
+        frame.linear() = (*deformation.palette)[(*surface.weights)[corner].joints[0]].linear();
     }
     return drawable.world_from_model * frame;
 }

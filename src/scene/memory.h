@@ -37,7 +37,7 @@ std::size_t owned_bytes(const T& item, MemoryBlocks& blocks) {
         }
     } else if constexpr (is_a<T, std::vector> || std::same_as<T, std::string>) {
         bytes = item.size() * sizeof(typename T::value_type);
-        if constexpr (!Packed<typename T::value_type>) {
+        if constexpr (!std::is_trivially_destructible_v<typename T::value_type>) {
             for (const auto& element : item) {
                 bytes += owned_bytes(element, blocks);
             }

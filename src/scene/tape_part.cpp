@@ -49,12 +49,13 @@ Polyline tape_line(const Frame& frame, ObjectId body, const TapeReading& reading
     if (skin == frame.drawables.end()) {
         return line;
     }
-    const Weights* weights = skin->palette ? skin->surface.weights.get() : nullptr;
     for (const TapePoint& point : reading.path) {
-        const bool skinned = weights != nullptr && point.vertex < weights->size();
-        line.points.push_back(
-            skin->world_from_model *
-            (skinned ? skin_point(point.position, (*weights)[point.vertex], *skin->palette) : point.position));
+        Vec3 position = point.position;
+        if (point.vertex < skin->surface.mesh.positions.size()) {
+            position = vertex_matrix(skin->surface, skin->deformation, point.vertex) *
+                       (position + vertex_offset(skin->deformation, point.vertex));
+        }
+        line.points.push_back(skin->world_from_model * position);
     }
     return line;
 }

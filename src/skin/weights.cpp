@@ -27,6 +27,24 @@ Influences make_influences(std::span<const std::pair<int, float>> shares) {
     return influences;
 }
 
+float Influences::weight_of(int joint) const {
+    const auto* const place = std::ranges::find(joints, joint);
+    return place == joints.end() ? 0 : weights[place - joints.begin()];
+}
+
+Influences renumbered(const Influences& influences, std::span<const int> heirs) {
+    Influences moved = influences;
+    std::vector<std::pair<int, float>> shares;
+    bool merges = false;
+    for (int i = 0; i < max_influences && influences.weights[i] > 0; ++i) {
+        const int heir = heirs[influences.joints[i]];
+        merges = merges || std::ranges::count(shares, heir, &std::pair<int, float>::first) > 0;
+        shares.emplace_back(heir, influences.weights[i]);
+        moved.joints[i] = static_cast<std::uint16_t>(heir);
+    }
+    return merges ? make_influences(shares) : moved;
+}
+
 Vec3 skin_point(const Vec3& position, const Influences& influences, std::span<const Affine> palette) {
     const Vec4 point = position.homogeneous();
     Vec4 sum = Vec4::Zero();

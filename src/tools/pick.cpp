@@ -18,7 +18,7 @@ int heaviest_joint(const Frame& frame, const Drawable& drawable, const SurfacePo
     std::map<int, float> shares;
     for (int i = 0; i < max_influences; ++i) {
         const Joint& joint = posed->skeleton->joints[influences.joints[i]];
-        shares[joint.twist ? joint.parent : influences.joints[i]] += influences.weights[i];
+        shares[joint.drive ? joint.parent : influences.joints[i]] += influences.weights[i];
     }
     return std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; })->first;
 }
@@ -39,15 +39,7 @@ std::optional<SurfaceHit> pick_surface(const Frame& frame, const Ray& ray) {
         if (!tried.insert(drawable.object).second) {
             continue;
         }
-        const Surface& surface = drawable.surface;
-        std::vector<Vec3> positions = surface.mesh.positions.to_vector();
-        if (drawable.palette && surface.weights) {
-            positions = skin_points(positions, *surface.weights, *drawable.palette);
-        }
-        for (Vec3& position : positions) {
-            position = drawable.world_from_model * position;
-        }
-        const auto hit = cast_ray(*surface.mesh.topology, positions, ray);
+        const auto hit = cast_ray(*drawable.surface.mesh.topology, drawable.world_positions(), ray);
         if (hit && hit->distance < least) {
             least = hit->distance;
             first = SurfaceHit{drawable.object, hit->point, ray.origin + ray.direction * least,
@@ -89,7 +81,7 @@ std::vector<JointMark> joint_marks(const PosedSkeleton& posed, const View& view)
     const std::vector<Joint>& joints = posed.skeleton->joints;
     std::multimap<int, int> by_level;
     for (int j = 0; j < std::ssize(joints); ++j) {
-        if (!joints[j].twist) {
+        if (!joints[j].drive) {
             by_level.emplace(level_of(joints[j]), j);
         }
     }

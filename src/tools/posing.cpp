@@ -177,7 +177,7 @@ Call turn_joint_call(ObjectId body, const Joint& joint, const Quat& rotation, st
 std::unique_ptr<Gesture> turn_joint_gesture(const Scene& scene, std::optional<double> time, const JointHit& hit,
                                             std::optional<int> axis, const Pointer& start) {
     const Object& body = scene.at(hit.object);
-    const Pose pose = body_pose(scene, body, time);
+    const Pose pose = shown_pose(scene, body, time);
     PosedSkeleton posed{.object = hit.object, .skeleton = solved_body(body).figure.skeleton};
     const Affine world_from_model = world_from_object(scene, hit.object, time);
     for (const Affine& model_from_joint : joint_frames(*posed.skeleton, pose)) {

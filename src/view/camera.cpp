@@ -117,12 +117,8 @@ Box posed_bounds(const Frame& frame, ObjectId object) {
         if (object != 0 && drawable.object != object) {
             continue;
         }
-        std::vector<Vec3> points = drawable.surface.mesh.positions.to_vector();
-        if (drawable.palette && drawable.surface.weights) {
-            points = skin_points(points, *drawable.surface.weights, *drawable.palette);
-        }
-        for (const Vec3& point : points) {
-            box.extend(drawable.world_from_model * point);
+        for (const Vec3& point : drawable.world_positions()) {
+            box.extend(point);
         }
     }
     for (const PosedSkeleton& posed : frame.skeletons) {

@@ -58,7 +58,7 @@ std::vector<Box> boxes_by_joint(std::span<const Vec3> positions, const Weights* 
 }
 
 std::shared_ptr<const std::vector<Affine>> palette_of(const Drawable& drawable) {
-    return drawable.surface.weights ? drawable.palette : nullptr;
+    return drawable.surface.weights ? drawable.deformation.palette : nullptr;
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ std::vector<Polyline> bone_lines(const PosedSkeleton& posed, const Vec4& colour,
     std::vector<Polyline> lines;
     for (std::size_t j = 0; j < posed.skeleton->joints.size(); ++j) {
         const Joint& joint = posed.skeleton->joints[j];
-        if (joint.parent >= 0 && !joint.twist) {
+        if (joint.parent >= 0 && !joint.drive) {
             const Vec3 start = posed.world_from_joint[joint.parent].translation();
             const Vec3 end = posed.world_from_joint[j].translation();
             lines.push_back(

@@ -32,7 +32,7 @@ GpuTexture::GpuTexture(std::shared_ptr<const toile::Texture> texture, UploadCoun
     : source(std::move(texture)) {
     Image image(1, 1);
     if (source) {
-        image = decode_image(source->png.view());
+        image = decode_image(source->encoded.view());
     } else {
         std::ranges::fill(image.rgba, 255);
     }
@@ -72,7 +72,7 @@ std::vector<PosedSurface> SurfaceCache::pose(std::span<const Drawable> drawables
 
 void SurfaceCache::refresh(Level& level, const Drawable& drawable, bool smooth, UploadCounts& uploads) {
     const Mesh& mesh = drawable.surface.mesh;
-    const auto weights = drawable.palette ? drawable.surface.weights : nullptr;
+    const auto weights = drawable.deformation.palette ? drawable.surface.weights : nullptr;
     if (level.source.topology == mesh.topology && level.source_weights == weights &&
         level.source.positions.chunks() == mesh.positions.chunks()) {
         return;

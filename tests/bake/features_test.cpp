@@ -73,7 +73,7 @@ protected:
             const bool sought = std::ranges::count(parts, surface.name) > 0;
             surface.material = {.colour = {sought ? 1.0F : 0.0F, 0, 0}, .two_sided = surface.material.two_sided};
             if (sought || std::ranges::count(others, surface.name) > 0) {
-                frame.drawables.push_back({.surface = surface, .palette = palette});
+                frame.drawables.push_back({.surface = surface, .deformation = {palette}});
             }
         }
         const Vec3 target = bounds(surface_of(figure, "eyes").mesh.positions.to_vector()).center() - Vec3(0, 0.03F, 0);
@@ -178,7 +178,7 @@ TEST(Features, TakeTheUsersColours) {
 TEST(Features, TheLipsAreRedderThanTheForehead) {
     const Figure figure = solve_body(default_template(), {}).figure;
     const Mesh& skin = figure.surfaces[0].mesh;
-    const Image paint = decode_image(figure.surfaces[0].material.texture->png.view());
+    const Image paint = decode_image(figure.surfaces[0].material.texture->encoded.view());
     const auto redness_in_front_of = [&](const Vec3& inside) {
         const Topology& faces = *skin.topology;
         const auto hit = cast_ray(faces, skin.positions.to_vector(), {inside + Vec3::UnitZ(), -Vec3::UnitZ()});
@@ -196,10 +196,10 @@ TEST(Features, TheLipsAreRedderThanTheForehead) {
 TEST(Features, AreSmallEnoughForEveryExportToCarry) {
     const Template& model = default_template();
     std::size_t vertices = 0;
-    std::size_t bytes = model.skin.material.texture->png.bytes.size();
+    std::size_t bytes = model.skin.material.texture->encoded.bytes.size();
     for (const Accessory& accessory : model.accessories) {
         vertices += accessory.ties.size();
-        bytes += accessory.surface.material.texture ? accessory.surface.material.texture->png.bytes.size() : 0;
+        bytes += accessory.surface.material.texture ? accessory.surface.material.texture->encoded.bytes.size() : 0;
     }
     EXPECT_LT(vertices, 9000U);
     EXPECT_LT(bytes, 1'500'000U);

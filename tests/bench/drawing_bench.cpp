@@ -18,7 +18,7 @@ Frame swaying(const Figure& figure, int number) {
     const auto palette = std::make_shared<const std::vector<Affine>>(joint_palette(figure, pose));
     Frame frame;
     for (const Surface& surface : figure.surfaces) {
-        frame.drawables.push_back({.object = 1, .surface = surface, .palette = palette});
+        frame.drawables.push_back({.object = 1, .surface = surface, .deformation = {palette}});
     }
     return frame;
 }

@@ -55,7 +55,7 @@ void skinning_in_the_shader(benchmark::State& state) {
     int frame = 0;
     const auto skin = [&] {
         const auto palette = std::make_shared<const std::vector<Affine>>(palette_at(figure, frame++));
-        benchmark::DoNotOptimize(offscreen.shaded_positions({.surface = figure.surfaces[0], .palette = palette}));
+        benchmark::DoNotOptimize(offscreen.shaded_positions({.surface = figure.surfaces[0], .deformation = {palette}}));
     };
     skin();
     for ([[maybe_unused]] auto round : state) {

@@ -53,7 +53,7 @@ std::vector<double> animated_nodes(const Value& animation) {
 TEST(Obj, SharesVerticesAcrossSeamsAndNumbersLaterObjectsOn) {
     const Drawable first{.object = 1, .surface = flag().surfaces[0]};
     Drawable second = first;
-    second.palette = std::make_shared<std::vector<Affine>>(8, Affine(Eigen::Translation3f(0, 0, -3)));
+    second.deformation.palette = std::make_shared<std::vector<Affine>>(8, Affine(Eigen::Translation3f(0, 0, -3)));
     const std::string text = encode_obj({.drawables = {first, second}}, {{1, "Zoë #1\nv 0 0 0"}});
     EXPECT_THAT(text, HasSubstr("\no Zoë__1_v_0_0_0.cloth\n"));
     EXPECT_THAT(text, HasSubstr("\no Zoë__1_v_0_0_0.cloth_2\n"));

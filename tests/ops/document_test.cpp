@@ -137,7 +137,7 @@ TEST_F(DocumentTest, ParentingAndDeletingLeaveAnObjectWhereItStands) {
 TEST_F(DocumentTest, AJointTurnedDuringAClipStandsAsAskedAtThatTime) {
     run(R"({"op": "turn_joint", "joint": "l_knee", "angles": ["70deg", 0, 0], "time": 1.2})");
     const int knee = solved_body(object("Ana")).figure.skeleton->joint("l_knee");
-    const Quat seen = body_pose(document.scene(), object("Ana"), 1.2)[knee].rotation;
+    const Quat seen = shown_pose(document.scene(), object("Ana"), 1.2)[knee].rotation;
     EXPECT_LT(seen.angularDistance(turn(radians(70), Vec3::UnitX())), 1e-3);
 }
 

@@ -45,10 +45,10 @@ TEST(Limits, KneesBendBackwardsAndEachArmRisesOnItsOwnSide) {
 }
 
 TEST(Twists, TakeTheirShareOfTheTwistAndNoneOfTheSwing) {
-    const Skeleton skeleton{{{"elbow"}, {"wrist", 0}, {.name = "twist", .parent = 0, .twist = TwistDrive{1, 0.5F}}}};
+    const Skeleton skeleton{{{"elbow"}, {"wrist", 0}, {.name = "twist", .parent = 0, .drive = Drive{1, 0.5F}}}};
     Pose pose = rest_pose(skeleton);
     pose[1].rotation = turn(0.7F, Vec3::UnitZ()) * turn(1, Vec3::UnitY());
-    drive_twists(skeleton, pose);
+    drive_joints(skeleton, pose);
     EXPECT_TRUE(pose[2].rotation.isApprox(turn(0.5F, Vec3::UnitY())));
 }
 

@@ -158,7 +158,7 @@ TEST_F(SceneTest, PropertiesAreCheckedAgainstTheirTables) {
 
 TEST_F(SceneTest, WithNoTimeABodyStandsInItsBindPose) {
     const Frame frame = evaluate(scene);
-    for (const Affine& matrix : *frame.drawables.at(0).palette) {
+    for (const Affine& matrix : *frame.drawables.at(0).deformation.palette) {
         EXPECT_TRUE(matrix.matrix().isIdentity(1e-4F));
     }
     EXPECT_NEAR(joint_at("humanoid_root", duration(scene)).z() - joint_at("humanoid_root", 0).z(), 3, 0.01);
@@ -175,14 +175,14 @@ TEST_F(SceneTest, TheClipFollowsAChangeOfBody) {
 TEST_F(SceneTest, ATurnIsAddedToTheClipAndStopsAtTheJointsLimit) {
     const Skeleton& skeleton = *solved_body(scene.at(body)).figure.skeleton;
     const int skull = skeleton.joint("skullbase");
-    const Quat played = body_pose(scene, scene.at(body), 1)[skull].rotation;
+    const Quat played = shown_pose(scene, scene.at(body), 1)[skull].rotation;
     const Quat nod = turn(0.1F, Vec3::UnitX());
     set_property(scene, body, "pose.skullbase", Value::List{nod.x(), nod.y(), nod.z(), nod.w()});
-    EXPECT_NEAR(body_pose(scene, scene.at(body), 1)[skull].rotation.angularDistance(played), 0.1, 1e-3);
+    EXPECT_NEAR(shown_pose(scene, scene.at(body), 1)[skull].rotation.angularDistance(played), 0.1, 1e-3);
 
     const Quat backwards = turn(-1.5F, Vec3::UnitX());
     set_property(scene, body, "pose.l_knee", Value::List{backwards.x(), 0, 0, backwards.w()});
-    EXPECT_GT(rotation_vector(body_pose(scene, scene.at(body), {})[skeleton.joint("l_knee")].rotation).x(), -0.3F);
+    EXPECT_GT(rotation_vector(shown_pose(scene, scene.at(body), {})[skeleton.joint("l_knee")].rotation).x(), -0.3F);
 }
 
 TEST_F(SceneTest, ChildrenFollowAJointASiteAndAPointOfTheSkin) {

@@ -248,7 +248,7 @@ protected:
     [[nodiscard]] Vec3 angles(const char* name) const {
         const Skeleton& skeleton = *solved_body(body()).figure.skeleton;
         const int index = skeleton.joint(name);
-        return joint_angles(skeleton.joints[index], body_pose(editor().scene(), body(), std::nullopt)[index].rotation);
+        return joint_angles(skeleton.joints[index], shown_pose(editor().scene(), body(), std::nullopt)[index].rotation);
     }
 
     [[nodiscard]] QPoint upper_arm() const { return in_view(0.35F * joint("l_shoulder") + 0.65F * joint("l_elbow")); }

@@ -68,7 +68,7 @@ TEST(Camera, AnEyeOnItsTargetIsRefused) {
 TEST(PosedBounds, FollowThePaletteAndThePlacing) {
     Drawable raised = ball(Vec3::Zero(), 1);
     bind_halves(raised, 0);
-    raised.palette = std::make_shared<const std::vector<Affine>>(
+    raised.deformation.palette = std::make_shared<const std::vector<Affine>>(
         std::vector{Affine::Identity(), Affine(Eigen::Translation3f(0, 2, 0))});
     raised.world_from_model = Eigen::Translation3f(5, 0, 0);
     Drawable other = ball({-9, 0, 0}, 1);

@@ -80,7 +80,7 @@ TEST_F(Picture, TheTopOfATextureIsAtTheTopOfItsUvs) {
         stripes.pixel(0, y)[y < 4 ? 1 : 2] = 255;
     }
     material().colour = Vec3::Ones();
-    material().texture = std::make_shared<const Texture>(Texture{.png = Blob::of(encode_png(stripes))});
+    material().texture = std::make_shared<const Texture>(Texture{.encoded = Blob::of(encode_png(stripes))});
     render();
     EXPECT_GT(at({0, 1.25F, 0}).y(), at({0, 1.25F, 0}).z() + 100);
     EXPECT_GT(at({0, 0.75F, 0}).z(), at({0, 0.75F, 0}).y() + 100);

@@ -38,7 +38,7 @@ inline void bind_halves(Drawable& drawable, float height) {
         weights.push_back({.joints = {static_cast<std::uint16_t>(position.y() > height)}, .weights = {1}});
     }
     drawable.surface.weights = std::make_shared<const Weights>(weights);
-    drawable.palette = std::make_shared<const std::vector<Affine>>(2, Affine::Identity());
+    drawable.deformation.palette = std::make_shared<const std::vector<Affine>>(2, Affine::Identity());
 }
 
 }  // namespace toile::testing

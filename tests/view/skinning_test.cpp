@@ -18,7 +18,7 @@ double shader_error(Offscreen& offscreen, const Drawable& drawable) {
         const Influences& influences = (*surface.weights)[v];
         Eigen::Vector3d sum = Eigen::Vector3d::Zero();
         for (int k = 0; k < max_influences; ++k) {
-            const Eigen::Affine3d joint = (*drawable.palette)[influences.joints[k]].cast<double>();
+            const Eigen::Affine3d joint = (*drawable.deformation.palette)[influences.joints[k]].cast<double>();
             sum += double{influences.weights[k]} * (joint * surface.mesh.positions[v].cast<double>());
         }
         const double error = (drawable.world_from_model.cast<double>() * sum - shaded[v].cast<double>()).norm();
@@ -53,7 +53,7 @@ TEST(ShaderSkinning, EqualsTheReferenceWithEightRandomInfluences) {
         ASSERT_GT(influences.weights.back(), 0.01F);
     }
     drawable.surface.weights = std::make_shared<const Weights>(weights);
-    drawable.palette = std::make_shared<const std::vector<Affine>>(palette);
+    drawable.deformation.palette = std::make_shared<const std::vector<Affine>>(palette);
     drawable.world_from_model = Eigen::Translation3f(2, 0, -3) * turn(1, Vec3::UnitY());
 
     Offscreen offscreen;
@@ -75,7 +75,7 @@ TEST(ShaderSkinning, EqualsTheReferenceOnEverySurfaceOfAPosedBody) {
     Offscreen offscreen;
     for (const Surface& surface : figure.surfaces) {
         for (const Surface& shown : {surface, surface.smooth ? smoothed(surface) : surface}) {
-            const double error = shader_error(offscreen, {.surface = shown, .palette = palette});
+            const double error = shader_error(offscreen, {.surface = shown, .deformation = {palette}});
             RecordProperty(surface.name + "_error_nm", static_cast<int>(error * 1e9));
             EXPECT_LT(error, 1e-5) << surface.name;
         }
@@ -96,7 +96,7 @@ protected:
     }
 
     void raise_top(float height) {
-        frame.drawables[0].palette = std::make_shared<const std::vector<Affine>>(
+        frame.drawables[0].deformation.palette = std::make_shared<const std::vector<Affine>>(
             std::vector{Affine::Identity(), Affine(Eigen::Translation3f(0, height, 0))});
     }
 

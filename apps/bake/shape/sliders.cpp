@@ -11,7 +11,7 @@ Points scaled(const Points& displacement, float scale) {
 }
 
 Slider of_morphs(SliderInfo info, const Points& up, const Points& down) {
-    return {.info = std::move(info), .up = Morph::of(up), .down = Morph::of(down)};
+    return {.info = std::move(info), .up = CageMorph::of(up), .down = CageMorph::of(down)};
 }
 
 /// Heavier or lighter for the same stature and age, and broader or finer in the frame.

@@ -87,7 +87,7 @@ Rbf slopes_of(const ShapeSpace& space, const Fitter& fitter) {
     directions.setZero();
     directions.leftCols(space.spread.cols()) = combined(space.components, space.spread);
     for (Eigen::Index a = 0; a < std::ssize(space.asymmetries); ++a) {
-        const Morph& morph = space.asymmetries[a];
+        const CageMorph& morph = space.asymmetries[a];
         for (std::size_t i = 0; i < morph.points.size(); ++i) {
             directions.col(space.spread.cols() + a).segment<3>(3 * morph.points[i]) = morph.offsets[i];
         }
@@ -126,7 +126,7 @@ ShapeSpace learn_space(const Clay& clay, const Survey& survey) {
         if (control.sided) {
             const Points uneven = plus(clay.one_sided(control.field, 1), clay.one_sided(control.field, -1), -1);
             space.asymmetries.push_back(
-                Morph::of(plus(Points(uneven.size(), Vec3::Zero()), uneven, 0.4F * control.freedom)));
+                CageMorph::of(plus(Points(uneven.size(), Vec3::Zero()), uneven, 0.4F * control.freedom)));
         }
     }
     space.population = population_of(survey, sample);

@@ -52,7 +52,7 @@ private:
     [[nodiscard]] Vec3 angles() const {
         const Object& body = *editor_.body();
         const int index = solved_body(body).figure.skeleton->joint(joint()->name);
-        return joint_angles(*joint(), body_pose(editor_.scene(), body, editor_.time())[index].rotation);
+        return joint_angles(*joint(), shown_pose(editor_.scene(), body, editor_.time())[index].rotation);
     }
 
     void add_actions(Actions& actions) {
@@ -154,7 +154,7 @@ private:
         if (std::exchange(listed_, joints.size()) != joints.size()) {
             joints_->clear();
             for (const Joint& each : joints) {
-                if (!each.twist) {
+                if (!each.drive) {
                     joints_->addItem(joint_label(each.name), to_qt(each.name));
                     joints_->setItemData(joints_->count() - 1, plain_tooltip(to_qt(each.name)), Qt::ToolTipRole);
                 }

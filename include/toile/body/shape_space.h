@@ -9,12 +9,12 @@
 namespace toile {
 
 /// A displacement of some points of a cage.
-struct Morph {
+struct CageMorph {
     std::vector<Index> points;
     std::vector<Vec3> offsets;
 
     /// Leaves out what moves less than a hundredth of a millimetre.
-    [[nodiscard]] static Morph of(std::span<const Vec3> displacement);
+    [[nodiscard]] static CageMorph of(std::span<const Vec3> displacement);
     void add_to(std::span<Vec3> cage, float strength) const;
 
     static void fields(auto& self, auto&& field) {
@@ -26,8 +26,8 @@ struct Morph {
 /// What a slider does, at 1 and at -1. It may use any of three means.
 struct Slider {
     SliderInfo info;
-    Morph up;
-    Morph down;
+    CageMorph up;
+    CageMorph down;
     Vector expectation;   ///< added to the population's mean
     Vector coefficients;  ///< added to the shape's place in the space
 
@@ -48,7 +48,7 @@ struct ShapeSpace {
     std::vector<Vec3> mean;
     Eigen::MatrixXf components;  ///< displacements of one deviation each: the skeleton's, then the surface's
     int skeleton_components = 0;
-    std::vector<Morph> asymmetries;  ///< one deviation each, larger on the left and smaller on the right
+    std::vector<CageMorph> asymmetries;  ///< one deviation each, larger on the left and smaller on the right
 
     Rbf shape_from_traits;  ///< see trait_coordinates
 

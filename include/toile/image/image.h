@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -32,14 +33,27 @@ struct Image {
 [[nodiscard]] Vec3 linear_from_srgb(const Vec3& colour);
 [[nodiscard]] Vec3 srgb_from_linear(const Vec3& colour);
 
+/// What lies beyond the edge of a picture.
+enum class Wrap { repeat, clamp, mirror };
+
+constexpr auto enum_names(Wrap /*tag*/) {
+    return std::array{"repeat", "clamp", "mirror"};
+}
+
 /// A picture on a surface. It stays encoded, so that saving and exporting only copy it.
 struct Texture {
     std::string name;
-    Blob png;
+    Blob encoded;  ///< PNG or JPEG
+    Wrap wrap_u = Wrap::repeat;
+    Wrap wrap_v = Wrap::repeat;
+    bool blocky = false;  ///< whether its pixels show as squares from near by
 
     static void fields(auto& self, auto&& field) {
         field(self.name, {.name = "name"});
-        field(self.png, {.name = "png", .required = true});
+        field(self.encoded, {.name = "encoded", .required = true});
+        field(self.wrap_u, {.name = "wrap_u"});
+        field(self.wrap_v, {.name = "wrap_v"});
+        field(self.blocky, {.name = "blocky"});
     }
 };
 

@@ -39,16 +39,18 @@ struct JointLimits {
     }
 };
 
-/// Makes a leaf joint turn about `axis` by `share` of the twist of `source`, which spreads that twist along a limb.
-struct TwistDrive {
+/// Makes a leaf joint follow `source`: to spread a twist along a limb, to stand between two bones, or to bulge.
+struct Drive {
     int source = 0;
-    float share = 0;
-    Vec3 axis = Vec3::UnitY();
+    float share = 0;            ///< of the source's turn from rest, by which this joint turns from its own
+    Vec3 axis = Vec3::UnitY();  ///< only the twist about it is followed; zero to follow the whole turn
+    Vec3 swell = Vec3::Zero();  ///< its scale grows by this times (1 - cos a) / 2, where the source turns by a
 
     static void fields(auto& self, auto&& field) {
         field(self.source, {.name = "source"});
         field(self.share, {.name = "share"});
         field(self.axis, {.name = "axis"});
+        field(self.swell, {.name = "swell"});
     }
 };
 
@@ -57,14 +59,16 @@ struct Joint {
     int parent = -1;  ///< always an earlier joint; -1 at a root
     Transform rest;   ///< in the parent's frame
     std::optional<JointLimits> limits;
-    std::optional<TwistDrive> twist;
+    std::optional<Drive> drive;
+    std::optional<Vec3> tip;  ///< in its own frame: where the bone of a joint with no child ends
 
     static void fields(auto& self, auto&& field) {
         field(self.name, {.name = "name"});
         field(self.parent, {.name = "parent"});
         field(self.rest, {.name = "rest"});
         field(self.limits, {.name = "limits"});
-        field(self.twist, {.name = "twist"});
+        field(self.drive, {.name = "drive"});
+        field(self.tip, {.name = "tip", .quantity = Quantity::length});
     }
 };
 
@@ -110,8 +114,8 @@ using Pose = std::vector<Transform>;
 /// The angle, from -pi to pi, by which `rotation` twists about a unit `axis` before it swings that axis.
 [[nodiscard]] float twist_angle(const Quat& rotation, const Vec3& axis);
 
-/// Sets every twist joint from the joint that drives it. Call it after any change to a pose.
-void drive_twists(const Skeleton& skeleton, Pose& pose);
+/// Sets every driven joint from the joint that drives it. Call it after any change to a pose.
+void drive_joints(const Skeleton& skeleton, Pose& pose);
 
 /// `rotation` (in the parent's frame, as in a Pose) brought within the joint's limits.
 [[nodiscard]] Quat within_limits(const Joint& joint, const Quat& rotation);

@@ -4,19 +4,28 @@
 #include <memory>
 #include <vector>
 
-#include "toile/skin/figure.h"
+#include "toile/skin/deformation.h"
 
 namespace toile {
 
 /// Names an object for as long as it is in a scene. 0 names none.
 using ObjectId = std::uint32_t;
 
-/// A surface where it stands at one moment. Its vertices stay in the bind pose: the palette moves them.
+/// A surface where it stands at one moment. Its vertices stay in the bind pose: the deformation moves them.
 struct Drawable {
     ObjectId object = 0;
     Surface surface;
     Affine world_from_model = Affine::Identity();
-    std::shared_ptr<const std::vector<Affine>> palette;  ///< shared by a figure's surfaces; null if not skinned
+    Deformation deformation;
+
+    /// Where each vertex is in the world.
+    [[nodiscard]] std::vector<Vec3> world_positions() const {
+        std::vector<Vec3> positions = deformed_positions(surface, deformation);
+        for (Vec3& position : positions) {
+            position = world_from_model * position;
+        }
+        return positions;
+    }
 };
 
 /// A skeleton where it stands at one moment.

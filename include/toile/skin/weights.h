@@ -18,6 +18,10 @@ struct Influences {
 
     std::array<std::uint16_t, max_influences> joints{};
     std::array<float, max_influences> weights{};
+
+    /// 0 where the joint has no hold.
+    [[nodiscard]] float weight_of(int joint) const;
+    bool operator==(const Influences&) const = default;
 };
 
 /// One for each vertex.
@@ -26,10 +30,13 @@ using Weights = std::vector<Influences>;
 /// Sums the shares of each joint, keeps the eight largest, and scales them to sum to 1. Some share must be positive.
 [[nodiscard]] Influences make_influences(std::span<const std::pair<int, float>> shares);
 
+/// The same holds, each passed on to the joint `heirs[joint]`.
+[[nodiscard]] Influences renumbered(const Influences& influences, std::span<const int> heirs);
+
 /// Linear blend skinning of one point. A palette holds `model_from_joint * joint_from_bind` for each joint.
 [[nodiscard]] Vec3 skin_point(const Vec3& position, const Influences& influences, std::span<const Affine> palette);
 
-/// Linear blend skinning on the CPU: the twin of the vertex shader.
+/// The same for every vertex.
 [[nodiscard]] std::vector<Vec3> skin_points(std::span<const Vec3> positions, const Weights& weights,
                                             std::span<const Affine> palette);
 

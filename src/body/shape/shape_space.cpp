@@ -6,8 +6,8 @@
 
 namespace toile {
 
-Morph Morph::of(std::span<const Vec3> displacement) {
-    Morph morph;
+CageMorph CageMorph::of(std::span<const Vec3> displacement) {
+    CageMorph morph;
     for (Index p = 0; p < displacement.size(); ++p) {
         if (displacement[p].norm() >= 1e-5F) {
             morph.points.push_back(p);
@@ -17,7 +17,7 @@ Morph Morph::of(std::span<const Vec3> displacement) {
     return morph;
 }
 
-void Morph::add_to(std::span<Vec3> cage, float strength) const {
+void CageMorph::add_to(std::span<Vec3> cage, float strength) const {
     for (std::size_t i = 0; i < points.size(); ++i) {
         cage[points[i]] += strength * offsets[i];
     }

@@ -60,7 +60,7 @@ std::size_t surface_bytes(const Asset& asset) {
         for (const Surface& surface : item.figure.surfaces) {
             bytes += per_vertex * surface.mesh.positions.size();
             bytes += surface.material.texture && &item == asset.figures.data()
-                         ? surface.material.texture->png.bytes.size()
+                         ? surface.material.texture->encoded.bytes.size()
                          : 0;
         }
     }

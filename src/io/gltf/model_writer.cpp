@@ -56,7 +56,7 @@ int ModelWriter::add_accessor(std::span<const std::byte> bytes, int type, int co
 }
 
 int ModelWriter::add_texture(const Texture& texture) {
-    const auto [known, is_new] = textures_.try_emplace(texture.png.bytes.data());
+    const auto [known, is_new] = textures_.try_emplace(texture.encoded.bytes.data());
     if (is_new) {
         if (model.samplers.empty()) {
             tinygltf::Sampler& sampler = model.samplers.emplace_back();
@@ -66,7 +66,7 @@ int ModelWriter::add_texture(const Texture& texture) {
         tinygltf::Image image;
         image.name = valid_utf8(texture.name);
         image.mimeType = "image/png";
-        image.bufferView = add_view(texture.png.bytes, 0);
+        image.bufferView = add_view(texture.encoded.bytes, 0);
         tinygltf::Texture entry;
         entry.sampler = 0;
         entry.source = append(model.images, std::move(image));

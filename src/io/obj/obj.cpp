@@ -86,17 +86,6 @@ std::string object_name(std::string name, std::set<std::string>& taken) {
     return name;
 }
 
-std::vector<Vec3> world_positions(const Drawable& drawable) {
-    std::vector<Vec3> positions = drawable.surface.mesh.positions.to_vector();
-    if (drawable.palette && drawable.surface.weights) {
-        positions = skin_points(positions, *drawable.surface.weights, *drawable.palette);
-    }
-    for (Vec3& position : positions) {
-        position = drawable.world_from_model * position;
-    }
-    return positions;
-}
-
 /// Writes each UV once for the corners of one vertex that share it, and returns each corner's number among them.
 std::vector<Index> write_uvs(const Topology& topology, ObjText& text, std::size_t& written) {
     constexpr Index none = ~Index{0};
@@ -142,7 +131,7 @@ std::string encode_obj(const Frame& frame, const std::map<ObjectId, std::string>
         const Topology& topology = *drawable.surface.mesh.topology;
         const auto owner = names.find(drawable.object);
         text.line("o " + object_name((owner == names.end() ? "" : owner->second + ".") + drawable.surface.name, taken));
-        const std::vector<Vec3> positions = world_positions(drawable);
+        const std::vector<Vec3> positions = drawable.world_positions();
         for (const Vec3& position : positions) {
             text.numbers<6>("v", {position.data(), 3});
         }

@@ -119,7 +119,7 @@ Clip build_clip(const Physique& physique, std::span<const Stance> stances, doubl
                 pose_hand(physique, side, hands[side].empty() ? HandShape() : hands[side][f], pose);
             }
         }
-        drive_twists(*physique.skeleton, pose);
+        drive_joints(*physique.skeleton, pose);
         travel.push_back(pose[0].translation);
         for (std::size_t j = 0; j < pose.size(); ++j) {
             record(rotations[j], f, pose[j].rotation);

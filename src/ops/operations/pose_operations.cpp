@@ -2,10 +2,11 @@
 
 #include "lookup.h"
 #include "registry.h"
-#include "toile/scene/body_part.h"
 
 namespace toile {
 namespace {
+
+constexpr FieldInfo posed_parameter{.name = "body", .help = rigged_parameter.help};
 
 struct TurnJoint {
     Value body;
@@ -15,17 +16,17 @@ struct TurnJoint {
     std::optional<double> time;
 
     static void fields(auto& self, auto&& field) {
-        field(self.body, body_parameter);
-        field(self.joint, {.name = "joint", .help = "Its H-Anim name", .required = true});
+        field(self.body, posed_parameter);
+        field(self.joint, {.name = "joint", .help = "Its name", .required = true});
         field(self.rotation,
-              {.name = "rotation", .help = "The joint's whole rotation from the H-Anim rest pose: x, y, z, w"});
+              {.name = "rotation", .help = "The joint's whole rotation in its parent's frame: x, y, z, w"});
         field(self.angles, {.name = "angles",
                             .help = "The same as an axis times an angle",
                             .quantity = Quantity::angle,
                             .minimum = -6.3,
                             .maximum = 6.3});
         field(self.time, {.name = "time",
-                          .help = "The moment of the clip at which the joint is to stand so; else in the bind pose",
+                          .help = "The moment of the clip at which the joint is to stand so; else in the still pose",
                           .quantity = Quantity::time,
                           .minimum = 0});
     }
@@ -40,10 +41,11 @@ struct TurnJoint {
     }
 
     void run(Work& work) const {
-        const Object& object = body_for(work.scene, body);
-        const Skeleton& skeleton = *solved_body(object).figure.skeleton;
+        const Object& object = rigged_for(work.scene, body);
+        const Figure figure = figure_of(object);
+        const Skeleton& skeleton = *figure.skeleton;
         const int index = skeleton.joint(joint);
-        if (const auto& twist = skeleton.joints[index].twist) {
+        if (const auto& twist = skeleton.joints[index].drive) {
             throw Error(
                 fmt::format("{} is driven by {}: turn that instead", joint, skeleton.joints[twist->source].name));
         }
@@ -53,7 +55,7 @@ struct TurnJoint {
             work.report.notes.push_back(fmt::format("{} stops {:.0f}° short, at its limit", joint, degrees(short_by)));
         }
         const Quat beneath = played_pose(work.scene, object, time)[index].rotation;
-        edit_part<BodyPart>(work.scene, object.id, [&](BodyPart& part) {
+        edit_part<RiggedPart>(work.scene, object.id, [&](RiggedPart& part) {
             part.pose[skeleton.joints[index].name] = (reached * beneath.conjugate()).normalized();
         });
     }
@@ -64,19 +66,19 @@ struct ResetPose {
     std::string joint;
 
     static void fields(auto& self, auto&& field) {
-        field(self.body, body_parameter);
+        field(self.body, posed_parameter);
         field(self.joint, {.name = "joint", .help = "One joint; all if left out"});
     }
 
     void run(Work& work) const {
-        const Object& object = body_for(work.scene, body);
-        const auto& turns = object.as<BodyPart>()->pose;
+        const Object& object = rigged_for(work.scene, body);
+        const auto& turns = object.as<RiggedPart>()->pose;
         if (joint.empty() ? !turns.empty() : turns.contains(joint)) {
-            edit_part<BodyPart>(work.scene, object.id, [&](BodyPart& part) {
+            edit_part<RiggedPart>(work.scene, object.id, [&](RiggedPart& part) {
                 std::erase_if(part.pose, [&](const auto& turned) { return joint.empty() || turned.first == joint; });
             });
         } else if (!joint.empty()) {
-            std::ignore = solved_body(object).figure.skeleton->joint(joint);  // an unknown name is still an error
+            std::ignore = figure_of(object).skeleton->joint(joint);  // an unknown name is still an error
         }
     }
 };

@@ -1,0 +1,87 @@
+#include "toile/scene/rigged_part.h"
+
+#include <fmt/format.h>
+
+#include "toile/core/error.h"
+#include "toile/motion/clip.h"
+#include "toile/scene/body_part.h"
+#include "toile/scene/motion_part.h"
+
+namespace toile {
+namespace {
+
+const RiggedPart& rigged(const Object& object) {
+    if (const auto* part = object.as<RiggedPart>()) {
+        return *part;
+    }
+    throw Error(fmt::format("'{}' is a {}, not a body or a character", object.name, object.kind()));
+}
+
+}  // namespace
+
+void RiggedPart::validate() const {
+    for (const auto& [joint, rotation] : pose) {
+        if (!(std::abs(rotation.norm() - 1) < 1e-3F)) {
+            throw Error(fmt::format("the turn of {} must be a quaternion of length 1", joint));
+        }
+    }
+}
+
+void RiggedPart::evaluate(const Placement& placement, Frame& frame) const {
+    const Object& object = placement.object;
+    if (object.as<BodyPart>() && !object.solved.solution) {
+        return;
+    }
+    Figure figure = figure_of(object);
+    const Pose posed = shown_pose(placement.scene, object, placement.time);
+    std::vector<Deformation> moved = deformations(figure, posed, shown_morphs(placement.scene, object, placement.time));
+    for (std::size_t s = 0; s < moved.size(); ++s) {
+        frame.drawables.push_back(
+            {object.id, std::move(figure.surfaces[s]), placement.world_from_object, std::move(moved[s])});
+    }
+    frame.skeletons.push_back(placement.posed(figure.skeleton, posed));
+}
+
+Figure figure_of(const Object& object) {
+    return rigged(object).edited_figure(object);
+}
+
+void set_figure(Scene& scene, ObjectId id, Figure figure) {
+    const Object& object = scene.at(id);
+    auto part = rigged(object).copy();
+    part->keep_figure(object, std::move(figure));
+    scene.replace_part(id, std::move(part));
+}
+
+Pose played_pose(const Scene& scene, const Object& object, std::optional<double> time) {
+    const Object* motion = time ? playing_motion(scene, object.id) : nullptr;
+    return motion ? sample(*motion->as<MotionPart>()->fitted(scene), *time) : rigged(object).still_pose(object);
+}
+
+void add_posing(const Object& object, Pose& pose) {
+    const auto& turns = rigged(object).pose;
+    if (turns.empty()) {
+        return;
+    }
+    const auto skeleton = figure_of(object).skeleton;
+    for (const auto& [name, rotation] : turns) {
+        // A turn is kept for a joint that this H-Anim level lacks, and holds again at a level that has it.
+        if (const auto joint = skeleton->find_joint(name)) {
+            pose[*joint].rotation =
+                within_limits(skeleton->joints[*joint], (rotation * pose[*joint].rotation).normalized());
+        }
+    }
+    drive_joints(*skeleton, pose);
+}
+
+Pose shown_pose(const Scene& scene, const Object& object, std::optional<double> time) {
+    Pose pose = played_pose(scene, object, time);
+    add_posing(object, pose);
+    return pose;
+}
+
+MorphWeights shown_morphs(const Scene& /*scene*/, const Object& object, std::optional<double> /*time*/) {
+    return rigged(object).morphs;
+}
+
+}  // namespace toile
