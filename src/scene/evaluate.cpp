@@ -82,6 +82,7 @@ Frame evaluate(const Scene& scene, std::optional<double> time) {
     std::erase_if(evaluation.frame.drawables, is_hidden);
     std::erase_if(evaluation.frame.skeletons, is_hidden);
     std::erase_if(evaluation.frame.lines, is_hidden);
+    std::erase_if(evaluation.frame.crowds, is_hidden);
     return std::move(evaluation.frame);
 }
 

@@ -45,12 +45,23 @@ struct Polyline {
     bool on_top = false;         ///< drawn through whatever is in front of it
 };
 
+struct Crowd;  // in skin/crowd.h
+
+/// A crowd where it stands at one moment. Where each member is follows from the time: see `member_drawables`.
+struct PlacedCrowd {
+    ObjectId object = 0;
+    std::shared_ptr<const Crowd> crowd;
+    Affine world_from_model = Affine::Identity();
+    double time = 0;
+};
+
 /// All that there is to see of a scene at one time. Renderers and still formats read nothing else.
 struct Frame {
     double time = 0;
     std::vector<Drawable> drawables;
     std::vector<PosedSkeleton> skeletons;
     std::vector<Polyline> lines;
+    std::vector<PlacedCrowd> crowds;
 };
 
 }  // namespace toile

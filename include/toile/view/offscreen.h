@@ -26,6 +26,8 @@ public:
 
     /// See Renderer for these.
     [[nodiscard]] std::vector<Vec3> shaded_positions(const Drawable& drawable);
+    [[nodiscard]] ShadedVertices shaded_vertices(const Drawable& drawable);
+    [[nodiscard]] ShadedVertices shaded_vertices(const PlacedCrowd& placed, int member, int surface);
     [[nodiscard]] const UploadCounts& uploads() const;
     [[nodiscard]] const std::string& name() const;
 

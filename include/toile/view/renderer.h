@@ -40,6 +40,7 @@ struct ViewSettings {
     bool smooth = true;              ///< whether surfaces that ask for it are subdivided
     std::vector<ObjectId> selected;  ///< these get an outline
     int weight_joint = 0;            ///< for Shading::weights: of the selected objects, or of all if none is
+    bool dual_mask = false;          ///< Shading::weights then shows where dual quaternions hold, and no joint
     float pixel_ratio = 1;           ///< device pixels to one of a line's width
 };
 
@@ -54,11 +55,18 @@ struct RenderTarget {
 
 /// What the last call to a renderer sent to the graphics card, in bytes, and what the card holds since.
 struct UploadCounts {
-    std::size_t vertex_bytes = 0;  ///< positions, normals, UVs, weights and indices of surfaces
+    std::size_t vertex_bytes = 0;  ///< positions, normals, UVs, weights, morphs and indices
     std::size_t texture_bytes = 0;
-    std::size_t palette_bytes = 0;
+    std::size_t palette_bytes = 0;  ///< all that poses: joints, morph weights, and which members of a crowd are seen
     std::size_t line_bytes = 0;
-    std::size_t resident_bytes = 0;  ///< of surfaces and textures
+    std::size_t resident_bytes = 0;   ///< of surfaces and textures
+    std::size_t crowd_triangles = 0;  ///< drawn for the picture itself, without the shadows
+};
+
+/// What the vertex shader makes of a mesh's own vertices, in the world.
+struct ShadedVertices {
+    std::vector<Vec3> positions;
+    std::vector<Vec3> normals;
 };
 
 /// Draws frames with OpenGL 4.1 core. It belongs to the context that is current when it is made, which must be current
@@ -77,6 +85,10 @@ public:
 
     /// Where the vertex shader puts each vertex of the mesh in the world, read back by transform feedback.
     [[nodiscard]] std::vector<Vec3> shaded_positions(const Drawable& drawable);
+    /// The same with the normals.
+    [[nodiscard]] ShadedVertices shaded_vertices(const Drawable& drawable);
+    /// The same for one surface of a crowd's member, in full detail.
+    [[nodiscard]] ShadedVertices shaded_vertices(const PlacedCrowd& placed, int member, int surface);
 
     [[nodiscard]] const UploadCounts& uploads() const;
 
