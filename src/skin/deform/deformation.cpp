@@ -1,5 +1,8 @@
 #include "toile/skin/deformation.h"
 
+#include <cmath>
+
+#include "blend.h"
 #include "toile/skin/pose_fixes.h"
 
 namespace toile {
@@ -99,22 +102,25 @@ DualJoint dual_joint(const Affine& matrix, const Vec3& pivot) {
     return joint;
 }
 
-Affine vertex_matrix(const Surface& surface, const Deformation& deformation, Index vertex) {
-    if (!surface.weights || !deformation.palette) {
-        return Affine::Identity();
-    }
-    const Influences& influences = (*surface.weights)[vertex];
+Affine blended_matrix(const Influences& influences, float dual_mask, const Deformation& deformation) {
     Mat4 blend = Mat4::Zero();
     for (int i = 0; i < max_influences && influences.weights[i] != 0; ++i) {
         blend += influences.weights[i] * (*deformation.palette)[influences.joints[i]].matrix();
     }
     if (deformation.duals) {
-        const float mask = surface.dual_mask.empty() ? 1 : surface.dual_mask[vertex];
-        blend += mask * (dual_blend(influences, *deformation.duals) - blend);
+        blend += dual_mask * (dual_blend(influences, *deformation.duals) - blend);
     }
     Affine matrix(blend);
     matrix.makeAffine();
     return matrix;
+}
+
+Affine vertex_matrix(const Surface& surface, const Deformation& deformation, Index vertex) {
+    if (!surface.weights || !deformation.palette) {
+        return Affine::Identity();
+    }
+    return blended_matrix((*surface.weights)[vertex], surface.dual_mask.empty() ? 1 : surface.dual_mask[vertex],
+                          deformation);
 }
 
 Vec3 vertex_offset(const Deformation& deformation, Index vertex) {
