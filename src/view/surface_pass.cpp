@@ -27,6 +27,7 @@ Response response_of(const Material& material) {
         case Finish::mouth:
             return {.scatter = 1, .wetness = 0.15F, .openness = 0.85F};
         case Finish::plain:
+        case Finish::unlit:
             break;
     }
     return {};
