@@ -92,6 +92,26 @@ std::vector<const Object*> motions_of(const Scene& scene, ObjectId body) {
     return motions;
 }
 
+void rename_joint_in_clips(Scene& scene, ObjectId body, const std::string& from, const std::string& to) {
+    const Scene before = scene;
+    for (const Object* motion : motions_of(before, body)) {
+        const MotionPart& part = *motion->as<MotionPart>();
+        if (const auto joint = part.by_name ? part.source->skeleton->find_joint(from) : std::nullopt) {
+            auto skeleton = std::make_shared<Skeleton>(*part.source->skeleton);
+            // The clip may remember a joint of the new name that has since been removed.
+            if (const auto removed = skeleton->find_joint(to)) {
+                skeleton->joints[*removed].name.clear();
+            }
+            skeleton->joints[*joint].name = to;
+            auto clip = std::make_shared<Clip>(*part.source);
+            clip->skeleton = std::move(skeleton);
+            auto renamed = std::make_shared<MotionPart>(part);
+            renamed->source = std::move(clip);
+            scene.replace_part(motion->id, std::move(renamed));
+        }
+    }
+}
+
 const Object* playing_motion(const Scene& scene, ObjectId body) {
     for (const Object* motion : motions_of(scene, body)) {
         if (motion->as<MotionPart>()->plays) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "toile/motion/clip.h"
-#include "toile/skin/figure.h"
+#include "toile/skin/deformation.h"
 
 namespace toile {
 
@@ -15,6 +15,7 @@ struct AssetFigure {
     Transform transform;      ///< `world_from_model`
     Pose pose;                ///< while no clip plays; the bind pose if empty
     std::vector<Clip> clips;  ///< on the figure's own skeleton; those of one name play together across figures
+    MorphWeights morphs;      ///< while no clip moves them
 };
 
 /// What every rigged format is written from and read into: metres, Y up.

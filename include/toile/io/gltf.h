@@ -1,10 +1,22 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
+#include <vector>
 
+#include "toile/core/progress.h"
 #include "toile/io/asset.h"
 
 namespace toile {
+
+struct GltfFile {
+    AssetFigure figure;                 ///< the file's whole scene, named after the file; it stands at rest
+    std::vector<std::string> warnings;  ///< for the user: what was mended or left out, one line each
+};
+
+/// Reads glTF 2.0, as text or binary, and VRM. With no skin and no moving node, the skeleton has no joints.
+/// Throws Error, with the file and the place in it, at bad input and past the limits in docs/characters.md.
+[[nodiscard]] GltfFile read_gltf(const std::filesystem::path& path, const Progress& progress = {});
 
 /// The bytes of a binary glTF 2.0 file: skins with eight influences, materials, textures and every clip.
 /// May run on several threads at once. Throws Error if the asset is empty, or past the format's 4 GB.

@@ -7,17 +7,18 @@ namespace toile {
 struct Clip;
 class RetargetMemo;
 
-/// A clip for a body. It keeps its source, and is fitted to the body as that is now.
+/// A clip for a body or a character. It keeps its source, and is fitted to the figure as that is now.
 struct MotionPart final : Part {
     ObjectId body = 0;                   ///< 0 while it has none: it then moves its own skeleton
     std::shared_ptr<const Clip> source;  ///< null for a walk
     double walk = 0;                     ///< metres along +Z, where there is no source
     bool plays = true;                   ///< of a body's clips, the first that says so plays
+    bool by_name = false;  ///< whether it moves the joints of the same names, rather than being retargeted
 
     MotionPart();
 
     static void fields(auto& self, auto&& field) {
-        field(self.body, {.name = "body", .help = "The id of the body that it moves; 0 for none"});
+        field(self.body, {.name = "body", .help = "The id of the body or character that it moves; 0 for none"});
         field(self.source, {.name = "source", .help = "The clip, on the skeleton that it came with"});
         field(self.walk, {.name = "walk",
                           .help = "How far the body walks, where there is no source",
@@ -25,6 +26,9 @@ struct MotionPart final : Part {
                           .minimum = 0,
                           .maximum = 1000});
         field(self.plays, {.name = "plays", .help = "Of a body's clips, the first that has this set plays"});
+        field(self.by_name, {.name = "by_name",
+                             .help = "Whether it moves the joints of the same names, as a character's own clips do, "
+                                     "rather than being retargeted"});
     }
     void validate() const;
 
@@ -45,6 +49,9 @@ private:
 
 /// A body's clips, in the scene's order.
 [[nodiscard]] std::vector<const Object*> motions_of(const Scene& scene, ObjectId body);
+
+/// Keeps a character's own clips on a joint whose name changes.
+void rename_joint_in_clips(Scene& scene, ObjectId body, const std::string& from, const std::string& to);
 
 /// Null if none plays.
 [[nodiscard]] const Object* playing_motion(const Scene& scene, ObjectId body);
