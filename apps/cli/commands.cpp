@@ -128,6 +128,15 @@ Report animate(const Arguments& arguments, Context& context) {
     return finish(session, arguments);
 }
 
+Report skin(const Arguments& arguments, Context& context) {
+    Session session = begin(arguments, context);
+    if (arguments.has("method")) {
+        session.run_quietly("set_skin_method", session.given({"object", "method"}));
+    }
+    session.run("info");
+    return finish(session, arguments);
+}
+
 Report render(const Arguments& arguments, Context& context) {
     for (const std::string& output : arguments.outputs) {
         if (!has_extension(output, ".png")) {
@@ -301,6 +310,15 @@ std::span<const Command> commands() {
                      "  toile animate ben.toile --walk 6 --time 2 -o stride.obj",
          .run = animate,
          .describe = describe_duration},
+        {.name = "skin",
+         .help = "Choose how the skin of a body or character bends",
+         .inputs = "SCENE",
+         .needs_input = true,
+         .options = {{"method", "NAME", "lbs, dqs, psd or eigenskin"},
+                     {"object", "NAME", "Which body or character; the first if left out"}},
+         .examples = "  toile skin knight.glb --method dqs --time 1 -o knight.obj",
+         .run = skin,
+         .describe = describe_objects},
         {.name = "render",
          .help = "Draw a picture, or numbered frames, with no display",
          .inputs = "SCENE",

@@ -23,6 +23,8 @@ Operation define(Operation operation) {
 std::vector<Operation> body_operations();
 std::vector<Operation> crowd_operations();
 std::vector<Operation> pose_operations();
+std::vector<Operation> weight_operations();
+std::vector<Operation> skeleton_operations();
 std::vector<Operation> motion_operations();
 std::vector<Operation> object_operations();
 std::vector<Operation> file_operations();

@@ -25,6 +25,15 @@ void edit_skin(Scene& scene, ObjectId id, const std::function<void(Figure&)>& ch
     set_figure(scene, id, std::move(figure));
 }
 
+std::vector<bool> locks_of(const Object& object) {
+    const auto skeleton = figure_of(object).skeleton;
+    std::vector<bool> locks;
+    for (const Joint& joint : skeleton->joints) {
+        locks.push_back(std::ranges::count(object.as<RiggedPart>()->locked, joint.name) > 0);
+    }
+    return locks;
+}
+
 SeenSkin::SeenSkin(const Scene& scene, const Object& object, std::optional<double> time)
     : figure(editable_figure(object)),
       pose(shown_pose(scene, object, time)),

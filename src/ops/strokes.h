@@ -16,7 +16,10 @@ inline constexpr FieldInfo seen_time_parameter{
 /// Runs `change` on the surfaces of an object that can be edited: all of a character's, and a body's skin alone.
 void edit_skin(Scene& scene, ObjectId id, const std::function<void(Figure&)>& change);
 
-/// Those surfaces as the user sees them at one moment.
+/// Which of the object's joints the user has locked.
+[[nodiscard]] std::vector<bool> locks_of(const Object& object);
+
+/// The surfaces that can be edited, as the user sees them at one moment.
 struct SeenSkin {
     Figure figure;
     Pose pose;

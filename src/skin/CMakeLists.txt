@@ -1,1 +1,2 @@
-toile_module(skin PUBLIC toile::image toile::mesh toile::rig)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+toile_module(skin PUBLIC toile::image toile::mesh toile::rig PRIVATE PkgConfig::HIGHWAY)
