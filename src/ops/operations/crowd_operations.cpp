@@ -86,7 +86,7 @@ void add_in_rows(const std::vector<Member>& members, Scene& scene) {
     }
 }
 
-struct Crowd {
+struct MakeCrowd {
     std::string from;
     std::optional<int> count;
     std::uint64_t seed = 0;
@@ -224,12 +224,12 @@ struct Crowd {
 }  // namespace
 
 std::vector<Operation> crowd_operations() {
-    return {define<Crowd>({.name = "crowd",
-                           .title = "Make crowd",
-                           .help = "Makes a body for each row of a table, or draws people from the population. "
-                                   "Reports `bodies: [{row, name, sex, measurements, missed}]`, and "
-                                   "`bad_rows: [{row, error}]` for the rows that gave none.",
-                           .slow = true})};
+    return {define<MakeCrowd>({.name = "crowd",
+                               .title = "Make crowd",
+                               .help = "Makes a body for each row of a table, or draws people from the population. "
+                                       "Reports `bodies: [{row, name, sex, measurements, missed}]`, and "
+                                       "`bad_rows: [{row, error}]` for the rows that gave none.",
+                               .slow = true})};
 }
 
 }  // namespace toile
