@@ -57,7 +57,26 @@ Figure at_level(Figure figure, int level) {
     return {std::make_shared<const Skeleton>(std::move(reduced.skeleton)), bind_pose, figure.surfaces};
 }
 
+void add_fixes(Figure& figure, const Template& model, std::span<const Vec3> cage, Sex sex) {
+    for (const StockFixes& stock : model.fixes.at(static_cast<std::size_t>(sex))) {
+        if (figure.skeleton->find_joint(stock.region.joints.front())) {
+            auto region = std::make_shared<FixRegion>(stock.region);
+            region->scale = stock.radius_on(model.armature, cage) / stock.radius;
+            figure.surfaces.front().fixes.push_back(std::move(region));
+        }
+    }
+}
+
 }  // namespace
+
+float StockFixes::radius_on(const Armature& armature, std::span<const Vec3> cage) const {
+    const Vec3& centre = cage[armature.joints[armature.skeleton.joint(region.joints.front())].centre];
+    float sum = 0;
+    for (const Index vertex : ring) {
+        sum += (cage[vertex] - centre).norm();
+    }
+    return sum / static_cast<float>(ring.size());
+}
 
 Figure make_figure(const Template& model, std::span<const Vec3> cage, const BodySpec& spec) {
     Figure figure = place_armature(model.armature, cage);
@@ -65,7 +84,13 @@ Figure make_figure(const Template& model, std::span<const Vec3> cage, const Body
     for (const Accessory& accessory : model.accessories) {
         figure.surfaces.push_back(shaped(accessory.surface, accessory.ties.apply(cage), accessory.tint, spec));
     }
-    return spec.hanim_level < 3 ? at_level(figure, spec.hanim_level) : figure;
+    if (spec.hanim_level < 3) {
+        figure = at_level(figure, spec.hanim_level);
+    }
+    if (!model.fixes.empty()) {
+        add_fixes(figure, model, cage, spec.sex);
+    }
+    return figure;
 }
 
 }  // namespace toile

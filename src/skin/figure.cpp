@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "toile/core/error.h"
+#include "toile/skin/pose_fixes.h"
 
 namespace toile {
 
@@ -20,6 +21,7 @@ void Surface::validate() const {
     if (morphs && std::ranges::any_of(*morphs, astray)) {
         throw Error(fmt::format("a morph of '{}' moves a vertex that is not there", name));
     }
+    check_fixes(*this);
 }
 
 void Figure::validate() const {

@@ -7,6 +7,7 @@
 #include "toile/body/armature.h"
 #include "toile/body/shape_space.h"
 #include "toile/mesh/section.h"
+#include "toile/skin/pose_fixes.h"
 
 namespace toile {
 
@@ -21,6 +22,22 @@ struct Anatomy {
     }
 };
 
+/// Pose fixes that were solved on the mean shape, and that each body scales by its own girth at their joint.
+struct StockFixes {
+    FixRegion region;
+    std::vector<Index> ring;  ///< vertices of the skin around the joint
+    float radius = 0;         ///< theirs, on the mean shape
+
+    /// The mean distance of the ring from the joint.
+    [[nodiscard]] float radius_on(const Armature& armature, std::span<const Vec3> cage) const;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.region, {.name = "region"});
+        field(self.ring, {.name = "ring"});
+        field(self.radius, {.name = "radius"});
+    }
+};
+
 /// All that bodies of one kind share. A shape is a *cage*: the skin's vertices, then the points that joints and
 /// accessories are tied to.
 struct Template {
@@ -29,7 +46,8 @@ struct Template {
     std::vector<Accessory> accessories;
     Armature armature;
     Anatomy anatomy;
-    std::vector<ShapeSpace> spaces;  ///< by Sex
+    std::vector<ShapeSpace> spaces;              ///< by Sex
+    std::vector<std::vector<StockFixes>> fixes;  ///< by Sex, or none
 
     static void fields(auto& self, auto&& field) {
         field(self.name, {.name = "name"});
@@ -38,6 +56,7 @@ struct Template {
         field(self.armature, {.name = "armature"});
         field(self.anatomy, {.name = "anatomy"});
         field(self.spaces, {.name = "spaces"});
+        field(self.fixes, {.name = "fixes"});
     }
 };
 

@@ -41,6 +41,8 @@ public:
     [[nodiscard]] const std::vector<Quat>& turns() const;
     [[nodiscard]] const std::shared_ptr<const Morphs>& shapes() const;
     [[nodiscard]] std::size_t size() const { return contents_ ? shapes()->size() : 0; }
+    /// How many vertices a surface needs for these shapes.
+    [[nodiscard]] std::size_t vertex_count() const;
     [[nodiscard]] const std::shared_ptr<const Contents>& contents() const { return contents_; }
 
     static void fields(auto& self, auto&& field) { field(self.packed_, {.name = "packed", .required = true}); }
@@ -72,6 +74,9 @@ struct FixRegion {
     void validate() const;
 };
 
+/// Throws Error if a fix moves a vertex that the surface lacks, or two regions share a name.
+void check_fixes(const Surface& surface);
+
 /// The region that gives `shapes[i]` where `joints` stand as in `poses[i]`. Of poses that coincide, the last counts.
 /// The bind pose counts as one more, with no shape, unless it is among them.
 [[nodiscard]] std::shared_ptr<const FixRegion> make_fix_region(std::string name, const Figure& figure,
@@ -91,7 +96,7 @@ struct FixRegion {
 /// region, whatever the pose. Each of its morphs has a name of its own. With eigenskin, weights may be negative.
 [[nodiscard]] std::vector<MorphLayer> fix_layers(const Figure& figure, const Surface& surface, const Pose& pose);
 
-/// The bytes that `fix_layers` gives to draw from by that method, and for eigenskin, each fix's coordinates too.
+/// All that a method needs in order to draw the fixes: their poses, and their shapes or components and coordinates.
 [[nodiscard]] std::size_t fix_bytes(const Figure& figure, SkinMethod method);
 
 /// One fix, as a list shows it. Those of one region's name and pose on several surfaces are one.
@@ -107,6 +112,9 @@ struct FixEntry {
 
 /// Leaves out the regions whose joints the skeleton lacks.
 [[nodiscard]] std::vector<FixEntry> list_fixes(const Figure& figure, const Pose& pose);
+
+/// Throws Error if there is none such.
+[[nodiscard]] FixEntry find_fix(const Figure& figure, const std::string& region, int number);
 
 /// Takes one fix from a region, or with `number` 0 the whole region. Throws Error if there is none such.
 void remove_fix(Figure& figure, const std::string& region, int number = 0);

@@ -64,6 +64,9 @@ Figure SkinEdits::applied_to(Figure made) const {
         std::erase_if(skin.fixes, named(name));
     }
     for (const auto& region : fixes) {
+        if (region->fixes.vertex_count() > count) {
+            continue;
+        }
         const auto same = std::ranges::find_if(skin.fixes, named(region->name));
         (same == skin.fixes.end() ? skin.fixes.emplace_back() : *same) = region;
     }
