@@ -1,9 +1,16 @@
 // A tube on a chain of 89 joints, four influences a vertex, with every joint turning on every frame.
 
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
+#include <chrono>
 #include <cmath>
+#include <cstdlib>
 
+#include "support/files.h"
+#include "toile/body/body.h"
+#include "toile/motion/walk.h"
+#include "toile/skin/deformer.h"
 #include "toile/view/offscreen.h"
 
 namespace toile {
@@ -40,12 +47,12 @@ Figure tube(Index vertex_count) {
     return {std::make_shared<const Skeleton>(skeleton), rest_pose(skeleton), {skin}};
 }
 
-std::vector<Affine> palette_at(const Figure& figure, int frame) {
+Pose pose_at(const Figure& figure, int frame) {
     Pose pose = figure.bind_pose;
     for (Transform& joint : pose) {
         joint.rotation = Quat(1, 0.001F * (frame % 20), 0, 0).normalized();
     }
-    return joint_palette(figure, pose);
+    return pose;
 }
 
 /// From a pose to positions in memory: it includes reading them back, which drawing does not need.
@@ -54,8 +61,9 @@ void skinning_in_the_shader(benchmark::State& state) {
     Offscreen offscreen;
     int frame = 0;
     const auto skin = [&] {
-        const auto palette = std::make_shared<const std::vector<Affine>>(palette_at(figure, frame++));
-        benchmark::DoNotOptimize(offscreen.shaded_positions({.surface = figure.surfaces[0], .deformation = {palette}}));
+        const Deformation deformation = deformations(figure, pose_at(figure, frame++))[0];
+        benchmark::DoNotOptimize(
+            offscreen.shaded_positions({.surface = figure.surfaces[0], .deformation = deformation}));
     };
     skin();
     for ([[maybe_unused]] auto round : state) {
@@ -66,16 +74,82 @@ void skinning_in_the_shader(benchmark::State& state) {
 }
 BENCHMARK(skinning_in_the_shader)->Arg(100'000)->Arg(1'000'000)->UseRealTime()->Unit(benchmark::kMillisecond);
 
-void skinning_on_the_processor(benchmark::State& state) {
-    const Figure figure = tube(state.range());
-    const std::vector<Vec3> positions = figure.surfaces[0].mesh.positions.to_vector();
+/// From a pose to positions and normals in memory, on one core.
+class ProcessorSkinning {
+public:
+    ProcessorSkinning(Figure figure, SkinMethod method) : figure_(std::move(figure)), deformer_(figure_.surfaces[0]) {
+        figure_.method = method;
+        figure_.surfaces.resize(1);
+    }
+
+    void skin(const Pose& pose) {
+        deformer_.deform(deformations(figure_, pose)[0]);
+        benchmark::DoNotOptimize(deformer_.normals().back());
+    }
+
+private:
+    Figure figure_;
+    Deformer deformer_;
+};
+
+void skinning_on_the_processor(benchmark::State& state, SkinMethod method) {
+    const Figure figure = tube(100'000);
+    ProcessorSkinning processor(figure, method);
     int frame = 0;
     for ([[maybe_unused]] auto round : state) {
-        benchmark::DoNotOptimize(skin_points(positions, *figure.surfaces[0].weights, palette_at(figure, frame++)));
+        processor.skin(pose_at(figure, frame++));
     }
-    state.SetItemsProcessed(state.iterations() * state.range());
+    state.SetItemsProcessed(state.iterations() * 100'000);
 }
-BENCHMARK(skinning_on_the_processor)->Arg(100'000)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(skinning_on_the_processor, lbs, SkinMethod::lbs)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(skinning_on_the_processor, dqs, SkinMethod::dqs)->Unit(benchmark::kMillisecond);
+
+/// The default human's skin, walking.
+void skinning_a_body(benchmark::State& state, SkinMethod method) {
+    const Figure figure = solve_body(default_template(), {}).figure;
+    const Clip walk = make_walk({.distance = 3}, figure);
+    ProcessorSkinning processor(figure, method);
+    int frame = 0;
+    for ([[maybe_unused]] auto round : state) {
+        processor.skin(pose_at_frame(walk, frame++ % walk.frame_count));
+    }
+    state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(figure.surfaces[0].mesh.positions.size()));
+}
+BENCHMARK_CAPTURE(skinning_a_body, lbs, SkinMethod::lbs)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(skinning_a_body, dqs, SkinMethod::dqs)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(skinning_a_body, psd, SkinMethod::psd)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(skinning_a_body, eigenskin, SkinMethod::eigenskin)->Unit(benchmark::kMillisecond);
+
+/// Runs Blender's armature modifier on the same tube, on every core, and takes the best of 20 frames as it does.
+void skinning_beside_blender(benchmark::State& state, SkinMethod method) {
+    const testing::ScratchFolder folder;
+    const std::string printed = (folder.path() / "blender.txt").string();
+    const std::string command = fmt::format(R"("$TOILE_PEER_PYTHON" "$TOILE_PEERS/blender_skin.py" -- 100000 {} >'{}')",
+                                            enum_names(method).at(static_cast<std::size_t>(method)), printed);
+    // NOLINTNEXTLINE(bugprone-command-processor): the peer is another program
+    if (std::getenv("TOILE_PEER_PYTHON") == nullptr || std::system(command.c_str()) != 0) {
+        state.SkipWithError("Blender did not run: see TOILE_PEERS in docs/building.md");
+        return;
+    }
+    const std::string text = read_file(printed);
+    const std::size_t start = text.find('{');
+    const double theirs = parse_json(text.substr(start, text.find('}') + 1 - start)).at("seconds_per_frame").number();
+
+    const Figure figure = tube(100'000);
+    ProcessorSkinning processor(figure, method);
+    std::chrono::duration<double> ours = std::chrono::hours(1);
+    int frame = 0;
+    for ([[maybe_unused]] auto round : state) {
+        const auto began = std::chrono::steady_clock::now();
+        processor.skin(pose_at(figure, frame++));
+        ours = std::min<std::chrono::duration<double>>(ours, std::chrono::steady_clock::now() - began);
+    }
+    state.counters["blender_ms"] = 1e3 * theirs;
+    state.counters["toile_ms"] = 1e3 * ours.count();
+    state.counters["times_faster"] = theirs / ours.count();
+}
+BENCHMARK_CAPTURE(skinning_beside_blender, lbs, SkinMethod::lbs)->Iterations(20)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(skinning_beside_blender, dqs, SkinMethod::dqs)->Iterations(20)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace toile

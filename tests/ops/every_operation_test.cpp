@@ -1,6 +1,9 @@
 #include "examples.h"
+#include "support/limb.h"
 #include "toile/io/toile_file.h"
+#include "toile/scene/character_part.h"
 #include "toile/scene/solve.h"
+#include "toile/skin/skeleton_edits.h"
 
 namespace toile::testing {
 namespace {
@@ -24,6 +27,27 @@ const std::map<std::string, Example, std::less<>> examples{
     {"turn_joint",
      {R"("joint": "l_knee", "angles": [1, 0, 0], "time": 1)", R"("joint": "l_kne", "angles": [1, 0, 0])"}},
     {"reset_pose", {R"("joint": "r_elbow")", R"("joint": "r_elbo")"}},
+    {"set_skin_method", {R"("method": "dqs")", R"("method": "dual")"}},
+    {"paint_weights",
+     {R"("joint": "l_knee", "points": [[0.1, 0.8, 0.1]], "radius": "15cm", "mirror": true, "time": 0)",
+      R"("joint": "l_kne", "points": [[0.1, 0.8, 0.1]])"}},
+    {"paint_dual_mask",
+     {R"("mode": "set", "value": 0, "points": [[0.1, 0.8, 0.1]], "radius": 0.2)",
+      R"("points": [[0.1, 0.8, 0.1]], "pressures": [1, 1])"}},
+    {"smooth_weights", {R"("joint": "l_elbow", "steps": 1)", R"("joint": "elbow")"}},
+    {"mirror_weights", {R"("object": "Limbs", "from": "right")", R"("object": "Tape")"}},
+    {"normalise_weights", {R"("limit": 4)", R"("limit": 9)"}},
+    {"lock_weights", {R"("joint": "l_knee")", R"("joint": "knee")"}},
+    {"drag_skin",
+     {R"("object": "Limbs", "vertex": 320, "to": [1, 0, 0], "radius": 0.1)", R"("vertex": 999999, "to": [0, 0, 0])"}},
+    {"set_morph", {R"("object": "Limbs", "name": "lift")", R"("object": "Limbs", "name": "lfit")"}},
+    {"add_joint", {R"("parent": "l_lower", "at": [0.2, 1, 0], "mirror": true)", R"("object": "Ana", "at": [0, 0, 0])"}},
+    {"move_joint",
+     {R"("joint": "l_lower", "to": [0.2, 0.4, 0], "mirror": true)", R"("joint": "low", "to": [0, 0, 0])"}},
+    {"remove_joint", {R"("joint": "l_lower", "mirror": true)", R"("joint": "low")"}},
+    {"rename_joint", {R"("joint": "l_lower", "name": "Knie ü")", R"("joint": "l_lower", "name": "r_lower")"}},
+    {"mirror_skeleton", {R"("from": "right")", R"("from": "top")"}},
+    {"make_character", {R"("object": "Ana")", R"("object": "Limbs")"}},
     {"add_motion", {R"("file": "stick.bvh", "body": "Ben")", R"("file": "people.csv")"}},
     {"walk", {R"("body": "Ben", "distance": "10ft")", R"("distance": -1)"}},
     {"play", {R"("motion": "stick")", R"("motion": "Ana")"}},
@@ -45,6 +69,23 @@ const std::map<std::string, Example, std::less<>> examples{
 
 class EveryOperation : public DocumentTest, public ::testing::WithParamInterface<std::string> {
 protected:
+    /// Adds "Limbs", a character with uneven sides, a morph and a bent joint.
+    EveryOperation() {
+        auto limbs = std::make_shared<CharacterPart>();
+        limbs->figure = testing::limbs({0.2F, -0.2F});
+        limbs->pose["l_lower"] = turn(1, Vec3::UnitZ());
+        move_joint(limbs->figure, 3, {-0.2F, 0.45F, 0});
+        Surface& skin = limbs->figure.surfaces[0];
+        skin.morphs = std::make_shared<const Morphs>(Morphs{{"lift", {0}, {Vec3::UnitY()}}});
+        Weights weights = *skin.weights;
+        weights[0] = weights.back();
+        skin.weights = std::make_shared<const Weights>(weights);
+        Scene scene;
+        scene.add({.name = "Limbs", .part = limbs});
+        write_file("limbs.toile", encode_scene(scene));
+        run(R"({"op": "import", "file": "limbs.toile"})");
+    }
+
     static Call example(std::string Example::* which) {
         return {GetParam(), parse_json("{" + examples.at(GetParam()).*which + "}")};
     }

@@ -1,1 +1,1 @@
-toile_test(skin toile::skin)
+toile_test(skin toile::skin PkgConfig::HIGHWAY)

@@ -3,7 +3,6 @@
 #include "registry.h"
 #include "strokes.h"
 #include "toile/core/text.h"
-#include "toile/motion/clip.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/character_part.h"
 #include "toile/scene/evaluate.h"
@@ -43,15 +42,8 @@ void follow_renaming(Scene& scene, ObjectId id, const std::string& before, const
             child.parent.joint = after;
             scene.replace(std::move(child));
         }
-        const auto* motion = object->as<MotionPart>();
-        if (motion != nullptr && motion->body == id && motion->source && motion->source->skeleton->find_joint(before)) {
-            Skeleton skeleton = *motion->source->skeleton;
-            skeleton.joints[skeleton.joint(before)].name = after;
-            auto clip = std::make_shared<Clip>(*motion->source);
-            clip->skeleton = std::make_shared<const Skeleton>(std::move(skeleton));
-            edit_part<MotionPart>(scene, object->id, [&](MotionPart& part) { part.source = clip; });
-        }
     }
+    rename_joint_in_clips(scene, id, before, after);
 }
 
 /// For a change that keeps each joint's index.
