@@ -4,7 +4,7 @@ add_executable(toile_bench)
 toile_sources(toile_bench ${CMAKE_CURRENT_SOURCE_DIR})
 list(TRANSFORM TOILE_MODULES PREPEND toile:: OUTPUT_VARIABLE modules)
 target_include_directories(toile_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(toile_bench PRIVATE ${modules} benchmark::benchmark_main)
+target_link_libraries(toile_bench PRIVATE ${modules} GTest::gtest benchmark::benchmark_main)
 set_target_properties(toile_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 add_dependencies(toile_bench toile)
