@@ -9,6 +9,7 @@
 
 #include "support/files.h"
 #include "toile/body/body.h"
+#include "toile/core/files.h"
 #include "toile/motion/walk.h"
 #include "toile/skin/deformer.h"
 #include "toile/view/offscreen.h"
