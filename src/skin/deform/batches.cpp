@@ -1,5 +1,7 @@
 #include "batches.h"
 
+#include <algorithm>
+
 // Highway compiles this file once for each instruction set. Those that are left out would add nothing to eight lanes,
 // or cannot keep vectors in arrays.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
@@ -34,6 +36,11 @@ struct Matrix {
 struct Quaternion {
     Triple vector;
     Floats scalar;
+};
+
+struct DualQuaternion {
+    Quaternion real;
+    Quaternion dual;
 };
 
 HWY_INLINE Triple zeros() {
@@ -92,8 +99,9 @@ HWY_INLINE Matrix rigid_motion(const Quaternion& real, const Quaternion& dual) {
     const Floats w = real.scalar;
     const Triple& v = real.vector;
     const Floats squared = hn::Max(hn::MulAdd(w, w, dot(v, v)), hn::Set(tag, 1e-30F));
-    const Triple twice = scaled(v, hn::Div(hn::Set(tag, 2), squared));
-    const Floats twice_w = hn::Div(hn::Add(w, w), squared);
+    const Floats scale = hn::Div(hn::Set(tag, 2), squared);
+    const Triple twice = scaled(v, scale);
+    const Floats twice_w = hn::Mul(w, scale);
     const Floats diagonal = hn::MulSub(twice_w, w, hn::Set(tag, 1));
     const Triple spin = scaled(twice, w);
     return {added(twice, v.x, {diagonal, spin.z, hn::Neg(spin.y)}),
@@ -102,12 +110,17 @@ HWY_INLINE Matrix rigid_motion(const Quaternion& real, const Quaternion& dual) {
             added(dual.vector, twice_w, added(twice, hn::Neg(dual.scalar), cross(twice, dual.vector)))};
 }
 
-HWY_INLINE Matrix dual_blend(const Holds& holds, Place at, const Palette& palette) {
+HWY_INLINE DualQuaternion dual_blend(const Holds& holds, Place at, const Palette& palette) {
     const float* quaternions = palette.quaternions.data();
-    const auto first = hn::ShiftLeft<3>(hn::Load(hn::RebindToSigned<Tag>(), &holds.heaviest[at.batch].of[at.lane]));
-    const Quaternion heaviest{{hn::GatherIndex(tag, quaternions, first), hn::GatherIndex(tag, quaternions + 1, first),
-                               hn::GatherIndex(tag, quaternions + 2, first)},
-                              hn::GatherIndex(tag, quaternions + 3, first)};
+    const hn::RebindToSigned<Tag> whole;
+    const auto first = hn::Load(whole, &holds.heaviest[at.batch].of[at.lane]);
+    Quaternion heaviest{zeros(), hn::Zero(tag)};
+    for (std::uint32_t hold = holds.starts[at.batch]; hold < holds.starts[at.batch + 1]; ++hold) {
+        const float* q = quaternions + 8 * std::size_t{holds.joints[hold]};
+        const Floats chosen =
+            hn::IfThenElseZero(hn::RebindMask(tag, hn::Eq(first, hn::Set(whole, holds.joints[hold]))), hn::Set(tag, 1));
+        heaviest = {added(spread(q), chosen, heaviest.vector), hn::MulAdd(hn::Set(tag, q[3]), chosen, heaviest.scalar)};
+    }
     Quaternion real{zeros(), hn::Zero(tag)};
     Quaternion dual = real;
     for (std::uint32_t hold = holds.starts[at.batch]; hold < holds.starts[at.batch + 1]; ++hold) {
@@ -118,7 +131,11 @@ HWY_INLINE Matrix dual_blend(const Holds& holds, Place at, const Palette& palett
         real = {added(spread(q), weight, real.vector), hn::MulAdd(hn::Set(tag, q[3]), weight, real.scalar)};
         dual = {added(spread(q + 4), weight, dual.vector), hn::MulAdd(hn::Set(tag, q[7]), weight, dual.scalar)};
     }
-    Matrix m = rigid_motion(real, dual);
+    return {real, dual};
+}
+
+HWY_INLINE Matrix dual_matrix(const DualQuaternion& blend, const Holds& holds, Place at, const Palette& palette) {
+    Matrix m = rigid_motion(blend.real, blend.dual);
     if (!palette.stretches.empty()) {
         const Matrix s = linear_blend(holds, at, palette.stretches);
         m = {turned(m, s.x, zeros()), turned(m, s.y, zeros()), turned(m, s.z, zeros()), turned(m, s.shift, m.shift)};
@@ -135,31 +152,56 @@ HWY_INLINE Triple loaded(const std::array<Lanes<>, 3>& xyz, std::size_t lane) {
     return {hn::Load(tag, &xyz[0].of[lane]), hn::Load(tag, &xyz[1].of[lane]), hn::Load(tag, &xyz[2].of[lane])};
 }
 
-HWY_INLINE void store_moved(const Matrix& m, const Vertices& vertices, Place at, float* positions, float* normals) {
-    const std::size_t start = 3 * (at.batch * batch_size + at.lane);
-    const Triple position = turned(m, loaded(vertices.position, at.lane), m.shift);
-    hn::StoreInterleaved3(position.x, position.y, position.z, tag, positions + start);
+/// Of any length; it points inwards where `sign` is negative.
+struct RawNormal {
+    Triple direction;
+    Floats sign;
+};
+
+HWY_INLINE RawNormal moved(const Matrix& m, const Vertices& vertices, std::size_t lane, float* positions) {
+    const Triple position = turned(m, loaded(vertices.position, lane), m.shift);
+    hn::StoreInterleaved3(position.x, position.y, position.z, tag, positions);
 
     // The cofactors keep normals square to the surface under uneven or negative scale.
-    const Triple bound = loaded(vertices.normal, at.lane);
+    const Triple bound = loaded(vertices.normal, lane);
     const Triple across = cross(m.y, m.z);
-    const Triple normal = added(across, bound.x, cross(added(m.z, bound.y, scaled(m.y, hn::Neg(bound.z))), m.x));
-    const Floats length = hn::Sqrt(hn::Max(dot(normal, normal), hn::Set(tag, 1e-37F)));
-    const Triple unit = scaled(normal, hn::Div(hn::CopySignToAbs(hn::Set(tag, 1), dot(m.x, across)), length));
-    hn::StoreInterleaved3(unit.x, unit.y, unit.z, tag, normals + start);
+    return {added(across, bound.x, cross(added(m.z, bound.y, scaled(m.y, hn::Neg(bound.z))), m.x)), dot(m.x, across)};
 }
 
+HWY_INLINE void store_normal(const RawNormal& raw, float* normals) {
+    const Floats length = hn::Sqrt(hn::Max(dot(raw.direction, raw.direction), hn::Set(tag, 1e-37F)));
+    const Triple unit = scaled(raw.direction, hn::Div(hn::CopySignToAbs(hn::Set(tag, 1), raw.sign), length));
+    hn::StoreInterleaved3(unit.x, unit.y, unit.z, tag, normals);
+}
+
+/// Each step goes over a short run of vectors before the next starts. In one loop the steps would make a chain too long
+/// for the processor to start on the next vector while it waits for this one.
 void skin_batches(std::span<const Vertices> vertices, const Holds& holds, const Palette& palette, float* positions,
                   float* normals) {
-    const bool linear = palette.quaternions.empty();
-    for (std::size_t batch = 0; batch < vertices.size(); ++batch) {
-        for (std::size_t lane = 0; lane < batch_size; lane += hn::Lanes(tag)) {
-            const Place at{batch, lane};
-            if (linear) {
-                store_moved(linear_blend(holds, at, palette.matrices), vertices[batch], at, positions, normals);
-            } else {
-                store_moved(dual_blend(holds, at, palette), vertices[batch], at, positions, normals);
+    constexpr std::size_t run = 16;
+    constexpr std::size_t width = hn::MaxLanes(tag);
+    const auto place = [](std::size_t vertex) { return Place{vertex / batch_size, vertex % batch_size}; };
+    const std::size_t count = vertices.size() * batch_size;
+    std::array<DualQuaternion, run> blends{};
+    std::array<RawNormal, run> raw{};
+    for (std::size_t first = 0; first < count; first += run * width) {
+        const std::size_t steps = std::min(run, (count - first) / width);
+        if (palette.quaternions.empty()) {
+            for (std::size_t i = 0, v = first; i < steps; ++i, v += width) {
+                const Matrix m = linear_blend(holds, place(v), palette.matrices);
+                raw[i] = moved(m, vertices[place(v).batch], place(v).lane, positions + 3 * v);
             }
+        } else {
+            for (std::size_t i = 0, v = first; i < steps; ++i, v += width) {
+                blends[i] = dual_blend(holds, place(v), palette);
+            }
+            for (std::size_t i = 0, v = first; i < steps; ++i, v += width) {
+                const Matrix m = dual_matrix(blends[i], holds, place(v), palette);
+                raw[i] = moved(m, vertices[place(v).batch], place(v).lane, positions + 3 * v);
+            }
+        }
+        for (std::size_t i = 0, v = first; i < steps; ++i, v += width) {
+            store_normal(raw[i], normals + 3 * v);
         }
     }
 }
