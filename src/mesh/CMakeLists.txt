@@ -1,4 +1,5 @@
 find_path(OPENSUBDIV_INCLUDE_DIR opensubdiv/far/topologyRefiner.h REQUIRED)
 find_library(OPENSUBDIV_LIBRARY osdCPU REQUIRED)
-toile_module(mesh PUBLIC toile::core PRIVATE ${OPENSUBDIV_LIBRARY})
+find_library(EMBREE_LIBRARY embree3 REQUIRED)
+toile_module(mesh PUBLIC toile::core PRIVATE ${OPENSUBDIV_LIBRARY} ${EMBREE_LIBRARY})
 target_include_directories(toile_mesh SYSTEM PRIVATE ${OPENSUBDIV_INCLUDE_DIR})

@@ -5,7 +5,8 @@
 
 namespace toile {
 
-inline constexpr FieldInfo up_parameter{.name = "up", .help = "The axis that is up in a BVH file; else inferred"};
+inline constexpr FieldInfo up_parameter{.name = "up",
+                                        .help = "The axis that is up in a BVH or mesh file; else inferred"};
 
 /// Adds the motion in a BVH file, and plays it. With `body` 0 it moves its own skeleton.
 /// With no name it is called after the file.

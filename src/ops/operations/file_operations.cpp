@@ -2,6 +2,7 @@
 
 #include "bodies.h"
 #include "lookup.h"
+#include "meshes.h"
 #include "motions.h"
 #include "output.h"
 #include "registry.h"
@@ -43,7 +44,8 @@ struct Import {
     BvhOptions options;
 
     static void fields(auto& self, auto&& field) {
-        field(self.file, {.name = "file", .help = "A .toile, .bvh, .csv, .tsv or .txt file", .required = true});
+        field(self.file,
+              {.name = "file", .help = "A .toile, .obj, .ply, .stl, .bvh, .csv, .tsv or .txt file", .required = true});
         field(self.body, {.name = "body", .help = "The body that a motion goes to; the first if left out"});
         field(self.options.units, {.name = "units", .help = "The unit of lengths where the file gives none"});
         field(self.options.up, up_parameter);
@@ -56,6 +58,8 @@ struct Import {
         } else if (extension == ".bvh") {
             const bool bare = body.is_null() && work.scene.all<BodyPart>().empty();
             import_motion(work, file, options, bare ? 0 : body_for(work.scene, body).id);
+        } else if (is_mesh_file(file)) {
+            import_mesh(work, file, {options.up, options.units});
         } else {
             perform_within(work, {"add_body", Value::Record{{"from", file}, {"units", to_value(options.units)}}});
         }
@@ -155,7 +159,10 @@ struct AddSample {
 }  // namespace
 
 std::span<const FileFormat> import_formats() {
-    static constexpr std::array<FileFormat, 5> formats{{{".toile", "Toile scene"},
+    static constexpr std::array<FileFormat, 8> formats{{{".toile", "Toile scene"},
+                                                        {".obj", "Wavefront mesh"},
+                                                        {".ply", "Stanford mesh"},
+                                                        {".stl", "Stereolithography mesh"},
                                                         {".bvh", "Motion capture"},
                                                         {".csv", "Table of measurements"},
                                                         {".tsv", "Table of measurements"},

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "toile/io/mesh_file.h"
+#include "toile/ops/operation.h"
+
+namespace toile {
+
+/// Adds the meshes in an OBJ, PLY or STL file as a character with no joints; lines alone become a bare skeleton.
+void import_mesh(Work& work, const std::string& file, const MeshOptions& options);
+
+}  // namespace toile
