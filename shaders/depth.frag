@@ -1,2 +1,6 @@
 // Writes depth and nothing else.
-void main() {}
+#include "holes.glsl"
+
+void main() {
+    cut_holes();
+}

@@ -9,7 +9,8 @@ void main() {
     ivec2 last = textureSize(source, 0) - 1;
     vec3 sum = vec3(0.0);
     vec3 total = vec3(0.0);
-    for (int i = -9; i <= 9; ++i) {
+    int reach = int(ceil(2.2 * sigma.z));
+    for (int i = -reach; i <= reach; ++i) {
         vec3 weight = exp(-0.5 * float(i * i) / (sigma * sigma));
         sum += weight * texelFetch(source, clamp(ivec2(gl_FragCoord.xy + float(i) * direction), ivec2(0), last), 0).rgb;
         total += weight;

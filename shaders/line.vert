@@ -3,6 +3,7 @@ uniform samplerBuffer segments;  // three texels each: start and width, end, col
 uniform mat4 clip_from_view;
 uniform mat4 view_from_world;
 uniform vec2 size;
+uniform float least_lift;  // metres
 uniform float near;  // of a perspective camera; 0 for an orthographic one
 
 noperspective out vec2 place;  // pixels along and across the segment
@@ -12,7 +13,7 @@ flat out vec4 colour;
 // A tape lies on the skin, so it is brought towards the eye by more than the skin rises within its width.
 vec4 lifted(vec3 point, float width) {
     float metres_per_pixel = 2.0 * (near > 0.0 ? -point.z : 1.0) / (clip_from_view[1][1] * size.y);
-    float lift = 0.004 + (1.0 + width) * metres_per_pixel;
+    float lift = least_lift + (1.0 + width) * metres_per_pixel;
     point += near > 0.0 ? -point * min(lift / length(point), 0.5) : vec3(0.0, 0.0, lift);
     vec4 clip = clip_from_view * vec4(point, 1.0);
     return vec4(clip.xy / clip.w, clamp(clip.z / clip.w, -0.99999, 0.99999), 1.0);

@@ -4,6 +4,7 @@ in vec3 to_eye;
 in vec3 world_normal;
 in vec3 shadow_position;
 in vec2 uv;
+in vec4 tint;
 
 uniform vec3 key_direction;
 uniform vec3 fill_direction;
@@ -15,11 +16,16 @@ uniform int shadow_taps;
 uniform sampler2D picture;
 uniform vec4 colour;  // linear light, and opacity
 uniform float roughness;
+uniform float metallic;
+uniform vec3 emission;
+uniform float unlit;
 uniform float scatter;      // how far light spreads under the surface: 1 for skin
 uniform float reflectance;  // head on
 uniform float wetness;      // how plainly the lamps are mirrored
 uniform float openness;     // how much of the light that casts no shadow arrives
+uniform float back_sign;    // what a normal is multiplied by on the back of a triangle
 uniform float xray;
+uniform bool clear;      // whether it is blended over what is behind it
 uniform float coverage;  // what an opaque surface writes as alpha: 0 marks the selection
 
 out vec4 pixel;
@@ -34,10 +40,41 @@ const vec3 scatter_depth = vec3(0.36, 0.18, 0.14);  // red travels farthest in f
 #ifdef WEIGHTS
 in float weight;
 
-// Blue through green and yellow to red, as in other riggers' tools; grey where the joint has no hold.
+// Blue through teal, green and yellow to red, as in other riggers' tools; grey where the joint has no hold.
 vec3 weight_colour() {
-    vec3 ramp = clamp(vec3(4.0 * weight - 2.0, 2.0 - abs(4.0 * weight - 2.0), 2.0 - 4.0 * weight), 0.02, 0.8);
-    return mix(vec3(0.16, 0.17, 0.2), ramp, smoothstep(0.0, 0.04, weight));
+    vec3 ramp = mix(vec3(0.02, 0.06, 0.6), vec3(0.0, 0.42, 0.62), clamp(4.0 * weight, 0.0, 1.0));
+    ramp = mix(ramp, vec3(0.08, 0.6, 0.1), clamp(4.0 * weight - 1.0, 0.0, 1.0));
+    ramp = mix(ramp, vec3(0.85, 0.66, 0.02), clamp(4.0 * weight - 2.0, 0.0, 1.0));
+    ramp = mix(ramp, vec3(0.8, 0.03, 0.02), clamp(4.0 * weight - 3.0, 0.0, 1.0));
+    return mix(vec3(0.2, 0.21, 0.24), ramp, smoothstep(0.0, 0.03, weight));
+}
+#endif
+
+#ifdef MAPS
+in vec3 world_position;
+
+uniform sampler2D roughness_map;
+uniform sampler2D normal_map;
+uniform sampler2D emission_map;
+uniform float bumpy;
+uniform vec2 kept_alphas;
+uniform float blends;  // 1 if alpha multiplies the opacity
+
+// The map's right and up are the ways along the surface in which u grows and v falls. They come from the changes from
+// pixel to pixel, so they follow every deformer and need no tangents.
+vec3 bumped(vec3 normal) {
+    vec3 across = dFdx(world_position);
+    vec3 above = dFdy(world_position);
+    vec2 uv_across = dFdx(uv);
+    vec2 uv_above = dFdy(uv);
+    float side = sign(uv_across.x * uv_above.y - uv_across.y * uv_above.x);
+    vec3 right = side * (across * uv_above.y - above * uv_across.y);
+    vec3 up = side * (across * uv_above.x - above * uv_across.x);
+    right -= normal * dot(normal, right);
+    up -= normal * dot(normal, up);
+    vec3 bump = mix(vec3(0.0, 0.0, 1.0), 2.0 * texture(normal_map, uv).xyz - 1.0, bumpy);
+    return normalize(bump.x * right / max(length(right), 1e-30) + bump.y * up / max(length(up), 1e-30) +
+                     max(bump.z, 0.01) * normal);
 }
 #endif
 
@@ -81,27 +118,52 @@ vec3 diffuse(float facing) {
     return lit * smoothstep(-0.25, 0.35, lit);
 }
 
-// GGX with Kelemen's visibility term, times the cosine.
-float specular(vec3 normal, vec3 view, vec3 light) {
+// GGX with Kelemen's visibility term, times the cosine, for a surface that reflects all light.
+float specular(vec3 normal, vec3 view, vec3 light, float rough) {
     vec3 halfway = normalize(view + light);
-    float alpha = max(roughness * roughness, 0.03);
+    float alpha = max(rough * rough, 0.03);
     float cosine = dot(normal, halfway);
     float spread = alpha / (cosine * cosine * (alpha * alpha - 1.0) + 1.0);
     float glancing = max(dot(light, halfway), 0.3);
-    return reflectance * spread * spread * 0.25 / (glancing * glancing) * max(dot(normal, light), 0.0);
+    return spread * spread * 0.25 / (glancing * glancing) * max(dot(normal, light), 0.0);
+}
+
+// What metal mirrors besides the lamps: bright above, and darkest just under the horizon.
+vec3 studio(vec3 direction, float rough) {
+    float blur = 0.08 + 1.2 * rough;
+    float above = smoothstep(-blur, blur, direction.y + 0.1);
+    return mix(floor_colour * (1.3 - direction.y), sky_colour * (2.2 + 1.2 * direction.y), above);
 }
 
 void main() {
     vec3 view = normalize(to_eye);
-    vec3 normal = normalize(gl_FrontFacing ? world_normal : -world_normal);
-    float edge = 1.0 - min(abs(dot(normal, view)), 1.0);
+    vec3 normal = normalize(world_normal);
+    float rough = roughness;
+    float metal = metallic;
+    vec3 glow = emission;
+    float present = 1.0;
 #ifdef WEIGHTS
     vec3 paint = vec3(1.0);
     vec3 albedo = weight_colour();
 #else
-    vec3 paint = linear_from_srgb(texture(picture, uv).rgb);
-    vec3 albedo = colour.rgb * paint;
+    vec4 texel = texture(picture, uv);
+    vec3 paint = linear_from_srgb(texel.rgb);
+    vec3 albedo = colour.rgb * tint.rgb * paint;
 #endif
+#ifdef MAPS
+    normal = bumped(normal);
+    vec3 finish = texture(roughness_map, uv).rgb;
+    rough *= finish.g;
+    metal *= finish.b;
+    glow *= linear_from_srgb(texture(emission_map, uv).rgb);
+    float alpha = texel.a * tint.a;
+    if (alpha < kept_alphas.x || alpha >= kept_alphas.y) {
+        discard;
+    }
+    present = mix(1.0, alpha, blends);
+#endif
+    normal *= gl_FrontFacing ? 1.0 : back_sign;
+    float edge = 1.0 - min(abs(dot(normal, view)), 1.0);
 
     float visible = key_visibility();
     vec3 key = key_colour * (visible + scatter * visible * (1.0 - visible) * vec3(0.55, 0.05, -0.05));
@@ -115,23 +177,25 @@ void main() {
     // Where flesh is painted dark it is a hollow, which mirrors nothing.
     float exposed = mix(1.0, smoothstep(0.1, 0.75, paint.r), scatter);
     float sheen = reflectance * (1.0 + 9.0 * edge * edge * edge * edge);
-    vec3 gloss = key_colour * visible * specular(normal, view, key_direction) +
-                 openness * (fill_colour * specular(normal, view, fill_direction) + sheen * surroundings);
+    vec3 highlights = key_colour * visible * specular(normal, view, key_direction, rough) +
+                      openness * fill_colour * specular(normal, view, fill_direction, rough);
+    vec3 gloss = reflectance * highlights + openness * sheen * surroundings;
     vec3 mirrored = reflect(-view, normal);
     // The key's own reflection would hide under the upper lid, so it is drawn nearer to the line of sight.
     float lamps = smoothstep(0.984, 0.994, dot(mirrored, normalize(key_direction + 0.7 * view))) +
                   0.1 * smoothstep(0.975, 0.995, dot(mirrored, fill_direction));
     gloss = exposed * (gloss + wetness * lamps);
 
-    // Reflections lie on top of a clear surface, so its opacity does not dim them.
-    float opacity = colour.a * mix(1.0, 0.25 + 0.6 * edge * edge, xray);
-    vec3 matt = albedo * light;
-    vec3 shown = srgb_from_linear(tone_mapped(matt + gloss * (1.0 - xray)));
-    if (opacity < 1.0) {
-        vec3 veil = srgb_from_linear(tone_mapped(matt));
+    // Metal has no matt colour: its colour tints what it mirrors.
+    vec3 matt = albedo * mix(light, highlights + studio(mirrored, rough), metal) + glow;
+    vec3 lit = mix(tone_mapped(matt + gloss * (1.0 - xray)), min(albedo, 1.0), unlit);
+    vec3 shown = srgb_from_linear(lit);
+    if (clear) {
+        // Reflections lie on top of a clear surface, so its opacity does not dim them.
+        float opacity = colour.a * mix(1.0, 0.25 + 0.6 * edge * edge, xray);
+        vec3 veil = srgb_from_linear(mix(tone_mapped(matt), lit, unlit));
         float glare = clamp(shown.g - veil.g, 0.0, 1.0);
-        glare *= glare;
-        pixel = mix(vec4(veil, 1.0) * opacity, vec4(1.0), glare);
+        pixel = present * mix(vec4(veil, 1.0) * opacity, vec4(1.0), glare * glare);
     } else {
         pixel = vec4(shown, coverage);
     }

@@ -1,7 +1,4 @@
-// Takes what skin.vert left on the card.
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 corner_uv;
+#include "posed_vertex.glsl"
 
 uniform mat4 clip_from_world;
 uniform mat4 shadow_from_world;
@@ -9,27 +6,30 @@ uniform float shadow_offset;  // metres along the normal, so that a surface does
 uniform vec4 eye;             // a point, or for an orthographic camera the direction towards it
 
 out vec3 to_eye;
+out vec3 world_position;
 out vec3 world_normal;
 out vec3 shadow_position;
 out vec2 uv;
+out vec4 tint;
 
 #ifdef WEIGHTS
-layout(location = 3) in uvec4 first_joints;
-layout(location = 4) in uvec4 last_joints;
-layout(location = 5) in vec4 first_weights;
-layout(location = 6) in vec4 last_weights;
+layout(location = 7) in float dual_mask;
 uniform int weight_joint;
+uniform float mask_share;  // 1 to show the dual mask
 out float weight;
 #endif
 
 void main() {
-    to_eye = eye.xyz - eye.w * position;
-    world_normal = normal;
-    shadow_position = (shadow_from_world * vec4(position + shadow_offset * normal, 1.0)).xyz;
-    uv = vec2(corner_uv.x, 1.0 - corner_uv.y);
-    gl_Position = clip_from_world * vec4(position, 1.0);
+    PosedVertex vertex = posed_vertex();
+    to_eye = eye.xyz - eye.w * vertex.position;
+    world_position = vertex.position;
+    world_normal = vertex.normal;
+    shadow_position = (shadow_from_world * vec4(vertex.position + shadow_offset * vertex.normal, 1.0)).xyz;
+    uv = picture_uv();
+    tint = vertex.colour;
+    gl_Position = clip_from_world * vec4(vertex.position, 1.0);
 #ifdef WEIGHTS
     weight = dot(first_weights, vec4(equal(first_joints, uvec4(weight_joint)))) +
-             dot(last_weights, vec4(equal(last_joints, uvec4(weight_joint))));
+             dot(last_weights, vec4(equal(last_joints, uvec4(weight_joint)))) + mask_share * dual_mask;
 #endif
 }

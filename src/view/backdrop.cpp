@@ -19,12 +19,17 @@ Theme theme_of(Background background) {
     return {{0.155F, 0.165F, 0.19F}, {0.245F, 0.25F, 0.27F}, {0.75F, 0.78F, 0.85F, 0.2F}};
 }
 
+/// How far from the camera's target the grid fades out.
+float grid_radius(const Stage& stage) {
+    return std::max(2 * std::min(stage.scale, 1.0F), 0.85F * stage.camera.distance());
+}
+
 }  // namespace
 
 GLuint Backdrop::update(const Stage& stage) {
     const Camera& camera = stage.camera;
     const View view(camera.eye, camera.target, camera.up, camera.field_of_view, camera.orthographic, stage.size.width,
-                    stage.size.height, stage.settings.background, stage.settings.grid);
+                    stage.size.height, stage.settings.background, stage.settings.grid, grid_radius(stage));
     if (view != view_) {
         canvas_.draw_into(stage.size);
         draw(stage);
@@ -53,8 +58,8 @@ void Backdrop::draw(const Stage& stage) {
 
     const Theme theme = theme_of(stage.settings.background);
     const Vec3 centre = grid_from_world * camera.target;
-    const float radius = std::max(2.0F, 0.85F * camera.distance());
-    const float spacing = radius > 25 ? 1.0F : 0.2F;
+    const float radius = grid_radius(stage);
+    const float spacing = radius > 125 ? 10.0F : radius > 25 ? 1.0F : radius > 0.5F ? 0.2F : 0.01F;
     program_.use();
     program_.set("ray_origin", Mat3(grid_from_world * origin));
     program_.set("ray_direction", Mat3(grid_from_world * direction));

@@ -100,12 +100,13 @@ Camera framing(Camera camera, const Box& box, float aspect) {
     constexpr float filled = 0.9F;
     const Mat3 axes = camera.world_from_view().linear();
     const float slope = filled * std::tan(camera.field_of_view / 2);
-    float distance = 0.05F;
+    float distance = box.sizes().maxCoeff() > 1e-4F ? 0 : 0.05F;
     for (int k = 0; k < 8; ++k) {
         const Vec3 corner = axes.transpose() * (box.corner(static_cast<Box::CornerType>(k)) - box.center());
         const float reach = std::max(std::abs(corner.x()) / aspect, std::abs(corner.y()));
         distance = std::max(distance, reach / slope + (camera.orthographic ? 0 : corner.z()));
     }
+    distance = std::max(distance, 0.55F * box.sizes().norm());
     camera.target = box.center();
     camera.eye = camera.target + distance * axes.col(2);
     return camera;

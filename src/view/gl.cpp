@@ -11,8 +11,20 @@
 namespace toile::gl {
 namespace {
 
+/// GLSL has no `#include` of its own.
+std::string with_includes(std::string_view file) {
+    constexpr std::string_view directive = "#include \"";
+    std::string text(shader_source(file));
+    for (std::size_t at = text.find(directive); at != std::string::npos; at = text.find(directive, at)) {
+        const std::size_t name = at + directive.size();
+        const std::size_t end = text.find('"', name);
+        text.replace(at, end + 1 - at, shader_source(text.substr(name, end - name)));
+    }
+    return text;
+}
+
 void attach(GLuint program, GLenum stage, std::string_view file, std::string_view defines) {
-    const std::string text = fmt::format("#version 410 core\n{}\n#line 1\n{}", defines, shader_source(file));
+    const std::string text = fmt::format("#version 410 core\n{}\n#line 1\n{}", defines, with_includes(file));
     const char* start = text.c_str();
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &start, nullptr);
@@ -72,14 +84,39 @@ std::size_t Buffer::store(const void* data, std::size_t bytes, GLenum usage) {
     return bytes_ = bytes;
 }
 
-std::size_t TextureBuffer::store(const std::vector<Vec4>& texels) {
-    return buffer_.store(texels, GL_STREAM_DRAW);
-}
-
-void TextureBuffer::bind(int unit) const {
+void BufferView::bind(int unit, const Buffer& buffer) const {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_BUFFER, texture_);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffer_);
+    glTexBuffer(GL_TEXTURE_BUFFER, format_, buffer.bytes() > 0 ? GLuint{buffer} : 0);
+}
+
+std::size_t most_buffer_texels() {
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
+    return most;
+}
+
+void check_buffer_texels(std::size_t texels, std::string_view what) {
+    if (texels > most_buffer_texels()) {
+        throw Error(fmt::format("{} are too large for the graphics driver: they need {} texels, and it takes {}", what,
+                                texels, most_buffer_texels()));
+    }
+}
+
+void record_points(const Buffer& target, std::size_t count) {
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, target);
+    glEnable(GL_RASTERIZER_DISCARD);
+    glBeginTransformFeedback(GL_POINTS);
+    glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count));
+    glEndTransformFeedback();
+    glDisable(GL_RASTERIZER_DISCARD);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0);
+}
+
+void draw_elements(GLenum mode, const Buffer& indices, int instances) {
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
+    glDrawElementsInstanced(mode, static_cast<GLsizei>(indices.bytes() / sizeof(GLuint)), GL_UNSIGNED_INT, nullptr,
+                            instances);
 }
 
 void bind_texture(int unit, GLuint texture) {
@@ -175,6 +212,24 @@ void Program::set(const char* name, const Mat3& value) const {
 
 void Program::set(const char* name, const Mat4& value) const {
     glUniformMatrix4fv(glGetUniformLocation(name_, name), 1, GL_FALSE, value.data());
+}
+
+int Program::sampler(const char* name, int unit) const {
+    set(name, unit);
+    return unit;
+}
+
+const Program& Programs::use(const std::string& defines) {
+    ProgramFiles files = files_;
+    files.defines = defines;
+    Program& program = variants_.try_emplace(defines, std::move(files)).first->second;
+    program.use();
+    return program;
+}
+
+void BareVertices::record(const Buffer& target, std::size_t count) const {
+    glBindVertexArray(array_);
+    record_points(target, count);
 }
 
 void BareVertices::draw_triangles(int first, int count) const {

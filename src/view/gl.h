@@ -2,7 +2,9 @@
 
 #include <GL/glew.h>
 
+#include <map>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -47,6 +49,13 @@ public:
     std::size_t store(const std::vector<T>& items, GLenum usage = GL_STATIC_DRAW) {
         return store(items.data(), items.size() * sizeof(T), usage);
     }
+    /// Replaces the contents from item `first` on. Returns the bytes sent.
+    template <class T>
+    std::size_t write(std::size_t first, const std::vector<T>& items) {
+        glBindBuffer(GL_COPY_WRITE_BUFFER, name_);
+        glBufferSubData(GL_COPY_WRITE_BUFFER, first * sizeof(T), items.size() * sizeof(T), items.data());
+        return items.size() * sizeof(T);
+    }
 
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
     operator GLuint() const { return name_; }
@@ -56,17 +65,44 @@ private:
     std::size_t bytes_ = 0;
 };
 
+/// Shows a buffer to a shader as a `samplerBuffer` of one format.
+class BufferView {
+public:
+    explicit BufferView(GLenum format) : format_(format) {}
+    void bind(int unit, const Buffer& buffer) const;
+
+private:
+    GLenum format_;
+    Texture texture_;
+};
+
 /// An array that a shader reads as a `samplerBuffer`.
 class TextureBuffer {
 public:
+    explicit TextureBuffer(GLenum format = GL_RGBA32F) : view_(format) {}
+
     /// Returns the bytes sent.
-    std::size_t store(const std::vector<Vec4>& texels);
-    void bind(int unit) const;
+    template <class T>
+    std::size_t store(const std::vector<T>& texels, GLenum usage = GL_STREAM_DRAW) {
+        return buffer.store(texels, usage);
+    }
+    void bind(int unit) const { view_.bind(unit, buffer); }
+
+    Buffer buffer;
 
 private:
-    Buffer buffer_;
-    Texture texture_;
+    BufferView view_;
 };
+
+/// The longest `samplerBuffer` that the driver takes.
+[[nodiscard]] std::size_t most_buffer_texels();
+/// Throws Error, naming `what` needs them, if there are more.
+void check_buffer_texels(std::size_t texels, std::string_view what);
+
+/// Runs the vertex shader in use on `count` vertices, and keeps what it gives in `target`.
+void record_points(const Buffer& target, std::size_t count);
+/// Draws all of a buffer of 32-bit indices, from the bound vertex array.
+void draw_elements(GLenum mode, const Buffer& indices, int instances = 1);
 
 void bind_texture(int unit, GLuint texture);
 
@@ -96,7 +132,7 @@ void check_framebuffer(PixelSize size);
 struct ProgramFiles {
     std::string_view vertex;
     std::string_view fragment;
-    std::string_view defines;
+    std::string defines;
     std::vector<const char*> feedback;  ///< the vertex shader's outputs to record, interleaved
 };
 
@@ -119,10 +155,24 @@ public:
     void set(const char* name, const Vec4& value) const;
     void set(const char* name, const Mat3& value) const;
     void set(const char* name, const Mat4& value) const;
+    /// Makes a sampler read from `unit`, and returns that.
+    [[nodiscard]] int sampler(const char* name, int unit) const;
 
 private:
     ProgramFiles files_;
     GLuint name_ = 0;
+};
+
+/// One pair of shaders, compiled for each set of defines that is asked for.
+class Programs {
+public:
+    explicit Programs(ProgramFiles files) : files_(std::move(files)) {}
+
+    const Program& use(const std::string& defines);
+
+private:
+    ProgramFiles files_;
+    std::map<std::string, Program> variants_;
 };
 
 /// Blends premultiplied colours. The picture's alpha marks the selection: it stays, unless `mark` sets it to 0.
@@ -138,6 +188,8 @@ inline void set_enabled(GLenum capability, bool enabled) {
 class BareVertices {
 public:
     void draw_triangles(int first, int count) const;
+    /// See `record_points`.
+    void record(const Buffer& target, std::size_t count) const;
     /// For screen.vert.
     void cover_viewport() const { draw_triangles(0, 3); }
 

@@ -1,24 +1,27 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "gl.h"
-#include "toile/scene/frame.h"
-#include "toile/view/renderer.h"
+#include "geometry.h"
+#include "skinner.h"
 
 namespace toile::gl {
 
 /// The triangles, edges and UVs of a topology. Every shape of a template shares one.
 struct GpuTopology {
     GpuTopology(std::shared_ptr<const Topology> topology, UploadCounts& uploads);
-    [[nodiscard]] std::size_t bytes() const { return triangles.bytes() + edges.bytes() + uvs.bytes(); }
+    [[nodiscard]] std::size_t bytes() const {
+        return triangles.bytes() + edges.bytes() + uvs.bytes() + sources.bytes();
+    }
 
     std::shared_ptr<const Topology> source;
     std::vector<Index> mesh_vertex;  ///< of each vertex on the card, where seams are split
     Buffer triangles;
     Buffer edges;  ///< empty until they are drawn
     Buffer uvs;
+    Buffer sources;  ///< `mesh_vertex`
 };
 
 /// Weights in the order of a topology's split vertices. With no `source`, each vertex follows joint 0.
@@ -31,67 +34,46 @@ struct GpuWeights {
     Buffer influences;
 };
 
-/// Runs skin.vert, and holds the palette that it reads.
-class Skinner {
+/// One surface on the card: as it is bound, and as the vertex shader last posed it.
+class GpuMesh final : public Geometry {
 public:
-    /// Sends the drawable's matrices unless they are the ones on the card, and makes the shader ready to run.
-    void load(const Drawable& drawable, UploadCounts& uploads);
-    /// Of the drawable that was loaded last.
-    [[nodiscard]] const std::vector<Affine>& world_from_bind() const { return world_from_bind_; }
+    /// Sends the chunks of the surface's vertices, mask and colours that differ from those on the card.
+    void set_surface(const Surface& surface, std::shared_ptr<GpuWeights> weights, UploadCounts& uploads);
+    /// Deforms the surface, unless it already stands so.
+    void pose(Posing posing, Skinner& skinner, UploadCounts& uploads);
 
-private:
-    Program program_{{"skin.vert", "depth.frag", {}, {"world_position", "world_normal"}}};
-    TextureBuffer rows_;
-    std::shared_ptr<const std::vector<Affine>> palette_;
-    Affine world_from_model_ = Affine::Identity();
-    std::vector<Affine> world_from_bind_;
-};
-
-/// One shape on the card: as it is bound, and as the vertex shader last posed it.
-class GpuMesh {
-public:
-    explicit GpuMesh(std::shared_ptr<GpuWeights> weights);
-
-    /// Sends the chunks of vertices that differ from those on the card.
-    void set_shape(const ChunkedArray<Vec3>& positions, UploadCounts& uploads);
-    /// Skins the shape, unless it already stands so.
-    void pose(const Drawable& drawable, Skinner& skinner, UploadCounts& uploads);
-
-    void draw_triangles(bool two_sided) const;
+    [[nodiscard]] const Extent& extent() const override { return extent_; }
     /// The polygons' edges, without the diagonals of their triangles.
-    void draw_edges(UploadCounts& uploads) const;
+    void draw_edges(const Program& program, UploadCounts& uploads) const override;
+    /// Without the copies at its seams.
+    [[nodiscard]] Index vertex_count() const { return weights_->topology->source->vertex_count; }
     /// Of the mesh's own vertices, in the world.
-    [[nodiscard]] std::vector<Vec3> read_positions() const;
-
-    [[nodiscard]] const std::shared_ptr<GpuWeights>& weights() const { return weights_; }
-    /// Holds every posed vertex, and somewhat more.
-    [[nodiscard]] const Box& bounds() const { return bounds_; }
-    [[nodiscard]] std::size_t bytes() const { return bound_.bytes() + posed_.bytes(); }
+    [[nodiscard]] ShadedVertices read_vertices() const;
+    [[nodiscard]] std::size_t bytes() const;
 
 private:
-    struct Vertex {
-        Vec3 position;
-        Vec3 normal;
+    /// An array on the card, and a copy that tells which of its chunks are out of date.
+    template <class T>
+    struct Mirrored {
+        void update(const std::vector<T>& items, UploadCounts& uploads);
+
+        ChunkedArray<T> sent;
+        Buffer buffer;
     };
 
-    void describe(const VertexArray& array, const Buffer& vertices) const;
+    void draw(const Program& program) const override;
+    void describe_array(const VertexArray& array, const Buffer& vertices) const;
 
     std::shared_ptr<GpuWeights> weights_;
-    ChunkedArray<Vertex> sent_;
-    std::vector<Box> joint_boxes_;  ///< around what each joint moves, in the bind pose
-    Buffer bound_;
+    Mirrored<ShadedVertex> bound_;
+    Mirrored<float> mask_;
+    Mirrored<Vec4> colours_;
+    SurfaceBounds bounds_;
     Buffer posed_;
     VertexArray bound_array_;
     VertexArray posed_array_;
-
-    bool is_posed_ = false;
-    std::shared_ptr<const std::vector<Affine>> palette_;
-    Affine world_from_model_ = Affine::Identity();
-    bool mirrored_ = false;
-    Box bounds_;
+    std::optional<Posing> posing_;
+    Extent extent_;
 };
-
-/// The box around `box` after a transform.
-[[nodiscard]] Box transformed(const Box& box, const Affine& transform);
 
 }  // namespace toile::gl

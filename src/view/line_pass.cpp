@@ -26,6 +26,7 @@ void gl::LinePass::draw(const Stage& stage, std::span<const Polyline> lines, boo
     program_.set("clip_from_view", stage.projection);
     program_.set("view_from_world", stage.view_from_world.matrix());
     program_.set("size", Vec2(stage.size.width, stage.size.height));
+    program_.set("least_lift", 0.004F * stage.scale);
     program_.set("near", stage.camera.orthographic ? 0.0F : 0.02F * stage.camera.distance());
     vertices_.draw_triangles(0, static_cast<int>(2 * texels.size()));
 }

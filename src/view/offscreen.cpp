@@ -63,6 +63,11 @@ std::vector<Vec3> Offscreen::shaded_positions(const Drawable& drawable) {
     return state_->renderer->shaded_positions(drawable);
 }
 
+ShadedVertices Offscreen::shaded_vertices(const Drawable& drawable) {
+    const Current current(state_->context);
+    return state_->renderer->shaded_vertices(drawable);
+}
+
 const UploadCounts& Offscreen::uploads() const {
     return state_->renderer->uploads();
 }

@@ -23,7 +23,7 @@ Eigen::AlignedBox2f selection_area(const Stage& stage, float margin) {
     Eigen::AlignedBox2f area;
     for (const PosedSurface& surface : stage.surfaces) {
         for (int k = 0; k < 8 && stage.is_selected(surface); ++k) {
-            const Vec3 corner = surface.mesh->bounds().corner(static_cast<Box::CornerType>(k));
+            const Vec3 corner = surface.geometry->extent().bounds.corner(static_cast<Box::CornerType>(k));
             const std::optional<Vec2> pixel = project(stage.camera, stage.size, corner);
             if (!pixel) {
                 return whole;

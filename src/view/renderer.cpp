@@ -50,11 +50,20 @@ struct Renderer::State {
     gl::Backdrop backdrop;
     gl::LinePass line_pass;
 
-    std::vector<gl::PosedSurface> skin(gl::SurfaceCache& cache, std::span<const Drawable> drawables, bool smooth) {
+    void begin() {
         uploads = {};
         reset_state();
         idle.draw_into({1, 1});
-        return cache.pose(drawables, smooth, uploads);
+    }
+
+    std::vector<gl::PosedSurface> pose(const Frame& frame, const ViewSettings& settings) {
+        begin();
+        // The wire view is there to show the faces that are measured and exported.
+        const bool smooth = settings.smooth && settings.quality == Quality::full && settings.shading != Shading::wire;
+        std::vector<gl::PosedSurface> posed;
+        surfaces.pose(frame.drawables, -1, smooth, posed, uploads);
+        uploads.resident_bytes = surfaces.sweep();
+        return posed;
     }
 };
 
@@ -78,9 +87,7 @@ void Renderer::draw(const Frame& frame, const Camera& camera, const ViewSettings
     camera.validate();
     State& state = *state_;
     const bool full = settings.quality == Quality::full;
-    // The wire view is there to show the faces that are measured and exported.
-    const bool smooth = settings.smooth && full && settings.shading != Shading::wire;
-    const gl::Stage stage(state.skin(state.surfaces, frame.drawables, smooth), camera, settings, target.size);
+    const gl::Stage stage(state.pose(frame, settings), camera, settings, target.size);
     state.key_shadow.update(stage);
     state.floor_shadow.update(stage);
 
@@ -106,9 +113,16 @@ void Renderer::draw(const Frame& frame, const Camera& camera, const ViewSettings
 }
 
 std::vector<Vec3> Renderer::shaded_positions(const Drawable& drawable) {
-    const auto posed = state_->skin(state_->read_back, {&drawable, 1}, false);
+    return shaded_vertices(drawable).positions;
+}
+
+ShadedVertices Renderer::shaded_vertices(const Drawable& drawable) {
+    state_->begin();
+    std::vector<gl::PosedSurface> posed;
+    state_->read_back.pose({&drawable, 1}, -1, false, posed, state_->uploads);
+    state_->uploads.resident_bytes = state_->read_back.sweep();
     unbind();
-    return posed.empty() ? std::vector<Vec3>() : posed.front().mesh->read_positions();
+    return posed.empty() ? ShadedVertices() : dynamic_cast<const gl::GpuMesh&>(*posed[0].geometry).read_vertices();
 }
 
 const UploadCounts& Renderer::uploads() const {

@@ -1,27 +1,41 @@
 #include "shadows.h"
 
+#include <algorithm>
 #include <cmath>
+#include <string>
+#include <vector>
 
 namespace toile::gl {
 namespace {
 
 /// Hairs are finer than a texel, and eyes and teeth lie inside the skin.
 bool casts_shadow(const Material& material) {
-    return material.opacity > 0.5F && (material.finish == Finish::plain || material.finish == Finish::skin);
+    return material.opacity > 0.5F && material.finish != Finish::hair && material.finish != Finish::eye &&
+           material.finish != Finish::mouth;
 }
 
 bool has_shadows(const Stage& stage) {
     return stage.settings.shadows && !stage.bounds.isEmpty();
 }
 
-void draw_casters(const Stage& stage, Program& program, const Affine& map_from_world) {
-    program.use();
+void draw_casters(const Stage& stage, std::span<const PosedSurface> surfaces, Programs& programs,
+                  const Affine& map_from_world) {
     const Affine clip_from_world = Eigen::Translation3f(-Vec3::Ones()) * Eigen::Scaling(2.0F) * map_from_world;
-    program.set("clip_from_world", clip_from_world.matrix());
-    for (const PosedSurface& surface : stage.surfaces) {
-        if (casts_shadow(surface.material())) {
-            surface.mesh->draw_triangles(surface.material().two_sided);
+    for (const PosedSurface& surface : surfaces) {
+        const Material& material = *surface.material;
+        if (!casts_shadow(material)) {
+            continue;
         }
+        const bool has_holes = material.alpha != Alpha::ignore;
+        const Program& program = programs.use(surface.geometry->defines() + std::string(has_holes ? maps_define : ""));
+        program.set("clip_from_world", clip_from_world.matrix());
+        program.set("scale", stage.scale);
+        if (has_holes) {
+            bind_texture(0, surface.textures->colour->name);
+            program.set("least_alpha",
+                        (material.alpha == Alpha::cut ? material.alpha_cutoff : 0.5F) / material.opacity);
+        }
+        surface.geometry->draw_triangles(program, material.two_sided);
     }
 }
 
@@ -34,8 +48,8 @@ struct MapLayout {
 
 /// Texels are `finest` metres wide, or coarser by a power of two where a side would pass `most` of them. They keep
 /// their places in the world, so that shadows do not crawl as a figure moves. `border` is in texels.
-MapLayout lay_out(const Stage& stage, const Affine& lamp_from_world, float finest, int most, int border) {
-    const Box box = transformed(stage.bounds, lamp_from_world);
+MapLayout lay_out(const Box& bounds, const Affine& lamp_from_world, float finest, int most, int border) {
+    const Box box = transformed(bounds, lamp_from_world);
     const float excess = box.sizes().head<2>().maxCoeff() / (finest * most);
     const float texel = finest * std::exp2(std::ceil(std::log2(std::max(excess, 1.0F))));
     // Sizes go in steps, so that the texture is seldom made again.
@@ -56,8 +70,14 @@ void KeyShadow::update(const Stage& stage) {
     }
     const Camera lamp{.eye = Vec3::Zero(), .target = -stage.lamps.key};
     const Affine lamp_from_world = Eigen::Scaling(1.0F, 1.0F, -1.0F) * lamp.world_from_view().inverse(Eigen::Isometry);
-    const MapLayout layout = stage.is_draft() ? lay_out(stage, lamp_from_world, 0.006F, 1024, 4)
-                                              : lay_out(stage, lamp_from_world, 0.0025F, 2048, 4);
+    std::vector<PosedSurface> casters = stage.surfaces;
+    std::erase_if(casters, [](const PosedSurface& surface) { return !surface.near; });
+    Box bounds(casters.empty() ? stage.bounds : Box());
+    for (const PosedSurface& surface : casters) {
+        bounds.extend(surface.geometry->extent().bounds);
+    }
+    const MapLayout layout = stage.is_draft() ? lay_out(bounds, lamp_from_world, 0.006F * stage.scale, 1024, 4)
+                                              : lay_out(bounds, lamp_from_world, 0.0025F * stage.scale, 2048, 4);
     map_from_world_ = layout.map_from_world;
     texel_ = layout.texel;
     radius_ = (stage.is_draft() ? 1.3F : 3.0F) * Vec2(1.0F / layout.size.width, 1.0F / layout.size.height);
@@ -67,7 +87,7 @@ void KeyShadow::update(const Stage& stage) {
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(stage.is_draft() ? 1.5F : 2.5F, 4);
-    draw_casters(stage, program_, map_from_world_);
+    draw_casters(stage, casters, programs_, map_from_world_);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_DEPTH_TEST);
 }
@@ -90,7 +110,8 @@ void FloorShadow::update(const Stage& stage) {
     const Vec3 slant = 0.45F * stage.lamps.key;
     Affine lamp_from_world = Affine::Identity();
     lamp_from_world.linear() << 1, -slant.x(), 0, 0, -slant.z(), 1, 0, 1, 0;
-    const MapLayout layout = lay_out(stage, lamp_from_world, 0.02F, 512, 12);
+    const MapLayout layout =
+        lay_out(stage.bounds, lamp_from_world, 0.02F * stage.scale, stage.is_draft() ? 1024 : 2048, 12);
     const float floor_level = layout.map_from_world.translation().z();
     world_from_map_ = layout.map_from_world.inverse() * Eigen::Translation3f(0, 0, floor_level);
 
@@ -99,11 +120,11 @@ void FloorShadow::update(const Stage& stage) {
     glClear(GL_COLOR_BUFFER_BIT);
     glEnable(GL_BLEND);
     glBlendEquation(GL_MAX);
-    draw_casters(stage, footprint_, layout.map_from_world);
+    draw_casters(stage, stage.surfaces, footprint_, layout.map_from_world);
     glBlendEquation(GL_FUNC_ADD);
     glDisable(GL_BLEND);
-    blur(map_, scratch_, layout.size, Vec2::UnitX(), layout.texel);
-    blur(scratch_, map_, layout.size, Vec2::UnitY(), layout.texel);
+    blur(map_, scratch_, layout.size, Vec2::UnitX(), layout.texel / stage.scale);
+    blur(scratch_, map_, layout.size, Vec2::UnitY(), layout.texel / stage.scale);
 }
 
 void FloorShadow::blur(const Canvas& source, Canvas& target, PixelSize size, const Vec2& direction, float texel) {

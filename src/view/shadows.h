@@ -13,7 +13,7 @@ public:
     void apply(const Program& program, int unit) const;
 
 private:
-    Program program_{{"position.vert", "depth.frag"}};
+    Programs programs_{{"position.vert", "depth.frag"}};
     Canvas map_{Canvas::Holds::depth};
     Affine map_from_world_ = Affine::Identity();
     float texel_ = 0;  ///< metres
@@ -32,7 +32,7 @@ public:
 private:
     void blur(const Canvas& source, Canvas& target, PixelSize size, const Vec2& direction, float texel);
 
-    Program footprint_{{"position.vert", "footprint.frag"}};
+    Programs footprint_{{"position.vert", "footprint.frag"}};
     Program blur_{{"screen.vert", "footprint_blur.frag"}};
     Program floor_{{"floor_shadow.vert", "floor_shadow.frag"}};
     Canvas map_{Canvas::Holds::colour};

@@ -29,12 +29,19 @@ Stage::Stage(std::vector<PosedSurface> posed, const Camera& seen_by, const ViewS
       world_from_view(camera.world_from_view()),
       view_from_world(world_from_view.inverse(Eigen::Isometry)),
       lamps(place_lamps(world_from_view.linear())) {
+    float largest = 0;
     for (const PosedSurface& surface : surfaces) {
-        bounds.extend(surface.mesh->bounds());
+        bounds.extend(surface.geometry->extent().bounds);
+        largest = std::max(largest, surface.geometry->extent().size);
+    }
+    if (largest > 0) {
+        // A figure may be made of many small surfaces. Bounds are loose, so only half their height counts.
+        largest = std::max(largest, bounds.sizes().y() / 2);
+        scale = largest / std::clamp(largest, 1.2F, 2.5F);
     }
     // Depth is spent on the surfaces alone: lines are clamped into its range, and the floor has none.
     const Box seen = transformed(bounds.isEmpty() ? Box(camera.target) : bounds, view_from_world);
-    const float margin = 0.05F + 0.05F * seen.sizes().z();
+    const float margin = 0.05F * scale + 0.05F * seen.sizes().z();
     float near = -seen.max().z() - margin;
     if (!camera.orthographic) {
         near = std::max(near, 0.02F * camera.distance());
@@ -43,7 +50,7 @@ Stage::Stage(std::vector<PosedSurface> posed, const Camera& seen_by, const ViewS
 }
 
 bool Stage::is_selected(const PosedSurface& surface) const {
-    return std::ranges::count(settings.selected, surface.drawable->object) > 0;
+    return std::ranges::count(settings.selected, surface.object) > 0;
 }
 
 }  // namespace toile::gl

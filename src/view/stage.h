@@ -25,7 +25,8 @@ struct Stage {
     const Camera& camera;
     const ViewSettings& settings;
     PixelSize size;
-    Box bounds;  ///< of the surfaces
+    Box bounds;       ///< of the surfaces
+    float scale = 1;  ///< of what is shown: 1 for people, and for whatever is about as large
     Affine world_from_view;
     Affine view_from_world;
     Mat4 projection;

@@ -1,101 +1,95 @@
 #include "surface_cache.h"
 
-#include "toile/image/image.h"
+#include "toile/skin/smoothed.h"
 
 namespace toile::gl {
 namespace {
 
-/// What `entry` refers to, made from `arguments` if nothing else still holds it.
-template <class Resource>
-std::shared_ptr<Resource> shared(std::weak_ptr<Resource>& entry, auto&&... arguments) {
-    std::shared_ptr<Resource> resource = entry.lock();
-    if (!resource) {
-        resource = std::make_shared<Resource>(arguments...);
-        entry = resource;
-    }
-    return resource;
+/// What a GpuMesh holds of a drawable.
+Surface vertices_of(const Drawable& drawable) {
+    const Surface& surface = drawable.surface;
+    return {.mesh = surface.mesh,
+            .weights = drawable.deformation.palette ? surface.weights : nullptr,
+            .normals = surface.normals,
+            .colours = surface.colours,
+            .dual_mask = surface.dual_mask};
 }
 
-/// Drops the entries that nothing holds, and returns the bytes of the others.
-std::size_t sweep_shared(auto& entries) {
-    std::erase_if(entries, [](const auto& entry) { return entry.second.expired(); });
-    std::size_t bytes = 0;
-    for (const auto& entry : entries) {
-        bytes += entry.second.lock()->bytes();
-    }
-    return bytes;
+bool same_vertices(const Surface& a, const Surface& b) {
+    return a.mesh.topology == b.mesh.topology && a.mesh.positions.chunks() == b.mesh.positions.chunks() &&
+           a.weights == b.weights && a.normals.chunks() == b.normals.chunks() &&
+           a.colours.chunks() == b.colours.chunks() && a.dual_mask.chunks() == b.dual_mask.chunks();
 }
 
 }  // namespace
 
-GpuTexture::GpuTexture(std::shared_ptr<const toile::Texture> texture, UploadCounts& uploads)
-    : source(std::move(texture)) {
-    Image image(1, 1);
-    if (source) {
-        image = decode_image(source->encoded.view());
-    } else {
-        std::ranges::fill(image.rgba, 255);
-    }
-    // The shader decodes sRGB itself: a software renderer filters plain bytes much faster.
-    bind_texture(0, name);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image.width, image.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 image.rgba.data());
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    uploads.texture_bytes += image.rgba.size();
-    size = image.rgba.size() * 4 / 3;
-}
-
-std::vector<PosedSurface> SurfaceCache::pose(std::span<const Drawable> drawables, bool smooth, UploadCounts& uploads) {
-    std::vector<PosedSurface> posed;
+void SurfaceCache::pose(std::span<const Drawable> drawables, int member, bool smooth, std::vector<PosedSurface>& posed,
+                        UploadCounts& uploads) {
     std::map<ObjectId, int> counts;
     for (const Drawable& drawable : drawables) {
         const Surface& surface = drawable.surface;
         if (!surface.mesh.topology || surface.mesh.topology->face_count() == 0) {
             continue;
         }
-        Slot& slot = slots_[{drawable.object, counts[drawable.object]++}];
+        Slot& slot = slots_[{drawable.object, member, counts[drawable.object]++}];
+        slot.in_use = true;
         const bool subdivided = smooth && surface.smooth;
         Level& level = subdivided ? slot.smooth : slot.plain;
-        if (Level& other = subdivided ? slot.plain : slot.smooth; other.source.topology != surface.mesh.topology) {
+        if (Level& other = subdivided ? slot.plain : slot.smooth; other.source.mesh.topology != surface.mesh.topology) {
             other = {};
         }
         refresh(level, drawable, subdivided, uploads);
-        level.mesh->pose(drawable, skinner_, uploads);
-        slot.texture = shared(textures_[surface.material.texture.get()], surface.material.texture, uploads);
-        posed.push_back({&drawable, level.mesh.get(), slot.texture->name});
+        level.mesh->pose(posing_of(drawable, subdivided, level.mesh->vertex_count(), uploads), skinner_, uploads);
+        slot.textures = textures.of(surface.material, uploads);
+        posed.push_back({drawable.object, &surface.material, &slot.textures, level.mesh.get(),
+                         member < 0 && level.source.weights != nullptr});
     }
-    std::erase_if(slots_, [&](const auto& slot) { return slot.first.second >= counts[slot.first.first]; });
-    uploads.resident_bytes = sweep();
-    return posed;
 }
 
 void SurfaceCache::refresh(Level& level, const Drawable& drawable, bool smooth, UploadCounts& uploads) {
-    const Mesh& mesh = drawable.surface.mesh;
-    const auto weights = drawable.deformation.palette ? drawable.surface.weights : nullptr;
-    if (level.source.topology == mesh.topology && level.source_weights == weights &&
-        level.source.positions.chunks() == mesh.positions.chunks()) {
+    Surface source = vertices_of(drawable);
+    if (same_vertices(level.source, source)) {
         return;
     }
-
-    Surface shown{.mesh = mesh, .weights = weights};
-    if (smooth) {
-        shown = smoothed(shown);
-    }
+    const Surface shown = smooth ? smoothed(source) : source;
     const Topology* key = shown.mesh.topology.get();
-    const auto topology = shared(topologies_[key], shown.mesh.topology, uploads);
-    const auto influences = shared(weights_[{key, shown.weights.get()}], shown.weights, topology, uploads);
-    if (!level.mesh || level.mesh->weights() != influences) {
-        level.mesh = std::make_unique<GpuMesh>(influences);
+    const auto topology =
+        topologies_.get(key, [&] { return std::make_shared<GpuTopology>(shown.mesh.topology, uploads); });
+    const auto weights = weights_.get({key, shown.weights.get()},
+                                      [&] { return std::make_shared<GpuWeights>(shown.weights, topology, uploads); });
+    if (!level.mesh) {
+        level.mesh = std::make_unique<GpuMesh>();
     }
-    level.mesh->set_shape(shown.mesh.positions, uploads);
-    level.source = mesh;
-    level.source_weights = weights;
+    level.mesh->set_surface(shown, weights, uploads);
+    level.source = std::move(source);
+}
+
+Posing SurfaceCache::posing_of(const Drawable& drawable, bool smooth, Index vertex_count, UploadCounts& uploads) {
+    const Deformation& deformation = drawable.deformation;
+    const auto& topology = drawable.surface.mesh.topology;
+    Posing posing{.world_from_model = drawable.world_from_model.matrix()};
+    if (drawable.surface.weights && deformation.palette) {
+        posing.palette = deformation.palette;
+        posing.duals = deformation.duals;
+    }
+    for (const MorphLayer& layer : deformation.layers) {
+        if (!layer.morphs) {
+            continue;
+        }
+        const auto morphs = smooth ? smoothed_morphs(topology, layer.morphs) : layer.morphs;
+        posing.layers.push_back({morphs_.get({morphs.get(), vertex_count},
+                                             [&] { return skinner_.morphs.add(morphs, vertex_count, uploads); }),
+                                 layer.weights});
+    }
+    return posing;
 }
 
 std::size_t SurfaceCache::sweep() {
-    std::size_t bytes = sweep_shared(weights_) + sweep_shared(topologies_) + sweep_shared(textures_);
-    for (const auto& [place, slot] : slots_) {
+    std::erase_if(slots_, [](const auto& slot) { return !slot.second.in_use; });
+    skinner_.morphs.sweep();
+    std::size_t bytes = weights_.sweep() + topologies_.sweep() + morphs_.sweep() + textures.sweep();
+    for (auto& [place, slot] : slots_) {
+        slot.in_use = false;
         for (const Level* level : {&slot.plain, &slot.smooth}) {
             bytes += level->mesh ? level->mesh->bytes() : 0;
         }

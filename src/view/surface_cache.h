@@ -1,46 +1,43 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <memory>
 #include <span>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "gpu_mesh.h"
+#include "gpu_texture.h"
 
 namespace toile::gl {
 
-/// A picture on the card, with its smaller copies.
-struct GpuTexture {
-    /// With no `texture`, plain white.
-    GpuTexture(std::shared_ptr<const toile::Texture> texture, UploadCounts& uploads);
-    [[nodiscard]] std::size_t bytes() const { return size; }
-
-    std::shared_ptr<const toile::Texture> source;
-    Texture name;
-    std::size_t size = 0;
-};
-
-/// A drawable, skinned and ready to draw until the cache is next used.
+/// Something posed, and ready to draw until the cache that gave it is next used.
 struct PosedSurface {
-    const Drawable* drawable;
-    const GpuMesh* mesh;
-    GLuint texture;
-
-    [[nodiscard]] const Material& material() const { return drawable->surface.material; }
+    ObjectId object = 0;
+    const Material* material = nullptr;
+    const MaterialTextures* textures = nullptr;
+    const Geometry* geometry = nullptr;
+    bool shows_weights = false;  ///< whether it has any that can be painted
+    bool in_picture = true;      ///< or else it only casts shadows into it
+    bool near = true;            ///< whether it is worth a place in the key light's shadow map
 };
 
 /// Keeps the surfaces of the last frame on the card. A scene's parts never change, so pointers tell what is new.
 class SurfaceCache {
 public:
-    /// Uploads what is new, skins what has moved, and frees what these drawables do not use. Some framebuffer must be
-    /// bound. Surfaces with no face are left out.
-    std::vector<PosedSurface> pose(std::span<const Drawable> drawables, bool smooth, UploadCounts& uploads);
+    /// Uploads what is new, and deforms what has moved. Some framebuffer must be bound. Surfaces with no face are left
+    /// out. The members of a crowd are told apart by their number.
+    void pose(std::span<const Drawable> drawables, int member, bool smooth, std::vector<PosedSurface>& posed,
+              UploadCounts& uploads);
+    /// Frees what was not posed since the last sweep, and returns the bytes of the rest.
+    std::size_t sweep();
+
+    TextureCache textures;
 
 private:
     struct Level {
-        Mesh source;
-        std::shared_ptr<const Weights> source_weights;
+        Surface source;
         std::unique_ptr<GpuMesh> mesh;
     };
 
@@ -48,16 +45,17 @@ private:
     struct Slot {
         Level plain;
         Level smooth;
-        std::shared_ptr<GpuTexture> texture;
+        MaterialTextures textures;
+        bool in_use = false;
     };
 
     void refresh(Level& level, const Drawable& drawable, bool smooth, UploadCounts& uploads);
-    std::size_t sweep();
+    [[nodiscard]] Posing posing_of(const Drawable& drawable, bool smooth, Index vertex_count, UploadCounts& uploads);
 
-    std::map<std::pair<ObjectId, int>, Slot> slots_;
-    std::map<const Topology*, std::weak_ptr<GpuTopology>> topologies_;
-    std::map<std::pair<const Topology*, const Weights*>, std::weak_ptr<GpuWeights>> weights_;
-    std::map<const toile::Texture*, std::weak_ptr<GpuTexture>> textures_;
+    std::map<std::tuple<ObjectId, int, int>, Slot> slots_;
+    SharedResources<const Topology*, GpuTopology> topologies_;
+    SharedResources<std::pair<const Topology*, const Weights*>, GpuWeights> weights_;
+    SharedResources<std::pair<const Morphs*, Index>, GpuMorphs> morphs_;
     Skinner skinner_;
 };
 

@@ -1,6 +1,9 @@
 #include "surface_pass.h"
 
 #include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
 
 namespace toile::gl {
 namespace {
@@ -33,77 +36,128 @@ Response response_of(const Material& material) {
     return {};
 }
 
-bool is_clear(const Stage& stage, const PosedSurface& surface) {
-    return stage.settings.shading == Shading::xray || surface.material().opacity < 1;
+/// Files call whole figures blended for the sake of a few wisps of hair. What is all but opaque is drawn as opaque, so
+/// that it hides what is behind it.
+constexpr float solid_alpha = 0.98F;
+
+bool has_opaque_part(const Stage& stage, const Material& material) {
+    return stage.settings.shading != Shading::xray && (material.opacity == 1 || material.alpha == Alpha::cut);
 }
 
-bool shows_weights(const Stage& stage, const PosedSurface& surface) {
-    return surface.mesh->weights()->source && (stage.settings.selected.empty() || stage.is_selected(surface));
+bool has_clear_part(const Stage& stage, const Material& material) {
+    return !has_opaque_part(stage, material) ||
+           (material.alpha == Alpha::blend && stage.settings.shading != Shading::weights);
 }
 
-std::vector<PosedSurface> surfaces_that_are(bool clear, const Stage& stage) {
-    std::vector<PosedSurface> chosen = stage.surfaces;
-    std::erase_if(chosen, [&](const PosedSurface& surface) { return is_clear(stage, surface) != clear; });
-    return chosen;
+/// The alphas, from the first up to the second, that are drawn in one of the two passes.
+Vec2 kept_alphas(const Stage& stage, const Material& material, bool clear) {
+    if (material.alpha == Alpha::cut) {
+        return {material.alpha_cutoff / std::max(material.opacity, 1e-6F), 2};
+    }
+    if (material.alpha == Alpha::blend && has_opaque_part(stage, material)) {
+        return clear ? Vec2(0.004F, solid_alpha) : Vec2(solid_alpha, 2);
+    }
+    return {-1, 2};
+}
+
+/// Most surfaces need only one texture, and a software renderer is much faster with a shader that knows it.
+bool needs_maps(const Material& material) {
+    return material.alpha != Alpha::ignore || material.roughness_texture || material.normal_texture ||
+           material.emission_texture;
+}
+
+void set_lighting(const Program& program, const Stage& stage, const KeyShadow& shadow) {
+    program.set("clip_from_world", stage.clip_from_world());
+    program.set("eye", Vec4(stage.world_from_view.matrix().col(stage.camera.orthographic ? 2 : 3)));
+    program.set("key_direction", stage.lamps.key);
+    program.set("fill_direction", stage.lamps.fill);
+    program.set("rim_direction", stage.lamps.rim);
+    program.set("xray", stage.settings.shading == Shading::xray ? 1.0F : 0.0F);
+    shadow.apply(program, 1);
+}
+
+void set_material(const Program& program, const Material& material, const MaterialTextures& textures) {
+    const Response response = response_of(material);
+    bind_texture(0, textures.colour->name);
+    program.set("colour", Vec4(material.colour.x(), material.colour.y(), material.colour.z(),
+                               material.alpha == Alpha::cut ? 1 : material.opacity));
+    program.set("roughness", material.roughness);
+    program.set("metallic", material.metallic);
+    program.set("emission", material.emission);
+    program.set("unlit", material.finish == Finish::unlit ? 1.0F : 0.0F);
+    program.set("scatter", response.scatter);
+    program.set("reflectance", response.reflectance);
+    program.set("wetness", response.wetness);
+    program.set("openness", response.openness);
+    if (needs_maps(material)) {
+        bind_texture(program.sampler("roughness_map", 2), textures.roughness->name);
+        bind_texture(program.sampler("normal_map", 3), textures.normal->name);
+        bind_texture(program.sampler("emission_map", 4), textures.emission->name);
+        program.set("bumpy", material.normal_texture ? 1.0F : 0.0F);
+    }
 }
 
 }  // namespace
 
-void SurfacePass::draw(const Stage& stage, const KeyShadow& shadow, std::span<const PosedSurface> surfaces) {
-    const Camera& camera = stage.camera;
-    const Shading shading = stage.settings.shading;
-    Program& program = shading == Shading::weights ? weights_ : painted_;
-    program.use();
-    program.set("clip_from_world", stage.clip_from_world());
-    program.set("eye", Vec4(stage.world_from_view.matrix().col(camera.orthographic ? 2 : 3)));
-    program.set("key_direction", stage.lamps.key);
-    program.set("fill_direction", stage.lamps.fill);
-    program.set("rim_direction", stage.lamps.rim);
-    program.set("xray", shading == Shading::xray ? 1.0F : 0.0F);
-    shadow.apply(program, 1);
-
-    for (const PosedSurface& surface : surfaces) {
-        const Material& material = surface.material();
-        const Response response = shading == Shading::weights ? Response{} : response_of(material);
-        bind_texture(0, surface.texture);
-        program.set("colour", Vec4(material.colour.x(), material.colour.y(), material.colour.z(), material.opacity));
-        program.set("roughness", material.roughness);
-        program.set("scatter", response.scatter);
-        program.set("reflectance", response.reflectance);
-        program.set("wetness", response.wetness);
-        program.set("openness", response.openness);
-        program.set("coverage", stage.is_selected(surface) ? 0.0F : 1.0F);
-        program.set("weight_joint", shows_weights(stage, surface) ? stage.settings.weight_joint : -1);
-        surface.mesh->draw_triangles(material.two_sided);
+void SurfacePass::draw(const Stage& stage, const KeyShadow& shadow, const PosedSurface& surface, bool clear) {
+    const ViewSettings& settings = stage.settings;
+    const Material& material = *surface.material;
+    const bool weights = settings.shading == Shading::weights;
+    const std::string variant = weights ? "#define WEIGHTS\n" : needs_maps(material) ? maps_define : "";
+    const Program& program = programs_.use(variant + surface.geometry->defines());
+    if (std::exchange(lit_, &program) != &program) {
+        set_lighting(program, stage, shadow);
     }
+
+    if (weights) {
+        const bool shown = surface.shows_weights && (settings.selected.empty() || stage.is_selected(surface));
+        set_material(program, {.opacity = material.opacity, .roughness = 0.7F}, *surface.textures);
+        program.set("weight_joint", shown && !settings.dual_mask ? settings.weight_joint : -1);
+        program.set("mask_share", shown && settings.dual_mask ? 1.0F : 0.0F);
+    } else {
+        set_material(program, material, *surface.textures);
+        program.set("kept_alphas", kept_alphas(stage, material, clear));
+        program.set("blends", clear && material.alpha == Alpha::blend ? 1.0F : 0.0F);
+    }
+    program.set("clear", clear ? 1 : 0);
+    program.set("coverage", stage.is_selected(surface) ? 0.0F : 1.0F);
+    // Where only some joints mirror a surface, the order of a triangle's corners does not tell which side is seen.
+    program.set("back_sign", surface.geometry->extent().winding == Winding::mixed ? 1.0F : -1.0F);
+    surface.geometry->draw_triangles(program, material.two_sided);
 }
 
 void SurfacePass::draw_opaque(const Stage& stage, const KeyShadow& shadow) {
+    lit_ = nullptr;
     set_enabled(GL_POLYGON_OFFSET_FILL, stage.settings.shading == Shading::wire);
     glPolygonOffset(1.5F, 2);
-    draw(stage, shadow, surfaces_that_are(false, stage));
+    for (const PosedSurface& surface : stage.surfaces) {
+        if (surface.in_picture && has_opaque_part(stage, *surface.material)) {
+            draw(stage, shadow, surface, false);
+        }
+    }
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
 void SurfacePass::draw_clear(const Stage& stage, const KeyShadow& shadow, UploadCounts& uploads) {
-    std::vector<PosedSurface> surfaces = surfaces_that_are(true, stage);
+    std::vector<PosedSurface> surfaces = stage.surfaces;
+    std::erase_if(surfaces, [&](const PosedSurface& surface) {
+        return !surface.in_picture || !has_clear_part(stage, *surface.material);
+    });
     std::ranges::stable_sort(surfaces, {}, [&](const PosedSurface& surface) {
-        return (stage.view_from_world * surface.mesh->bounds().center()).z();
+        return (stage.view_from_world * surface.geometry->extent().bounds.center()).z();
     });
     for (const PosedSurface& surface : surfaces) {
         blend_over(stage.is_selected(surface));
-        draw(stage, shadow, {&surface, 1});
+        draw(stage, shadow, surface, true);
     }
     blend_over();
 
-    if (stage.settings.shading == Shading::wire) {
-        edges_.use();
-        edges_.set("clip_from_world", stage.clip_from_world());
-        edges_.set("colour", Vec4(0.05F, 0.05F, 0.08F, 0.5F));
-        for (const PosedSurface& surface : stage.surfaces) {
-            if (surface.material().finish != Finish::hair) {
-                surface.mesh->draw_edges(uploads);
-            }
+    for (const PosedSurface& surface : stage.surfaces) {
+        if (stage.settings.shading == Shading::wire && surface.in_picture && surface.material->finish != Finish::hair) {
+            const Program& program = edges_.use(surface.geometry->defines());
+            program.set("clip_from_world", stage.clip_from_world());
+            program.set("colour", Vec4(0.05F, 0.05F, 0.08F, 0.5F));
+            surface.geometry->draw_edges(program, uploads);
         }
     }
 }

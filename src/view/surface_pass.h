@@ -13,11 +13,11 @@ public:
     void draw_clear(const Stage& stage, const KeyShadow& shadow, UploadCounts& uploads);
 
 private:
-    void draw(const Stage& stage, const KeyShadow& shadow, std::span<const PosedSurface> surfaces);
+    void draw(const Stage& stage, const KeyShadow& shadow, const PosedSurface& surface, bool clear);
 
-    Program painted_{{"surface.vert", "surface.frag"}};
-    Program weights_{{"surface.vert", "surface.frag", "#define WEIGHTS"}};
-    Program edges_{{"position.vert", "edge.frag"}};
+    Programs programs_{{"surface.vert", "surface.frag"}};
+    Programs edges_{{"position.vert", "edge.frag"}};
+    const Program* lit_ = nullptr;  ///< the program that this pass last gave its camera and lamps
 };
 
 }  // namespace toile::gl

@@ -29,6 +29,26 @@ protected:
         return Eigen::Vector3i(pixel[0], pixel[1], pixel[2]).cast<float>();
     }
 
+    /// A square of side 1 in the ball's place that faces the camera, with UVs from 0 to `uv_end`.
+    void show_square(float uv_end = 1) {
+        Topology square;
+        square.add_face(std::array<Index, 4>{0, 1, 2, 3},
+                        std::array{Vec2(0, 0), Vec2(uv_end, 0), Vec2(uv_end, uv_end), Vec2(0, uv_end)});
+        const std::vector<Vec3> corners{{-0.5F, 0.5F, 0}, {0.5F, 0.5F, 0}, {0.5F, 1.5F, 0}, {-0.5F, 1.5F, 0}};
+        frame.drawables[0].surface.mesh = {std::make_shared<const Topology>(square), ChunkedArray<Vec3>(corners)};
+    }
+
+    /// A picture of two halves, side by side.
+    static std::shared_ptr<const Texture> halves(std::array<std::uint8_t, 4> left, std::array<std::uint8_t, 4> right,
+                                                 Wrap wrap = Wrap::clamp, bool blocky = true) {
+        Image picture(2, 1);
+        std::ranges::copy(left, picture.pixel(0, 0));
+        std::ranges::copy(right, picture.pixel(1, 0));
+        return std::make_shared<const Texture>(Texture{"", Blob::of(encode_png(picture)), wrap, wrap, blocky});
+    }
+
+    [[nodiscard]] Vec3 across(float x) const { return at({x, 1, 0}); }
+
     [[nodiscard]] int count(auto&& matches) const {
         int total = 0;
         for (std::size_t i = 0; i < image.rgba.size(); i += 4) {
@@ -84,6 +104,113 @@ TEST_F(Picture, TheTopOfATextureIsAtTheTopOfItsUvs) {
     render();
     EXPECT_GT(at({0, 1.25F, 0}).y(), at({0, 1.25F, 0}).z() + 100);
     EXPECT_GT(at({0, 0.75F, 0}).z(), at({0, 0.75F, 0}).y() + 100);
+}
+
+TEST_F(Picture, AnUnlitSurfaceShowsTheProductOfItsColours) {
+    material() = {.colour = {0.5F, 1, 0.2F}, .finish = Finish::unlit};
+    frame.drawables[0].surface.colours.assign(
+        std::vector(frame.drawables[0].surface.mesh.positions.size(), Vec4(1, 0.3F, 1, 1)));
+    render();
+    for (const float x : {-0.4F, 0.0F, 0.4F}) {
+        EXPECT_LT((across(x) - 255 * srgb_from_linear({0.5F, 0.3F, 0.2F})).norm(), 3);
+    }
+}
+
+TEST_F(Picture, TexturesWrapAndBlurAsTheySay) {
+    show_square(2);
+    material() = {.colour = Vec3::Ones(), .finish = Finish::unlit};
+    const auto reds = [&](Wrap wrap, bool blocky = true) {
+        material().texture = halves({255, 0, 0, 255}, {0, 0, 0, 255}, wrap, blocky);
+        render();
+        return Vec3(across(-0.28F).x(), across(0.125F).x(), across(0.375F).x());
+    };
+    EXPECT_LT((reds(Wrap::repeat) - Vec3(255, 255, 0)).norm(), 3);
+    EXPECT_LT((reds(Wrap::clamp) - Vec3(255, 0, 0)).norm(), 3);
+    EXPECT_LT((reds(Wrap::mirror) - Vec3(255, 0, 255)).norm(), 3);
+    EXPECT_NEAR(reds(Wrap::clamp, false).x(), 0.62 * 255, 15);
+}
+
+TEST_F(Picture, AlphaIsIgnoredOrCutsOrBlends) {
+    frame.drawables.push_back(ball({0, 1, -2}, 1.5F));
+    frame.drawables[1].surface.material = {.colour = Vec3::Zero(), .finish = Finish::unlit};
+    show_square();
+    material() = {
+        .colour = Vec3::Ones(), .texture = halves({255, 0, 0, 255}, {255, 0, 0, 100}), .finish = Finish::unlit};
+    for (const auto& [alpha, red] : {std::pair(Alpha::ignore, 255), {Alpha::cut, 0}, {Alpha::blend, 100}}) {
+        material().alpha = alpha;
+        render();
+        EXPECT_NEAR(across(-0.25F).x(), 255, 2);
+        EXPECT_NEAR(across(0.25F).x(), red, 2);
+    }
+}
+
+TEST_F(Picture, WhatIsCutAwayCastsNoShadow) {
+    camera.eye = {0, 1.5F, 6};
+    settings.background = Background::light;
+    material().texture = halves({255, 255, 255, 0}, {255, 255, 255, 0});
+    const auto floor_light = [&](Alpha alpha) {
+        material().alpha = alpha;
+        render();
+        return at({0.15F, 0, -0.25F}).x();
+    };
+    EXPECT_LT(floor_light(Alpha::ignore), 0.9F * floor_light(Alpha::cut));
+}
+
+TEST_F(Picture, ANormalMapTurnsASurfaceToOrFromTheLight) {
+    // The key light is to the left of the camera, and above it.
+    show_square();
+    material().normal_texture = halves({50, 128, 230, 255}, {205, 128, 230, 255});
+    render();
+    EXPECT_GT(across(-0.25F).x(), across(0.25F).x() + 30);
+    material().normal_texture = halves({128, 205, 230, 255}, {128, 50, 230, 255});
+    render();
+    EXPECT_GT(across(-0.25F).x(), across(0.25F).x() + 30);
+}
+
+TEST_F(Picture, EmissionAndMetalFollowTheirMaps) {
+    show_square();
+    material() = {.colour = Vec3::Zero(), .emission = {0, 0.5F, 0}, .emission_texture = halves({0, 255, 0, 255}, {})};
+    render();
+    EXPECT_NEAR(across(-0.25F).y(), 188, 6);
+    EXPECT_LT(across(0.25F).y(), 50);
+
+    // Smooth metal shows the studio behind the camera, not the lamp that lights the matt half.
+    camera.eye.y() = 3;
+    material() = {.roughness = 0.2F, .metallic = 1, .roughness_texture = halves({0, 255, 255, 255}, {0, 255, 0, 255})};
+    render();
+    EXPECT_LT(across(-0.25F).x(), across(0.25F).x() - 40);
+}
+
+TEST_F(Picture, TinyAndHugeThingsLookAsThoseOfOurSizeDo) {
+    frame.drawables = {ball({0, 0.6F, 0}, 0.6F), ball({-0.5F, 1.2F, 0.75F}, 0.15F)};
+    settings.background = Background::light;
+    const auto scaled = [&](float scale) {
+        for (Drawable& drawable : frame.drawables) {
+            drawable.world_from_model = Eigen::Scaling(scale);
+        }
+        camera = framing(seen_from({}, Viewpoint::three_quarter), posed_bounds(frame), size.aspect());
+        render();
+        return image.rgba;
+    };
+    const std::vector<std::uint8_t> usual = scaled(1);
+    for (const float scale : {0.03F, 80.0F}) {
+        const std::vector<std::uint8_t> other = scaled(scale);
+        int unlike = 0;
+        for (std::size_t i = 0; i < usual.size(); i += 4) {
+            unlike += std::abs(usual[i] - other[i]) > 25 ? 1 : 0;
+        }
+        EXPECT_LT(unlike, size.width * size.height / 100) << scale;
+    }
+}
+
+TEST_F(Picture, APartThatOneJointMirrorsStillShowsItsOutside) {
+    render();
+    const Vec2 plain(at({-0.2F, 1.25F, 0}).x(), at({-0.2F, 0.8F, 0}).x());
+    bind_halves(frame.drawables[0], 1);
+    frame.drawables[0].deformation.palette = std::make_shared<const std::vector<Affine>>(
+        std::vector{Affine::Identity(), Affine(Eigen::Scaling(-1.0F, 1.0F, 1.0F))});
+    render();
+    EXPECT_LT((Vec2(at({-0.2F, 1.25F, 0}).x(), at({-0.2F, 0.8F, 0}).x()) - plain).norm(), 6);
 }
 
 TEST_F(Picture, OutputIsSrgb) {
@@ -200,6 +327,21 @@ TEST_F(Picture, TheWeightViewShowsWhatAJointHolds) {
         EXPECT_GT(at({0, 1 + held, 0}).x(), at({0, 1 + held, 0}).z() + 100);
         EXPECT_NEAR(at({0, 1 - held, 0}).x(), at({0, 1 - held, 0}).z(), 15);
     }
+}
+
+TEST_F(Picture, TheWeightViewCanShowTheDualMask) {
+    bind_halves(frame.drawables[0], 1);
+    settings = {.shading = Shading::weights, .dual_mask = true};
+    render();
+    EXPECT_GT(across(-0.2F).x(), across(-0.2F).z() + 100);
+    std::vector<float> mask;
+    for (const Vec3& point : frame.drawables[0].surface.mesh.positions.to_vector()) {
+        mask.push_back(point.x() > 0 ? 1 : 0);
+    }
+    frame.drawables[0].surface.dual_mask.assign(mask);
+    render();
+    EXPECT_GT(across(0.2F).x(), across(0.2F).z() + 100);
+    EXPECT_NEAR(across(-0.2F).x(), across(-0.2F).z(), 15);
 }
 
 TEST_F(Picture, TheWireViewDrawsEdgesButNoDiagonals) {

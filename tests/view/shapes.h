@@ -1,11 +1,23 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
+#include <span>
 
 #include "toile/view/offscreen.h"
 
 namespace toile::testing {
+
+/// The greatest distance between two points of the same number; infinite if the lists differ in length or hold a NaN.
+inline float farthest_apart(std::span<const Vec3> a, std::span<const Vec3> b) {
+    float farthest = a.size() == b.size() && !a.empty() ? 0 : INFINITY;
+    for (std::size_t v = 0; v < std::min(a.size(), b.size()); ++v) {
+        const float distance = (a[v] - b[v]).norm();
+        farthest = std::isnan(distance) ? INFINITY : std::max(farthest, distance);
+    }
+    return farthest;
+}
 
 /// A ball of `rings` by twice as many quads, with UVs, open by a pinhole at each pole.
 inline Drawable ball(const Vec3& centre, float radius, Index rings = 32) {
