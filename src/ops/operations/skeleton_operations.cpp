@@ -226,6 +226,7 @@ struct MakeCharacter {
         for (const Object* motion : motions_of(earlier, source.id)) {
             auto played = std::make_shared<MotionPart>();
             played->body = id;
+            played->by_name = true;
             played->source = motion->as<MotionPart>()->fitted(earlier);
             played->plays = motion->as<MotionPart>()->plays;
             work.scene.add({.name = motion->name, .part = played});

@@ -7,16 +7,24 @@
 namespace toile {
 namespace {
 
+bool bound_alike(const Surface& a, const Surface& b) {
+    return std::ranges::equal(a.joint_from_bind.to_vector(), b.joint_from_bind.to_vector(),
+                              [](const Affine& x, const Affine& y) { return x.matrix() == y.matrix(); });
+}
+
 void weld(const Figure& figure, SkinGraph& graph) {
-    // Surfaces with bindings of their own are stored in other frames, where the same place means nothing.
+    // Surfaces with other bindings are stored in other frames, where the same place means nothing.
     using Key = std::tuple<int, float, float, float>;
     std::vector<std::pair<Key, SkinVertex>> sorted;
     for (int s = 0; s < std::ssize(figure.surfaces); ++s) {
         const Surface& surface = figure.surfaces[s];
+        const auto alike = std::ranges::find_if(figure.surfaces.begin(), figure.surfaces.begin() + s,
+                                                [&](const Surface& other) { return bound_alike(surface, other); });
+        const auto frame = static_cast<int>(alike - figure.surfaces.begin());
         graph.nodes.emplace_back(surface.mesh.positions.size());
         for (Index v = 0; v < surface.mesh.positions.size(); ++v) {
             const Vec3& at = surface.mesh.positions[v];
-            sorted.push_back({{surface.joint_from_bind.empty() ? -1 : s, at.x(), at.y(), at.z()}, {s, v}});
+            sorted.push_back({{frame, at.x(), at.y(), at.z()}, {s, v}});
         }
     }
     std::ranges::stable_sort(sorted, {}, [](const auto& item) { return item.first; });
