@@ -90,6 +90,7 @@ std::vector<float> brush_cover(const SkinGraph& graph, std::span<const Vec3> pos
             }
         }
         std::vector<Index> open;
+        open.reserve(near.size());
         for (const auto& [shell, node] : nearest_of_shell) {
             open.push_back(node);
         }
