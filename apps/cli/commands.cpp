@@ -114,8 +114,8 @@ Report animate(const Arguments& arguments, Context& context) {
     for (const std::string& file : arguments.all("motion")) {
         Value parameters = session.given({"body", "units", "up"});
         parameters["file"] = file;
-        session.run_quietly("add_motion", parameters);
-        first = first.value_or(session.scene.objects().back()->id);
+        session.run("add_motion", parameters);
+        first = first.value_or(from_value<ObjectId>(std::exchange(session.report.data, Value::Record{}).at("object")));
     }
     if (arguments.has("walk")) {
         Value parameters = session.given({"body"});
@@ -301,9 +301,9 @@ std::span<const Command> commands() {
          .run = crowd,
          .describe = describe_crowd},
         {.name = "animate",
-         .help = "Play motion capture on a body, or make it walk",
+         .help = "Play motion capture on a body or a humanoid character, or make it walk",
          .inputs = "SCENE",
-         .options = {{"motion", "FILE", "A BVH file of a whole body; may be repeated"},
+         .options = {{"motion", "FILE", "A BVH file of a whole body, or a glTF file with clips; may be repeated"},
                      {"walk", "METRES", "Walk this far along +Z"},
                      which_body},
          .examples = "  toile animate ben.toile --motion dance.bvh -o dance.glb\n"

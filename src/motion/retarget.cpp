@@ -137,11 +137,11 @@ void settle_take(const Physique& physique, std::span<Stance> stances, std::span<
 }  // namespace
 
 void check_whole_body(const Clip& clip) {
-    static_cast<void>(find_humanoid(with_tips(clip)));
+    static_cast<void>(find_humanoid(with_tips(in_frames(clip))));
 }
 
 Clip retarget(const Clip& clip, const Figure& figure) {
-    const Clip source = with_tips(without_glitches(clip));
+    const Clip source = with_tips(without_glitches(in_frames(clip)));
     const Humanoid actor = find_humanoid(source);
     const Calibration calibration = calibrate(source, actor);
     const Physique physique = measure_physique(figure);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "toile/io/asset.h"
 #include "toile/io/bvh.h"
 #include "toile/ops/operation.h"
 
@@ -8,8 +9,19 @@ namespace toile {
 inline constexpr FieldInfo up_parameter{.name = "up",
                                         .help = "The axis that is up in a BVH or mesh file; else inferred"};
 
-/// Adds the motion in a BVH file, and plays it. With `body` 0 it moves its own skeleton.
-/// With no name it is called after the file.
+/// The body or character that a parameter gives. Null gives the first body, or else character, or else 0.
+[[nodiscard]] ObjectId mover_for(const Scene& scene, const Value& name_or_id);
+
+/// Whether the name is that of a .gltf, .glb or .vrm file.
+[[nodiscard]] bool is_gltf(const std::string& file);
+
+/// Reads a glTF file, and passes its warnings on.
+[[nodiscard]] AssetFigure read_figure(Work& work, const std::string& file);
+
+/// Adds a motion for each clip, and plays the first. With `body` 0 each moves its own skeleton.
+void add_clips(Work& work, std::vector<Clip> clips, ObjectId body);
+
+/// Adds the motion in a BVH or glTF file as `add_clips` does. `name`, if given, is that of the first clip.
 void import_motion(Work& work, const std::string& file, const BvhOptions& options, ObjectId body,
                    const std::string& name = {});
 

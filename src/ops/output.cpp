@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <ranges>
 #include <set>
+#include <utility>
 
 #include "lookup.h"
 #include "placing.h"
@@ -17,15 +20,25 @@
 namespace toile {
 namespace {
 
-ObjectId clip_named(const Scene& scene, const std::string& name) {
+/// Where several characters came with a clip of that name, the scene has numbered the later ones.
+std::vector<ObjectId> clips_named(const Scene& scene, const std::string& name) {
+    std::map<ObjectId, ObjectId> of_body;
     std::vector<std::string> names;
     for (const Object* motion : scene.all<MotionPart>()) {
+        const MotionPart& part = *motion->as<MotionPart>();
         if (motion->name == name) {
-            return motion->id;
+            of_body[part.body] = motion->id;
+        } else if (part.by_name && part.source->name == name) {
+            of_body.emplace(part.body, motion->id);
         }
         names.push_back(motion->name);
     }
-    throw_unknown_name("clip", name, names);
+    if (of_body.empty()) {
+        throw_unknown_name("clip", name, names);
+    }
+    std::vector<ObjectId> found(of_body.size());
+    std::ranges::copy(std::views::values(of_body), found.begin());
+    return found;
 }
 
 std::vector<ObjectId> objects_for(const Scene& scene, const std::string& only) {
@@ -49,39 +62,45 @@ std::vector<ObjectId> objects_for(const Scene& scene, const std::string& only) {
                             names.empty() ? "" : fmt::format("; the nearest is '{}'", nearest_name(only, names))));
 }
 
-/// The clip as it is seen, with the user's turns in every frame.
-Clip with_posing(Clip clip, const Object& body) {
-    if (body.as<BodyPart>()->pose.empty()) {
-        return clip;
-    }
-    std::map<std::size_t, std::vector<Quat>> turned;
-    for (std::size_t j = 0; j < clip.tracks.size(); ++j) {
-        const Joint& joint = clip.skeleton->joints[j];
-        if (joint.drive || body.as<BodyPart>()->pose.contains(joint.name)) {
-            turned[j].reserve(clip.frame_count);
+/// The clip as it is seen: with the user's turns at every moment, and with its driven joints keyed.
+Clip as_seen(Clip clip, const Object& object) {
+    const auto& turns = object.as<RiggedPart>()->pose;
+    const std::vector<Joint>& joints = clip.skeleton->joints;
+    std::map<std::size_t, std::pair<Curve<Quat>, Curve<Vec3>>> changed;
+    for (std::size_t j = 0; j < joints.size(); ++j) {
+        if (turns.contains(joints[j].name) || (joints[j].drive && !(turns.empty() && object.as<BodyPart>()))) {
+            changed[j];
         }
     }
-    for (int frame = 0; frame < clip.frame_count; ++frame) {
-        Pose pose = pose_at_frame(clip, frame);
-        add_posing(body, pose);
-        for (auto& [joint, rotations] : turned) {
-            rotations.push_back(pose[joint].rotation);
+    const std::vector<float> times = changed.empty() ? std::vector<float>() : sample_times(clip);
+    for (const float time : times) {
+        Pose pose = sample(clip, time);
+        drive_joints(*clip.skeleton, pose);
+        add_posing(object, pose);
+        for (auto& [joint, curves] : changed) {
+            curves.first.values.push_back(pose[joint].rotation);
+            curves.second.values.push_back(pose[joint].scale);
         }
     }
-    for (const auto& [joint, rotations] : turned) {
-        clip.tracks[joint].rotations.assign(rotations);
+    for (auto& [joint, curves] : changed) {
+        curves.first.times = curves.second.times = times;
+        clip.tracks[joint].rotation_curve = std::make_shared<const Curve<Quat>>(std::move(curves.first));
+        if (joints[joint].drive && !joints[joint].drive->swell.isZero(0)) {
+            clip.tracks[joint].scale_curve = std::make_shared<const Curve<Vec3>>(std::move(curves.second));
+        }
     }
     return clip;
 }
 
 /// The clip that plays comes first.
-std::vector<Clip> clips_of(const Selection& selection, const Object& body) {
+std::vector<Clip> clips_of(const Selection& selection, const Object& body, const Progress& progress) {
     const Scene& scene = selection.scene();
     const Object* playing = playing_motion(scene, body.id);
     std::vector<Clip> clips;
     for (const Object* motion : motions_of(scene, body.id)) {
         if (motion == playing || selection.choice().clip.empty()) {
-            Clip clip = with_posing(*motion->as<MotionPart>()->fitted(scene), body);
+            progress.check();
+            Clip clip = as_seen(*motion->as<MotionPart>()->fitted(scene), body);
             clip.name = motion->name;
             clips.insert(motion == playing ? clips.begin() : clips.end(), std::move(clip));
         }
@@ -93,7 +112,9 @@ std::vector<Clip> clips_of(const Selection& selection, const Object& body) {
 
 Selection::Selection(Scene scene, Choice choice) : scene_(std::move(scene)), choice_(std::move(choice)) {
     if (!choice_.clip.empty()) {
-        play_motion(scene_, clip_named(scene_, choice_.clip));
+        for (const ObjectId motion : clips_named(scene_, choice_.clip)) {
+            play_motion(scene_, motion);
+        }
     }
     if (!choice_.only.empty()) {
         chosen_ = objects_for(scene_, choice_.only);
@@ -179,7 +200,7 @@ std::string selection_as_obj(const Selection& selection) {
     return encode_obj(selection.frame(selection.choice().time), names);
 }
 
-std::string selection_as_glb(const Selection& selection, Report& report) {
+std::string selection_as_glb(const Selection& selection, Report& report, const Progress& progress) {
     const Scene& scene = selection.scene();
     const std::optional<double> time = selection.choice().time;
     Asset asset;
@@ -187,7 +208,7 @@ std::string selection_as_glb(const Selection& selection, Report& report) {
     std::optional<std::string> playing_name;
     for (const auto& object : scene.objects()) {
         const auto* motion = object->as<MotionPart>();
-        const bool has_skeleton = object->as<BodyPart>() || (motion && motion->body == 0);
+        const bool has_skeleton = object->as<RiggedPart>() || (motion && motion->body == 0);
         if (!has_skeleton || !selection.includes(*object)) {
             continue;
         }
@@ -197,10 +218,17 @@ std::string selection_as_glb(const Selection& selection, Report& report) {
             figure.clips = {*motion->source};
             figure.clips[0].name = object->name;
         } else {
-            const Figure& whole = solved_body(*object).figure;
+            const Figure whole = figure_of(*object);
             figure.figure = selection.skin_alone() ? skin_alone(whole) : whole;
             figure.pose = shown_pose(scene, *object, time);
-            figure.clips = clips_of(selection, *object);
+            figure.morphs = shown_morphs(scene, *object, time);
+            figure.clips = clips_of(selection, *object, progress);
+            if (whole.method == SkinMethod::dqs) {
+                report.warnings.push_back(
+                    fmt::format("glTF has no dual quaternions: other programs will blend the skin of '{}' linearly. "
+                                "Pose fixes (psd, eigenskin) are carried",
+                                object->name));
+            }
         }
         if (motion ? motion->plays : playing_motion(scene, object->id) != nullptr) {
             playing_name = playing_name.value_or(figure.clips[0].name);
@@ -212,7 +240,7 @@ std::string selection_as_glb(const Selection& selection, Report& report) {
         }
         asset.figures.push_back(std::move(figure));
     }
-    return encode_glb(asset);
+    return encode_glb(asset, progress);
 }
 
 }  // namespace toile

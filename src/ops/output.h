@@ -55,6 +55,6 @@ void play_motion(Scene& scene, ObjectId motion);
 [[nodiscard]] std::string extension_of(const std::filesystem::path& path);
 
 [[nodiscard]] std::string selection_as_obj(const Selection& selection);
-[[nodiscard]] std::string selection_as_glb(const Selection& selection, Report& report);
+[[nodiscard]] std::string selection_as_glb(const Selection& selection, Report& report, const Progress& progress = {});
 
 }  // namespace toile

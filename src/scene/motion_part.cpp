@@ -6,6 +6,7 @@
 
 #include "make_kind.h"
 #include "toile/motion/retarget.h"
+#include "toile/motion/transfer.h"
 #include "toile/motion/walk.h"
 #include "toile/scene/body_part.h"
 
@@ -16,11 +17,20 @@ class RetargetMemo {
 public:
     std::shared_ptr<const Clip> fitted(const MotionPart& motion, const Object& body) {
         const std::scoped_lock lock(mutex_);
-        const Figure& figure = solved_body(body).figure;
-        if (!clip_ || shape_.lock() != body.solved.solution || source_ != motion.source || walk_ != motion.walk) {
-            clip_ = std::make_shared<const Clip>(motion.source ? retarget(*motion.source, figure)
-                                                               : make_walk({.distance = motion.walk}, figure));
-            shape_ = body.solved.solution;
+        // A character's clips are not fitted again at each stroke of a brush: only its skeleton counts.
+        const bool is_body = body.as<BodyPart>() != nullptr;
+        const std::shared_ptr<const void> shape = is_body ? body.solved.solution : figure_of(body).skeleton;
+        if (!clip_ || shape_.lock() != shape || source_ != motion.source || walk_ != motion.walk ||
+            by_name_ != motion.by_name) {
+            const auto perform = [&](const Figure& figure) {
+                return motion.source ? retarget(*motion.source, figure) : make_walk({.distance = motion.walk}, figure);
+            };
+            clip_ = std::make_shared<const Clip>(motion.by_name
+                                                     ? on_edited_skeleton(*motion.source, figure_of(body).skeleton)
+                                                 : is_body ? perform(solved_body(body).figure)
+                                                           : acted_by(figure_of(body), perform));
+            shape_ = shape;
+            by_name_ = motion.by_name;
             source_ = motion.source;
             walk_ = motion.walk;
         }
@@ -32,13 +42,17 @@ private:
     std::weak_ptr<const void> shape_;
     std::shared_ptr<const Clip> source_;
     double walk_ = 0;
+    bool by_name_ = false;
     std::shared_ptr<const Clip> clip_;
 };
 
 MotionPart::MotionPart() : memo_(std::make_shared<RetargetMemo>()) {}
 
 void MotionPart::validate() const {
-    if (source && body != 0) {
+    if (by_name && !source) {
+        throw Error("only a clip with a source can play by the names of its joints");
+    }
+    if (source && body != 0 && !by_name) {
         check_whole_body(*source);
     } else if (!source && body == 0) {
         throw Error("a walk needs a body");
@@ -61,8 +75,19 @@ std::vector<ObjectId> MotionPart::dependencies() const {
 }
 
 void MotionPart::check(const Scene& scene) const {
-    if (body != 0 && !scene.at(body).as<BodyPart>()) {
-        throw Error(fmt::format("'{}' is not a body, so no motion can play on it", scene.at(body).name));
+    if (body == 0 || scene.at(body).as<BodyPart>()) {
+        return;
+    }
+    const Object& object = scene.at(body);
+    if (!object.as<RiggedPart>()) {
+        throw Error(fmt::format("'{}' is not a body or a character, so no motion can play on it", object.name));
+    }
+    try {
+        if (!by_name) {
+            check_humanoid(figure_of(object).skeleton);
+        }
+    } catch (const Error& error) {
+        throw Error(fmt::format("'{}' cannot play a walk or a retargeted clip: {}", object.name, error.cause()));
     }
 }
 
@@ -71,7 +96,8 @@ double MotionPart::duration(const Scene& scene) const {
         return plays ? source->duration() : 0;
     }
     const Object* playing = playing_motion(scene, body);
-    if (playing == nullptr || playing->part.get() != this || !scene.at(body).solved.solution) {
+    if (playing == nullptr || playing->part.get() != this ||
+        (scene.at(body).as<BodyPart>() && !scene.at(body).solved.solution)) {
         return 0;
     }
     return (source ? source : fitted(scene))->duration();

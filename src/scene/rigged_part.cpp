@@ -55,7 +55,16 @@ void set_figure(Scene& scene, ObjectId id, Figure figure) {
 
 Pose played_pose(const Scene& scene, const Object& object, std::optional<double> time) {
     const Object* motion = time ? playing_motion(scene, object.id) : nullptr;
-    return motion ? sample(*motion->as<MotionPart>()->fitted(scene), *time) : rigged(object).still_pose(object);
+    if (motion == nullptr) {
+        return rigged(object).still_pose(object);
+    }
+    const auto clip = motion->as<MotionPart>()->fitted(scene);
+    Pose pose = sample(*clip, *time);
+    // A body's clips are made with its driven joints. A character's know nothing of them.
+    if (!object.as<BodyPart>()) {
+        drive_joints(*clip->skeleton, pose);
+    }
+    return pose;
 }
 
 void add_posing(const Object& object, Pose& pose) {
@@ -80,8 +89,13 @@ Pose shown_pose(const Scene& scene, const Object& object, std::optional<double> 
     return pose;
 }
 
-MorphWeights shown_morphs(const Scene& /*scene*/, const Object& object, std::optional<double> /*time*/) {
-    return rigged(object).morphs;
+MorphWeights shown_morphs(const Scene& scene, const Object& object, std::optional<double> time) {
+    MorphWeights weights = rigged(object).morphs;
+    const Object* motion = time ? playing_motion(scene, object.id) : nullptr;
+    if (motion != nullptr && motion->as<MotionPart>()->by_name) {
+        sample_morphs(*motion->as<MotionPart>()->source, *time, weights);
+    }
+    return weights;
 }
 
 }  // namespace toile

@@ -5,7 +5,21 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_test(NAME exports.write COMMAND ${tools}/venv/bin/python ${here}/write_exports.py $<TARGET_FILE:toile> ${exports})
 add_test(NAME exports.khronos_validator COMMAND node ${here}/validate.js ${exports})
-add_test(NAME exports.blender COMMAND ${tools}/venv/bin/python ${here}/compare_in_blender.py ${exports})
+add_test(NAME exports.blender COMMAND ${tools}/venv/bin/python -B ${here}/compare_in_blender.py ${exports})
 set_tests_properties(exports.write PROPERTIES FIXTURES_SETUP exports)
 set_tests_properties(exports.khronos_validator exports.blender PROPERTIES FIXTURES_REQUIRED exports)
 set_tests_properties(exports.khronos_validator PROPERTIES ENVIRONMENT NODE_PATH=${tools}/node_modules)
+
+# Other programs' files in, and out again. Both comparisons leave Toile's exports for the validator.
+foreach(origin made corpus)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${origin})
+    add_test(NAME exports.${origin}_characters
+             COMMAND ${tools}/venv/bin/python -B ${here}/compare_characters.py $<TARGET_FILE:toile> ${folder} ${origin})
+    add_test(NAME exports.${origin}_characters_validator COMMAND node ${here}/validate.js ${folder})
+    set_tests_properties(exports.${origin}_characters PROPERTIES FIXTURES_SETUP ${origin})
+    set_tests_properties(exports.${origin}_characters_validator PROPERTIES FIXTURES_REQUIRED ${origin}
+                         ENVIRONMENT NODE_PATH=${tools}/node_modules)
+endforeach()
+set_tests_properties(exports.corpus_characters PROPERTIES LABELS corpus SKIP_RETURN_CODE 77)
+set_tests_properties(exports.corpus_characters_validator PROPERTIES LABELS corpus
+                     SKIP_REGULAR_EXPRESSION "there is no GLB file")

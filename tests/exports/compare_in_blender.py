@@ -1,6 +1,6 @@
 """Usage: compare_in_blender.py FOLDER
 
-Imports each GLB file of write_exports.py into Blender, and fails if a vertex lands over 1 mm from where Toile's own
+Imports each GLB file of write_exports.py into Blender, and fails if a vertex lands over 0.2 mm from where Toile's own
 OBJ of that moment has it. Blender reads the OBJ files too, and must find the skin watertight.
 """
 
@@ -9,27 +9,9 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from blender import go_to, load, vertices_by_name
 
-TOLERANCE = 0.001
-
-
-def load(importer, file):
-    bpy.ops.wm.read_factory_settings(use_empty=True)
-    importer(filepath=str(file))
-
-
-def vertices_by_name():
-    """Each mesh in the world, deformed. OBJ names have underscores for spaces."""
-    graph = bpy.context.evaluated_depsgraph_get()
-    meshes = {}
-    for item in bpy.context.view_layer.objects:
-        if item.type == "MESH" and item.visible_get():
-            posed = item.evaluated_get(graph)
-            points = np.empty(3 * len(posed.data.vertices), np.float32)
-            posed.data.vertices.foreach_get("co", points)
-            world = np.array(posed.matrix_world)
-            meshes[item.name.replace(" ", "_")] = points.reshape(-1, 3) @ world[:3, :3].T + world[:3, 3]
-    return meshes
+TOLERANCE = 0.0002
 
 
 def greatest_errors(glb):
@@ -39,10 +21,8 @@ def greatest_errors(glb):
         expected[obj.stem] = vertices_by_name()
     load(bpy.ops.import_scene.gltf, glb)
     assert any(item.type == "ARMATURE" for item in bpy.data.objects), f"{glb.name} has no armature"
-    scene = bpy.context.scene
     for moment, meshes in expected.items():
-        frame = float(moment.partition("@")[2] or 0) * scene.render.fps
-        scene.frame_set(int(frame), subframe=frame % 1)
+        go_to(float(moment.partition("@")[2] or 0))
         shown = vertices_by_name()
         assert shown.keys() == meshes.keys(), (shown.keys(), meshes.keys())
         # glTF adds its copies along UV seams after the mesh's own vertices.

@@ -5,7 +5,11 @@ const validator = require("gltf-validator");
 
 async function main(folder) {
     const files = fs.readdirSync(folder).filter((name) => name.endsWith(".glb"));
-    let faults = files.length === 0 ? 1 : 0;
+    let faults = 0;
+    if (files.length === 0) {
+        console.log("there is no GLB file");
+        faults = 1;
+    }
     for (const name of files) {
         const {issues} = await validator.validateBytes(new Uint8Array(fs.readFileSync(path.join(folder, name))));
         console.log(`${name}: ${issues.numErrors} errors, ${issues.numWarnings} warnings`);

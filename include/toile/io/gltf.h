@@ -19,7 +19,8 @@ struct GltfFile {
 [[nodiscard]] GltfFile read_gltf(const std::filesystem::path& path, const Progress& progress = {});
 
 /// The bytes of a binary glTF 2.0 file: skins with eight influences, materials, textures and every clip.
+/// Pose fixes become morph targets with animated weights; dual quaternions become linear blending.
 /// May run on several threads at once. Throws Error if the asset is empty, or past the format's 4 GB.
-[[nodiscard]] std::string encode_glb(const Asset& asset);
+[[nodiscard]] std::string encode_glb(const Asset& asset, const Progress& progress = {});
 
 }  // namespace toile

@@ -9,7 +9,7 @@ namespace toile {
 ///
 /// The result has the same name and frames, on the figure's skeleton, with its twist joints driven. Travel scales with
 /// the legs, planted feet stay put on the floor at Y = 0, and the limbs keep clear of the figure's skin.
-/// `figure` has H-Anim names, at any level, and rests with no joint turned. The scale of the clip's joints is not used.
+/// `figure` has H-Anim names, at any level, and rests with no joint turned.
 /// Throws Error, naming what is missing, if the clip holds no whole body.
 [[nodiscard]] Clip retarget(const Clip& clip, const Figure& figure);
 

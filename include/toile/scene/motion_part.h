@@ -33,7 +33,7 @@ struct MotionPart final : Part {
     void validate() const;
 
     /// The clip on the body's own skeleton; the source if there is no body. Only the first call after a change of
-    /// shape takes time. Throws Error if the source is not the motion of a whole human.
+    /// shape or skeleton takes time. Throws Error if the source is not the motion of a whole human.
     [[nodiscard]] std::shared_ptr<const Clip> fitted(const Scene& scene) const;
 
     [[nodiscard]] const Kind& kind() const override;

@@ -1,5 +1,8 @@
 #include "source/placement.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace toile::motion {
 namespace {
 
@@ -14,7 +17,51 @@ Placements place(const Skeleton& skeleton, const Pose& pose) {
     return at;
 }
 
+/// Returns the scale of each joint in the world, which it takes for even.
+std::vector<float> take_scale_into_bones(const Skeleton& skeleton, Pose& pose) {
+    std::vector<float> scales(pose.size());
+    for (std::size_t j = 0; j < pose.size(); ++j) {
+        const float above = skeleton.joints[j].parent < 0 ? 1 : scales[skeleton.joints[j].parent];
+        scales[j] = above * std::cbrt(pose[j].scale.prod());
+        pose[j].translation *= above;
+        pose[j].scale = Vec3::Ones();
+    }
+    return scales;
+}
+
 }  // namespace
+
+Clip in_frames(Clip clip) {
+    const auto is_keyed = [](const Track& track) {
+        return track.rotation_curve || track.translation_curve || track.scale_curve;
+    };
+    const auto is_scaled = [](const Joint& joint) { return !joint.rest.scale.isOnes(0); };
+    if (std::ranges::none_of(clip.tracks, is_keyed) && std::ranges::none_of(clip.skeleton->joints, is_scaled)) {
+        return clip;
+    }
+    auto skeleton = std::make_shared<Skeleton>(*clip.skeleton);
+    std::vector<std::vector<Quat>> rotations(clip.tracks.size());
+    std::vector<std::vector<Vec3>> translations(clip.tracks.size());
+    for (int frame = 0; frame < clip.frame_count; ++frame) {
+        Pose pose = pose_at_frame(clip, frame);
+        take_scale_into_bones(*skeleton, pose);
+        for (std::size_t j = 0; j < pose.size(); ++j) {
+            rotations[j].push_back(pose[j].rotation);
+            translations[j].push_back(pose[j].translation);
+        }
+    }
+    Pose rest = rest_pose(*skeleton);
+    const std::vector<float> scales = take_scale_into_bones(*skeleton, rest);
+    for (Site& site : skeleton->sites) {
+        site.offset *= scales[site.joint];
+    }
+    for (std::size_t j = 0; j < rest.size(); ++j) {
+        skeleton->joints[j].rest = rest[j];
+        clip.tracks[j] = {ChunkedArray<Quat>(rotations[j]), ChunkedArray<Vec3>(translations[j])};
+    }
+    clip.skeleton = std::move(skeleton);
+    return clip;
+}
 
 Clip with_tips(Clip clip) {
     auto skeleton = std::make_shared<Skeleton>(*clip.skeleton);

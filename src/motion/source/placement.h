@@ -22,6 +22,9 @@ using Placements = std::vector<Placement>;
     return at[to].position - at[from].position;
 }
 
+/// The clip with arrays of frames for its curves, and with the scale of its joints taken into the lengths of its bones.
+[[nodiscard]] Clip in_frames(Clip clip);
+
 /// The clip with a nameless joint at each site that ends a chain (BVH's End Site), so that last bones have a direction.
 [[nodiscard]] Clip with_tips(Clip clip);
 

@@ -53,12 +53,9 @@ FootBuild make_foot(const RestJoint& ankle, const RestJoint& toes) {
 }
 
 FingerBuild make_finger(const JointFinder& joints, int side, int finger) {
-    const auto names = finger == 0 ? std::array{"carpometacarpal", "metacarpophalangeal", "carpal_interphalangeal"}
-                                   : std::array{"metacarpophalangeal", "carpal_proximal_interphalangeal",
-                                                "carpal_distal_interphalangeal"};
     std::array<RestJoint, 3> found;
     for (int k = 0; k < 3; ++k) {
-        found[k] = joints.find(side, fmt::format("{}_{}", names[k], finger + 1), Vec3::Zero());
+        found[k] = joints.find(side, finger_joint_name(finger, k), Vec3::Zero());
         if (found[k].index < 0) {
             return {};
         }
@@ -102,10 +99,23 @@ void find_spine(const JointFinder& joints, Physique& physique) {
 
 }  // namespace
 
+std::string finger_joint_name(int finger, int joint) {
+    const auto names = finger == 0 ? std::array{"carpometacarpal", "metacarpophalangeal", "carpal_interphalangeal"}
+                                   : std::array{"metacarpophalangeal", "carpal_proximal_interphalangeal",
+                                                "carpal_distal_interphalangeal"};
+    return fmt::format("{}_{}", names.at(joint), finger + 1);
+}
+
+bool has_hanim_rest(const Skeleton& skeleton) {
+    const auto is_plain = [](const Joint& joint) {
+        return joint.rest.rotation.vec().isZero(1e-4F) && joint.rest.scale.isOnes(1e-4F);
+    };
+    return skeleton.find_joint("humanoid_root") == 0 && std::ranges::all_of(skeleton.joints, is_plain);
+}
+
 Physique measure_physique(const Figure& figure) {
     const Skeleton& skeleton = *figure.skeleton;
-    const auto is_unturned = [](const Joint& joint) { return joint.rest.rotation.vec().isZero(1e-4F); };
-    if (skeleton.find_joint("humanoid_root") != 0 || !std::ranges::all_of(skeleton.joints, is_unturned)) {
+    if (!has_hanim_rest(skeleton)) {
         throw Error("only a figure with an H-Anim skeleton can be given motion");
     }
     const JointFinder joints(skeleton);

@@ -87,4 +87,10 @@ struct Physique {
 /// Fills in what only the skin can tell.
 void measure_flesh(const Figure& figure, Physique& physique);
 
+/// The H-Anim name, without its side, of one of a finger's three joints.
+[[nodiscard]] std::string finger_joint_name(int finger, int joint);
+
+/// Whether it starts at `humanoid_root`, and rests with no joint turned or scaled.
+[[nodiscard]] bool has_hanim_rest(const Skeleton& skeleton);
+
 }  // namespace toile::motion

@@ -11,6 +11,7 @@
 #include "toile/ops/formats.h"
 #include "toile/ops/script.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/character_part.h"
 
 namespace toile {
 namespace {
@@ -44,9 +45,11 @@ struct Import {
     BvhOptions options;
 
     static void fields(auto& self, auto&& field) {
-        field(self.file,
-              {.name = "file", .help = "A .toile, .obj, .ply, .stl, .bvh, .csv, .tsv or .txt file", .required = true});
-        field(self.body, {.name = "body", .help = "The body that a motion goes to; the first if left out"});
+        field(self.file, {.name = "file",
+                          .help = "A .toile, .gltf, .glb, .vrm, .obj, .ply, .stl, .bvh, .csv, .tsv or .txt file",
+                          .required = true});
+        field(self.body,
+              {.name = "body", .help = "The body or character that a motion goes to; the first if left out"});
         field(self.options.units, {.name = "units", .help = "The unit of lengths where the file gives none"});
         field(self.options.up, up_parameter);
     }
@@ -56,12 +59,36 @@ struct Import {
         if (extension == ".toile") {
             merge(load_scene(file), work);
         } else if (extension == ".bvh") {
-            const bool bare = body.is_null() && work.scene.all<BodyPart>().empty();
-            import_motion(work, file, options, bare ? 0 : body_for(work.scene, body).id);
+            import_motion(work, file, options, mover_for(work.scene, body));
+        } else if (is_gltf(file)) {
+            import_gltf(work);
         } else if (is_mesh_file(file)) {
             import_mesh(work, file, {options.up, options.units});
         } else {
             perform_within(work, {"add_body", Value::Record{{"from", file}, {"units", to_value(options.units)}}});
+        }
+    }
+
+    void import_gltf(Work& work) const {
+        AssetFigure read = read_figure(work, file);
+        if (read.figure.surfaces.empty() && read.clips.empty()) {
+            throw Error("the file holds no mesh of triangles, and no clip", file);
+        }
+        try {
+            if (read.figure.surfaces.empty()) {
+                add_clips(work, std::move(read.clips), mover_for(work.scene, body));
+                return;
+            }
+            const auto part = std::make_shared<CharacterPart>();
+            part->figure = std::move(read.figure);
+            part->morphs = std::move(read.morphs);
+            // Clips are picked by name, so it is the character that gives way.
+            const bool clashes = std::ranges::count(read.clips, read.name, &Clip::name) > 0;
+            const ObjectId id = work.scene.add({.name = read.name + (clashes ? " character" : ""), .part = part});
+            add_clips(work, std::move(read.clips), id);
+            work.report.data["object"] = id;
+        } catch (const Error& error) {
+            throw error.in(file);
         }
     }
 
@@ -100,19 +127,19 @@ struct Export {
         const Selection selection(work.scene, choice);
         selection.check_time(work.report);
         try {
-            work.context.stage_file(file, encoded(selection, work.report));
+            work.context.stage_file(file, encoded(selection, work.report, work.context.progress));
         } catch (const Error& error) {
             throw error.in(file);
         }
     }
 
-    [[nodiscard]] std::string encoded(const Selection& selection, Report& report) const {
+    [[nodiscard]] std::string encoded(const Selection& selection, Report& report, const Progress& progress) const {
         const std::string extension = extension_of(file);
         if (extension == ".toile") {
             return encode_scene(selection.pruned());
         }
         if (extension == ".glb") {
-            return selection_as_glb(selection, report);
+            return selection_as_glb(selection, report, progress);
         }
         if (extension == ".obj") {
             return selection_as_obj(selection);
@@ -159,14 +186,17 @@ struct AddSample {
 }  // namespace
 
 std::span<const FileFormat> import_formats() {
-    static constexpr std::array<FileFormat, 8> formats{{{".toile", "Toile scene"},
-                                                        {".obj", "Wavefront mesh"},
-                                                        {".ply", "Stanford mesh"},
-                                                        {".stl", "Stereolithography mesh"},
-                                                        {".bvh", "Motion capture"},
-                                                        {".csv", "Table of measurements"},
-                                                        {".tsv", "Table of measurements"},
-                                                        {".txt", "Table of measurements"}}};
+    static constexpr std::array<FileFormat, 11> formats{{{".toile", "Toile scene"},
+                                                         {".glb", "glTF character"},
+                                                         {".gltf", "glTF character"},
+                                                         {".vrm", "VRM avatar"},
+                                                         {".obj", "Wavefront mesh"},
+                                                         {".ply", "Stanford mesh"},
+                                                         {".stl", "Stereolithography mesh"},
+                                                         {".bvh", "Motion capture"},
+                                                         {".csv", "Table of measurements"},
+                                                         {".tsv", "Table of measurements"},
+                                                         {".txt", "Table of measurements"}}};
     return formats;
 }
 
@@ -194,7 +224,8 @@ void check_output(const std::filesystem::path& path) {
 std::vector<Operation> file_operations() {
     return {define<Import>({.name = "import",
                             .title = "Import",
-                            .help = "Adds what a file holds: a scene's objects, a body from a table's first row, or a "
+                            .help = "Adds what a file holds: a scene's objects, a character with its clips, a body "
+                                    "from a table's first row, or a "
                                     "motion, which keeps its own skeleton in a scene with no body. Reports `object`.",
                             .slow = true}),
             define<Export>({.name = "export",

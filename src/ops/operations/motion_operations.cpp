@@ -1,23 +1,32 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 #include "bodies.h"
 #include "lookup.h"
 #include "motions.h"
 #include "output.h"
 #include "registry.h"
+#include "toile/io/gltf.h"
+#include "toile/motion/transfer.h"
 #include "toile/motion/walk.h"
-#include "toile/scene/body_part.h"
+#include "toile/scene/character_part.h"
 #include "toile/scene/motion_part.h"
 
 namespace toile {
 namespace {
 
+constexpr FieldInfo mover_parameter{
+    .name = "body", .help = "The name or id of a body or character; the first body, or else character, if left out"};
+
 ObjectId body_to_move(Work& work, const Value& body) {
-    if (body.is_null() && work.scene.all<BodyPart>().empty()) {
+    if (body.is_null() && work.scene.all<RiggedPart>().empty()) {
         work.report.notes.emplace_back("the scene had no body, so an average one was added");
         return add_body(work, "Body", {});
     }
-    return body_for(work.scene, body).id;
+    return mover_for(work.scene, body);
 }
 
 void add_and_play(Work& work, const std::string& name, const std::shared_ptr<MotionPart>& part) {
@@ -33,6 +42,20 @@ void add_and_play(Work& work, const std::string& name, const std::shared_ptr<Mot
     work.report.data["duration"] = seconds;
 }
 
+std::shared_ptr<MotionPart> motion_of(Clip clip, const Object* mover) {
+    auto part = std::make_shared<MotionPart>();
+    part->body = mover ? mover->id : 0;
+    if (const auto* character = mover ? mover->as<CharacterPart>() : nullptr) {
+        const auto& skeleton = character->figure.skeleton;
+        part->by_name = clip.skeleton == skeleton || is_same_rig(*skeleton, *clip.skeleton);
+        if (part->by_name && clip.skeleton != skeleton) {
+            clip = on_same_rig(clip, skeleton);
+        }
+    }
+    part->source = std::make_shared<const Clip>(std::move(clip));
+    return part;
+}
+
 struct AddMotion {
     std::string file;
     Value body;
@@ -40,10 +63,11 @@ struct AddMotion {
     BvhOptions options;
 
     static void fields(auto& self, auto&& field) {
-        field(self.file, {.name = "file", .help = "A BVH file of a whole body", .required = true});
-        field(self.body, body_parameter);
-        field(self.name, {.name = "name", .help = "The clip's name; the file's if left out"});
-        field(self.options.units, {.name = "units", .help = "The file's unit of length; else inferred"});
+        field(self.file,
+              {.name = "file", .help = "A BVH file, or a glTF, GLB or VRM file with clips", .required = true});
+        field(self.body, mover_parameter);
+        field(self.name, {.name = "name", .help = "The first clip's name; the one that it came with if left out"});
+        field(self.options.units, {.name = "units", .help = "A BVH file's unit of length; else inferred"});
         field(self.options.up, up_parameter);
     }
 
@@ -56,7 +80,7 @@ struct AddWalk {
     std::string name = "walk";
 
     static void fields(auto& self, auto&& field) {
-        field(self.body, body_parameter);
+        field(self.body, mover_parameter);
         Walk::fields(self.walk, field);
         field(self.name, {.name = "name", .help = "The clip's name"});
     }
@@ -88,35 +112,85 @@ struct Play {
 
 }  // namespace
 
+ObjectId mover_for(const Scene& scene, const Value& name_or_id) {
+    if (!name_or_id.is_null()) {
+        return rigged_for(scene, name_or_id).id;
+    }
+    std::vector<const Object*> rigged = scene.all<RiggedPart>();
+    // Props and scans come last.
+    const auto first = std::ranges::min_element(rigged, {}, [](const Object* object) {
+        const auto* character = object->as<CharacterPart>();
+        return character == nullptr ? 0 : character->figure.bind_pose.empty() ? 2 : 1;
+    });
+    return first == rigged.end() ? 0 : (*first)->id;
+}
+
+bool is_gltf(const std::string& file) {
+    const std::string extension = extension_of(file);
+    return extension == ".gltf" || extension == ".glb" || extension == ".vrm";
+}
+
+AssetFigure read_figure(Work& work, const std::string& file) {
+    GltfFile read = read_gltf(file, work.context.progress);
+    for (const std::string& warning : read.warnings) {
+        work.report.warnings.push_back(fmt::format("{}: {}", file, warning));
+    }
+    return std::move(read.figure);
+}
+
+void add_clips(Work& work, std::vector<Clip> clips, ObjectId body) {
+    for (Clip& clip : clips) {
+        work.context.progress.check();
+        const auto part = motion_of(std::move(clip), work.scene.find(body));
+        if (&clip == clips.data()) {
+            add_and_play(work, part->source->name, part);
+        } else {
+            part->plays = false;
+            work.scene.add({.name = part->source->name, .part = part});
+        }
+    }
+}
+
 void import_motion(Work& work, const std::string& file, const BvhOptions& options, ObjectId body,
                    const std::string& name) {
-    BvhFile read = read_bvh(file, options);
-    for (const std::string& note : read.notes) {
-        work.report.notes.push_back(fmt::format("{}: {}", file, note));
+    std::vector<Clip> clips;
+    if (is_gltf(file)) {
+        clips = read_figure(work, file).clips;
+    } else {
+        BvhFile read = read_bvh(file, options);
+        for (const std::string& note : read.notes) {
+            work.report.notes.push_back(fmt::format("{}: {}", file, note));
+        }
+        clips.push_back(std::move(read.clip));
     }
-    work.context.progress.check();
-    const auto part = std::make_shared<MotionPart>();
-    part->body = body;
-    part->source = std::make_shared<const Clip>(std::move(read.clip));
+    if (clips.empty()) {
+        throw Error("the file holds no clip", file);
+    }
+    if (!name.empty()) {
+        clips.front().name = name;
+    }
     try {
-        add_and_play(work, name.empty() ? part->source->name : name, part);
+        add_clips(work, std::move(clips), body);
     } catch (const Error& error) {
         throw error.in(file);
     }
 }
 
 std::vector<Operation> motion_operations() {
-    return {define<AddMotion>({.name = "add_motion",
-                               .title = "Add motion",
-                               .help = "Retargets motion capture to a body, which is added if the scene has none, and "
-                                       "plays it. Reports `object` and `duration`.",
-                               .slow = true}),
-            define<AddWalk>({.name = "walk",
-                             .title = "Walk",
-                             .help = "Makes a body walk along its own +Z. Reports `object` and `duration`."}),
-            define<Play>({.name = "play",
-                          .title = "Play clip",
-                          .help = "Chooses which of a body's clips plays. Reports `duration`."})};
+    return {
+        define<AddMotion>({.name = "add_motion",
+                           .title = "Add motion",
+                           .help = "Retargets a file's clips to a body or a humanoid character, and plays the first. A "
+                                   "body is added if the scene has neither. Clips made for a character's own rig play "
+                                   "as they are. Reports `object` and `duration`.",
+                           .slow = true}),
+        define<AddWalk>(
+            {.name = "walk",
+             .title = "Walk",
+             .help = "Makes a body or a humanoid character walk along its own +Z. Reports `object` and `duration`."}),
+        define<Play>({.name = "play",
+                      .title = "Play clip",
+                      .help = "Chooses which of a body's or character's clips plays. Reports `duration`."})};
 }
 
 }  // namespace toile

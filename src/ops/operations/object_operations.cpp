@@ -56,7 +56,7 @@ struct SetParent {
         child.parent.object = parent.is_null() || parent == Value(0) ? 0 : object_for(work.scene, parent).id;
         child.parent.validate();
         if (!place.joint.empty() || !place.site.empty() || place.point) {
-            check_place(solved_body(work.scene.at(child.parent.object)).figure);
+            check_place(figure_of(work.scene.at(child.parent.object)));
         }
         if (keep_place) {
             reparent_in_place(work.scene, child.id, child.parent);

@@ -228,6 +228,7 @@ struct MakeCharacter {
             played->body = id;
             played->by_name = true;
             played->source = motion->as<MotionPart>()->fitted(earlier);
+            played->by_name = true;
             played->plays = motion->as<MotionPart>()->plays;
             work.scene.add({.name = motion->name, .part = played});
         }

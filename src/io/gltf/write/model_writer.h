@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-#include "toile/io/asset.h"
+#include "gltf/write/targets.h"
 
 namespace toile::gltf {
 
@@ -33,8 +33,7 @@ public:
     /// Each texture is stored once, however many materials use it.
     int add_material(const Material& material, bool has_uvs);
 
-    /// `is_skinned` says whether the mesh's node has a skin.
-    int add_mesh(const Surface& surface, const std::string& name, bool is_skinned);
+    int add_mesh(const Surface& surface, const std::string& name, const Targets& targets);
 
     /// The bytes of the GLB file.
     [[nodiscard]] std::string finish();
@@ -44,16 +43,12 @@ private:
     int add_accessor(std::span<const std::byte> bytes, int type, int component, int target);
     int add_texture(const Texture& texture);
     void add_influences(const Weights& weights, std::span<const Index> sources, tinygltf::Primitive& primitive);
+    /// `places` are the split vertices that move, of `count`.
+    int add_offsets(const std::vector<Vec3>& offsets, const std::vector<Index>& places, int places_view,
+                    std::size_t count);
+    void add_targets(const Targets& targets, const SplitTopology& split, Index vertex_count, tinygltf::Mesh& mesh);
 
-    std::map<const std::byte*, int> textures_;
+    std::map<const std::byte*, int> images_;
 };
-
-/// Adds the figures' clips. `first_nodes` holds the node of each figure's first joint; the others follow it.
-void add_animations(const Asset& asset, std::span<const int> first_nodes, ModelWriter& writer);
-
-/// The pose that a figure's nodes hold.
-[[nodiscard]] inline const Pose& node_pose(const AssetFigure& item) {
-    return item.pose.empty() ? item.figure.bind_pose : item.pose;
-}
 
 }  // namespace toile::gltf

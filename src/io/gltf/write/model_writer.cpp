@@ -1,6 +1,9 @@
-#include "gltf/model_writer.h"
+#include "gltf/write/model_writer.h"
 
+#include <algorithm>
+#include <numeric>
 #include <sstream>
+#include <utility>
 
 #include "toile/core/error.h"
 #include "toile/core/text.h"
@@ -16,6 +19,11 @@ std::vector<T> gathered(const std::vector<T>& items, std::span<const Index> sour
         result.push_back(items[source]);
     }
     return result;
+}
+
+void set_bounds(tinygltf::Accessor& accessor, const Box& box) {
+    accessor.minValues = {box.min().x(), box.min().y(), box.min().z()};
+    accessor.maxValues = {box.max().x(), box.max().y(), box.max().z()};
 }
 
 }  // namespace
@@ -55,46 +63,6 @@ int ModelWriter::add_accessor(std::span<const std::byte> bytes, int type, int co
     return append(model.accessors, std::move(accessor));
 }
 
-int ModelWriter::add_texture(const Texture& texture) {
-    const auto [known, is_new] = textures_.try_emplace(texture.encoded.bytes.data());
-    if (is_new) {
-        if (model.samplers.empty()) {
-            tinygltf::Sampler& sampler = model.samplers.emplace_back();
-            sampler.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
-            sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
-        }
-        tinygltf::Image image;
-        image.name = valid_utf8(texture.name);
-        image.mimeType = "image/png";
-        image.bufferView = add_view(texture.encoded.bytes, 0);
-        tinygltf::Texture entry;
-        entry.sampler = 0;
-        entry.source = append(model.images, std::move(image));
-        known->second = append(model.textures, std::move(entry));
-    }
-    return known->second;
-}
-
-int ModelWriter::add_material(const Material& material, bool has_uvs) {
-    tinygltf::Material entry;
-    entry.name = valid_utf8(material.name);
-    entry.doubleSided = material.two_sided;
-    tinygltf::PbrMetallicRoughness& pbr = entry.pbrMetallicRoughness;
-    const Vec3 colour = material.colour.cwiseMax(0).cwiseMin(1);
-    pbr.baseColorFactor = {colour.x(), colour.y(), colour.z(), material.opacity};
-    pbr.metallicFactor = 0;
-    pbr.roughnessFactor = material.roughness;
-    if (material.texture && has_uvs) {
-        pbr.baseColorTexture.index = add_texture(*material.texture);
-    }
-    if (material.opacity < 1) {
-        entry.alphaMode = "BLEND";
-    }
-    const auto same = std::ranges::find(model.materials, entry);
-    return same != model.materials.end() ? static_cast<int>(same - model.materials.begin())
-                                         : append(model.materials, std::move(entry));
-}
-
 void ModelWriter::add_influences(const Weights& weights, std::span<const Index> sources,
                                  tinygltf::Primitive& primitive) {
     constexpr int per_set = 4;
@@ -116,7 +84,60 @@ void ModelWriter::add_influences(const Weights& weights, std::span<const Index> 
     }
 }
 
-int ModelWriter::add_mesh(const Surface& surface, const std::string& name, bool is_skinned) {
+int ModelWriter::add_offsets(const std::vector<Vec3>& offsets, const std::vector<Index>& places, int places_view,
+                             std::size_t count) {
+    tinygltf::Accessor accessor;
+    accessor.type = TINYGLTF_TYPE_VEC3;
+    accessor.componentType = TINYGLTF_COMPONENT_TYPE_FLOAT;
+    accessor.count = count;
+    Box box = bounds(offsets);
+    set_bounds(accessor, offsets.size() < count ? box.extend(Vec3::Zero()) : box);
+    if (!offsets.empty()) {
+        accessor.sparse.isSparse = true;
+        accessor.sparse.count = static_cast<int>(places.size());
+        accessor.sparse.indices.bufferView = places_view;
+        accessor.sparse.indices.byteOffset = 0;
+        accessor.sparse.indices.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+        accessor.sparse.values.bufferView = add_view(std::as_bytes(std::span(offsets)), 0);
+        accessor.sparse.values.byteOffset = 0;
+    }
+    return append(model.accessors, std::move(accessor));
+}
+
+void ModelWriter::add_targets(const Targets& targets, const SplitTopology& split, Index vertex_count,
+                              tinygltf::Mesh& mesh) {
+    // Some players go wrong unless all of a mesh's targets turn normals, or none does.
+    const bool turn_normals =
+        std::ranges::any_of(targets.morphs, [](const auto& morph) { return !morph->normal_offsets.empty(); });
+    tinygltf::Value::Array names;
+    for (const std::shared_ptr<const Morph>& morph : targets.morphs) {
+        std::vector<Index> places = morph->vertices;
+        std::vector<Index> entries(places.size());
+        std::iota(entries.begin(), entries.end(), 0);
+        for (Index copy = vertex_count; copy < split.source.size(); ++copy) {
+            const auto at = std::ranges::lower_bound(morph->vertices, split.source[copy]);
+            if (at != morph->vertices.end() && *at == split.source[copy]) {
+                places.push_back(copy);
+                entries.push_back(static_cast<Index>(at - morph->vertices.begin()));
+            }
+        }
+        const int view = places.empty() ? -1 : add_view(std::as_bytes(std::span(places)), 0);
+        const auto add = [&](const std::vector<Vec3>& offsets) {
+            return add_offsets(offsets.empty() ? offsets : gathered(offsets, entries), places, view,
+                               split.source.size());
+        };
+        std::map<std::string, int>& target = mesh.primitives[0].targets.emplace_back();
+        target["POSITION"] = add(morph->offsets);
+        if (turn_normals) {
+            target["NORMAL"] = add(morph->normal_offsets);
+        }
+        names.emplace_back(valid_utf8(morph->name));
+    }
+    mesh.weights.assign(targets.still.begin(), targets.still.end());
+    mesh.extras = tinygltf::Value(tinygltf::Value::Object{{"targetNames", tinygltf::Value(std::move(names))}});
+}
+
+int ModelWriter::add_mesh(const Surface& surface, const std::string& name, const Targets& targets) {
     const Topology& topology = *surface.mesh.topology;
     SplitTopology split = split_seams(topology);
     const std::vector<Vec3> positions = surface.mesh.positions.to_vector();
@@ -127,18 +148,22 @@ int ModelWriter::add_mesh(const Surface& surface, const std::string& name, bool 
     tinygltf::Primitive primitive;
     primitive.mode = TINYGLTF_MODE_TRIANGLES;
     primitive.attributes["POSITION"] = add_attribute(gathered(positions, split.source), TINYGLTF_TYPE_VEC3);
-    const Box box = bounds(positions);
-    model.accessors.back().minValues = {box.min().x(), box.min().y(), box.min().z()};
-    model.accessors.back().maxValues = {box.max().x(), box.max().y(), box.max().z()};
-    primitive.attributes["NORMAL"] =
-        add_attribute(gathered(vertex_normals(topology, positions), split.source), TINYGLTF_TYPE_VEC3);
+    set_bounds(model.accessors.back(), bounds(positions));
+    primitive.attributes["NORMAL"] = add_attribute(gathered(bind_normals(surface), split.source), TINYGLTF_TYPE_VEC3);
     if (!split.uvs.empty()) {
         for (Vec2& uv : split.uvs) {
             uv.y() = 1 - uv.y();
         }
         primitive.attributes["TEXCOORD_0"] = add_attribute(split.uvs, TINYGLTF_TYPE_VEC2);
     }
-    if (is_skinned) {
+    if (!surface.colours.empty()) {
+        std::vector<Vec4> colours = gathered(surface.colours.to_vector(), split.source);
+        for (Vec4& colour : colours) {
+            colour = colour.cwiseMax(0).cwiseMin(1);
+        }
+        primitive.attributes["COLOR_0"] = add_attribute(colours, TINYGLTF_TYPE_VEC4);
+    }
+    if (surface.weights) {
         add_influences(*surface.weights, split.source, primitive);
     }
     primitive.indices = add_accessor(split.triangles, TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT,
@@ -148,6 +173,9 @@ int ModelWriter::add_mesh(const Surface& surface, const std::string& name, bool 
     tinygltf::Mesh mesh;
     mesh.name = name;
     mesh.primitives.push_back(std::move(primitive));
+    if (!targets.morphs.empty()) {
+        add_targets(targets, split, topology.vertex_count, mesh);
+    }
     return append(model.meshes, std::move(mesh));
 }
 

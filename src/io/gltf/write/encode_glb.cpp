@@ -1,8 +1,10 @@
-#include "toile/io/gltf.h"
+#include <algorithm>
+#include <utility>
 
-#include "gltf/model_writer.h"
+#include "gltf/write/animations.h"
 #include "toile/core/error.h"
 #include "toile/core/text.h"
+#include "toile/io/gltf.h"
 
 namespace toile {
 namespace {
@@ -30,7 +32,7 @@ tinygltf::Node make_node(const std::string& name, const Transform& transform) {
 int add_joints(const AssetFigure& item, int figure_node, std::vector<tinygltf::Node>& nodes) {
     const std::vector<Joint>& joints = item.figure.skeleton->joints;
     const Pose& pose = gltf::node_pose(item);
-    TOILE_ASSERT(!joints.empty() && pose.size() == joints.size());
+    TOILE_ASSERT(pose.size() == joints.size());
     const int first = static_cast<int>(nodes.size());
     for (std::size_t j = 0; j < joints.size(); ++j) {
         const int node = append(nodes, make_node(joints[j].name, pose[j]));
@@ -39,11 +41,11 @@ int add_joints(const AssetFigure& item, int figure_node, std::vector<tinygltf::N
     return first;
 }
 
-int add_skin(const AssetFigure& item, int first_node, ModelWriter& writer) {
+int add_skin(const AssetFigure& item, const std::vector<Affine>& inverse_binds, int first_node, ModelWriter& writer) {
     tinygltf::Skin skin;
     skin.name = valid_utf8(item.name);
     std::vector<Mat4> matrices;
-    for (const Affine& joint_from_bind : inverse_bind_matrices(item.figure)) {
+    for (const Affine& joint_from_bind : inverse_binds) {
         skin.joints.push_back(first_node + static_cast<int>(matrices.size()));
         matrices.push_back(joint_from_bind.matrix());
         matrices.back().row(3) = Vec4::UnitW();
@@ -67,45 +69,55 @@ std::size_t surface_bytes(const Asset& asset) {
     return bytes;
 }
 
-/// Returns the node of the figure's first joint.
-int add_figure(const AssetFigure& item, ModelWriter& writer) {
+gltf::FigureNodes add_figure(const AssetFigure& item, ModelWriter& writer, const Progress& progress) {
     std::vector<tinygltf::Node>& nodes = writer.model.nodes;
     std::vector<int>& roots = writer.model.scenes[0].nodes;
     const std::string name = item.name.empty() ? "figure" : valid_utf8(item.name);
     const int figure_node = append(nodes, make_node(name, item.transform));
     roots.push_back(figure_node);
-    const int first_node = add_joints(item, figure_node, nodes);
+    gltf::FigureNodes added{add_joints(item, figure_node, nodes)};
     // A skin is what makes importers take nodes for bones, so a bare skeleton has one too.
-    const int skin = add_skin(item, first_node, writer);
+    const int skin = item.figure.bind_pose.empty()
+                         ? -1
+                         : add_skin(item, inverse_bind_matrices(item.figure), added.first_joint, writer);
     for (const Surface& surface : item.figure.surfaces) {
         if (surface.mesh.topology->face_count() == 0) {
             continue;
         }
+        progress.check();
         const bool is_skinned = surface.weights != nullptr;
+        gltf::Targets targets = gltf::plan_targets(item, surface, progress);
         tinygltf::Node node = make_node(name + "." + surface.name, {});
-        node.mesh = writer.add_mesh(surface, node.name, is_skinned);
-        node.skin = is_skinned ? skin : -1;
+        node.mesh = writer.add_mesh(surface, node.name, targets);
+        if (is_skinned) {
+            node.skin = surface.joint_from_bind.empty()
+                            ? skin
+                            : add_skin(item, surface.joint_from_bind.to_vector(), added.first_joint, writer);
+        }
         const int index = append(nodes, std::move(node));
         // Joints alone place a skinned mesh, so glTF wants its node to have no parent.
         (is_skinned ? roots : nodes[figure_node].children).push_back(index);
+        if (!targets.clips.empty()) {
+            added.weights[index] = std::move(targets.clips);
+        }
     }
-    return first_node;
+    return added;
 }
 
 }  // namespace
 
-std::string encode_glb(const Asset& asset) {
+std::string encode_glb(const Asset& asset, const Progress& progress) {
     if (asset.figures.empty()) {
         throw Error("there is no figure to write");
     }
     ModelWriter writer;
     writer.model.buffers[0].data.reserve(surface_bytes(asset));
-    std::vector<int> first_nodes;
-    first_nodes.reserve(asset.figures.size());
+    std::vector<gltf::FigureNodes> nodes;
+    nodes.reserve(asset.figures.size());
     for (const AssetFigure& item : asset.figures) {
-        first_nodes.push_back(add_figure(item, writer));
+        nodes.push_back(add_figure(item, writer, progress));
     }
-    gltf::add_animations(asset, first_nodes, writer);
+    gltf::add_animations(asset, nodes, writer);
     return writer.finish();
 }
 
