@@ -4,6 +4,7 @@
 
 #include "anatomy.h"
 #include "features/features.h"
+#include "fixes.h"
 #include "rigging.h"
 #include "shape/space.h"
 #include "toile/core/error.h"
@@ -31,6 +32,9 @@ Template bake(const std::filesystem::path& data, const std::filesystem::path& as
         ShapeSpace space = learn_space(clay, read_survey(assets / "statistics/surveys.json", sex));
         space.sliders = make_sliders(clay, space, assets / "template/face_sliders.json");
         model.spaces.push_back(std::move(space));
+    }
+    for (const Sex sex : {Sex::female, Sex::male}) {
+        model.fixes.push_back(make_fixes(model, sex));
     }
     return model;
 }

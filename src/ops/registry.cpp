@@ -30,7 +30,7 @@ std::span<const Operation> operations() {
         std::vector<Operation> list;
         for (const auto group :
              {body_operations, crowd_operations, pose_operations, weight_operations, skeleton_operations,
-              motion_operations, object_operations, file_operations, render_operations}) {
+              fix_operations, motion_operations, object_operations, file_operations, render_operations}) {
             std::ranges::copy(group(), std::back_inserter(list));
         }
         return list;
