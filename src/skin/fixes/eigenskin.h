@@ -11,7 +11,8 @@ namespace toile {
 /// A region's fixes as their principal components (Kry, James and Pai 2002).
 struct EigenFixes {
     std::shared_ptr<const Morphs> components;  ///< each holds only the vertices that need it
-    Eigen::MatrixXf coordinates;               ///< of each fix, in a column
+    Eigen::MatrixXf coordinates;               ///< of the fixes along each axis, in a column
+    std::vector<int> columns;                  ///< each component's axis
 
     /// The components' weights for a blend of the fixes.
     [[nodiscard]] std::vector<float> weights(std::span<const float> fix_weights) const;

@@ -23,7 +23,7 @@ using Sparse = Eigen::SparseMatrix<double>;
 using Points = Eigen::MatrixX3d;
 
 // In radii of the limb.
-constexpr float smoothing_length = 0.2F;
+constexpr float smoothing_length = 0.33F;
 constexpr float free_reach = 0.8F;
 constexpr float swelling_reach = 3.5F;
 constexpr float most_swelling = 0.3F;
@@ -226,7 +226,9 @@ void JointFlesh::prepare() {
         normal.coeffRef(i, i) += system.areas(i);
     }
     system.factors.compute(normal);
-    TOILE_ASSERT(system.factors.info() == Eigen::Success);
+    if (system.factors.info() != Eigen::Success) {
+        throw Error("the mesh around " + skin_.figure.skeleton->joints[joint_].name + " is too uneven to solve");
+    }
 }
 
 std::vector<Vec3> JointFlesh::moves(const Pose& pose) const {

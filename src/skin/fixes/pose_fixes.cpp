@@ -143,7 +143,10 @@ std::size_t fix_bytes(const Figure& figure, SkinMethod method) {
         for (std::size_t r = 0; r < surface.fixes.size(); ++r) {
             const FixRegion& region = *surface.fixes[r];
             bytes += region.fixes.contents()->space->bytes(region.blend);
-            bytes += compressed ? (*compressed)[r].coordinates.size() * sizeof(float) : 0;
+            if (compressed) {
+                const EigenFixes& fixes = (*compressed)[r];
+                bytes += fixes.coordinates.size() * sizeof(float) + fixes.columns.size() * sizeof(int);
+            }
             for (const Morph& morph : compressed ? *(*compressed)[r].components : *region.fixes.shapes()) {
                 bytes += morph.bytes();
             }

@@ -244,6 +244,8 @@ bool add_mirror_image(Figure& figure, const SkinGraph& graph, std::span<const in
     const bool same =
         std::ranges::is_permutation(twins, joints) &&
         pose_angle(turns_from_bind(figure, twins, pose), turns_from_bind(figure, twins, other)) < least_turn;
+    const std::vector<Affine> here = joint_palette(figure, same ? pose : other);
+    const std::vector<Affine> there = joint_palette(figure, other);
     std::vector<Vec3> images(graph.size(), Vec3::Zero());
     for (Index node = 0; node < graph.size(); ++node) {
         const Index twin = symmetry->nodes[node];
@@ -251,7 +253,11 @@ bool add_mirror_image(Figure& figure, const SkinGraph& graph, std::span<const in
         if (move != Vec3::Zero() &&
             (graph.places[twin] - symmetry->mirrored(graph.places[node])).norm() < 4 * symmetry->tolerance) {
             const float share = move.norm() / (move.norm() + (same ? moves[node].norm() : 0));
-            images[node] = share * (mirror * move) - (same ? share : 0) * moves[node];
+            // The joints that the fix does not depend on, such as the root, need not stand symmetrically.
+            const Influences* held = influences_of(figure, graph, node);
+            const int carrier = held != nullptr ? held->joints[0] : 0;
+            const Vec3 image = here[carrier].linear() * there[carrier].linear().inverse() * mirror * move;
+            images[node] = share * (same ? Vec3(image - moves[node]) : image);
         }
     }
     if (std::ranges::count(images, Vec3::Zero()) == std::ssize(images)) {

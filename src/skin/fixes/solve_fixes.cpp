@@ -31,7 +31,7 @@ std::vector<Quat> rotations_within_limits(const Joint& joint) {
     const Eigen::Array<bool, 3, 1> wide = (limits.upper - limits.lower).array() > radians(65);
     int along = 0;
     limits.axis.cwiseAbs().maxCoeff(&along);
-    const float step = radians(wide.count() == 1 ? 20 : 45);
+    const float step = radians(wide.count() == 1 ? 20 : 38);
     const auto stops_about = [&](int axis, float apart, float reach) {
         return wide(axis) ? stops(reach * limits.lower(axis), reach * limits.upper(axis), apart) : stops(0, 0, apart);
     };
