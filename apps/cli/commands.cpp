@@ -128,6 +128,23 @@ Report animate(const Arguments& arguments, Context& context) {
     return finish(session, arguments);
 }
 
+Report rig(const Arguments& arguments, Context& context) {
+    if (arguments.has("from") && (arguments.has("skeleton") || arguments.has("as") || arguments.has("method"))) {
+        throw Error("--from takes a skeleton and its weights as they are: leave out --skeleton, --as and --method");
+    }
+    Session session = begin(arguments, context);
+    if (arguments.has("from")) {
+        Value parameters = session.given({"object"});
+        session.run("import", Value::Record{{"file", arguments.last("from")}});
+        parameters["from"] = session.report.data.at("object");
+        session.run("transfer_weights", parameters);
+    } else {
+        session.run("rig", session.given({"object", "skeleton", "as", "method", "units", "up"}));
+    }
+    session.run("info");
+    return finish(session, arguments);
+}
+
 Report skin(const Arguments& arguments, Context& context) {
     Session session = begin(arguments, context);
     if (arguments.has("method")) {
@@ -310,6 +327,20 @@ std::span<const Command> commands() {
                      "  toile animate ben.toile --walk 6 --time 2 -o stride.obj",
          .run = animate,
          .describe = describe_duration},
+        {.name = "rig",
+         .help = "Give a mesh a skeleton and weights",
+         .inputs = "MESH",
+         .needs_input = true,
+         .options = {{"skeleton", "FILE", "OBJ lines, BVH, glTF or .toile; else the mesh's own, or one that is found"},
+                     {"as", "person|creature", "Find this kind of skeleton, whatever the mesh has or looks like"},
+                     {"method", "NAME", "heat, convolution or distance"},
+                     {"from", "FILE", "Add this rigged figure, and take its skeleton and weights"},
+                     {"object", "NAME", "Which mesh; the first with no skeleton if left out"}},
+         .examples = "  toile rig hero.obj -o hero.toile -o hero.glb\n"
+                     "  toile rig dragon.ply --skeleton sticks.obj -o dragon.glb\n"
+                     "  toile rig coat.obj --from ben.toile -o dressed.toile",
+         .run = rig,
+         .describe = describe_objects},
         {.name = "skin",
          .help = "Choose how the skin of a body or character bends",
          .inputs = "SCENE",

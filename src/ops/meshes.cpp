@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "toile/core/error.h"
 #include "toile/core/text.h"
 #include "toile/scene/character_part.h"
+#include "toile/skin/rigging.h"
 
 namespace toile {
 
@@ -19,7 +19,8 @@ void import_mesh(Work& work, const std::string& file, const MeshOptions& options
         work.report.warnings.push_back(fmt::format("{}: {}", file, warning));
     }
     const auto part = std::make_shared<CharacterPart>();
-    part->figure = {.skeleton = std::make_shared<const Skeleton>(), .surfaces = std::move(read.surfaces)};
+    const Rig rig = read.surfaces.empty() ? rig_from_sticks(read.lines, {}) : Rig();
+    part->figure = with_rig({.surfaces = std::move(read.surfaces)}, rig);
     work.report.data["object"] =
         work.scene.add({.name = valid_utf8(std::filesystem::path(file).stem().string()), .part = part});
 }
