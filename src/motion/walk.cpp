@@ -41,16 +41,22 @@ public:
     Gait(const Physique& physique, float distance) : physique_(physique) {
         // The first and last steps are shorter than those between.
         constexpr float short_step = 0.8F;
-        const float easy_step = 0.76F * physique.leg_length();
-        const int count = std::max(static_cast<int>(std::ceil(distance / easy_step + 0.15F)), 1);
+        const int count = std::max(static_cast<int>(std::ceil(distance / easy_step() + 0.15F)), 1);
         const float step = distance / (static_cast<float>(count) - (1 - short_step) * (count > 1 ? 2.0F : 1.0F));
         for (int k = 0; k < count; ++k) {
             footfalls_.push_back(std::max(step * (static_cast<float>(k - 1) + short_step), 0.0F));
         }
         footfalls_.insert(footfalls_.end(), 2, distance);
-        easy_step_ = easy_step;
     }
 
+    /// So many steps of one length.
+    Gait(const Physique& physique, float step, int count) : physique_(physique) {
+        for (int k = 0; k < count; ++k) {
+            footfalls_.push_back(step * static_cast<float>(k));
+        }
+    }
+
+    [[nodiscard]] float easy_step() const { return 0.76F * physique_.leg_length(); }
     /// Legs swing like pendulums, so short ones step faster.
     [[nodiscard]] float step_seconds() const { return 0.55F * std::sqrt(physique_.size()); }
     [[nodiscard]] float end_time() const { return static_cast<float>(last_step()) + settling_time; }
@@ -95,7 +101,7 @@ private:
     [[nodiscard]] float footfall(int step) const { return footfalls_[std::clamp(step, 0, last_step())]; }
 
     /// How far step `step` lands ahead of the other foot, where 1 is an easy step.
-    [[nodiscard]] float effort(int step) const { return (footfall(step) - footfall(step - 1)) / easy_step_; }
+    [[nodiscard]] float effort(int step) const { return (footfall(step) - footfall(step - 1)) / easy_step(); }
 
     [[nodiscard]] float vigour(float time) const {
         const int step = static_cast<int>(std::floor(time));
@@ -195,11 +201,10 @@ private:
 
     const Physique& physique_;
     std::vector<float> footfalls_;  ///< how far along each step lands; 0 is where both feet start
-    float easy_step_ = 0;
 };
 
 /// Lowers the hips as far as the legs need.
-void sink_hips(const Physique& physique, const Gait& gait, std::span<Stance> stances) {
+void sink_hips(const Physique& physique, double frames_per_step, std::span<Stance> stances) {
     std::vector<float> sinks;
     for (const Stance& stance : stances) {
         float sink = -physique.leg_length();
@@ -209,7 +214,7 @@ void sink_hips(const Physique& physique, const Gait& gait, std::span<Stance> sta
         }
         sinks.push_back(sink);
     }
-    sinks = envelope(sinks, frames_in(0.25 * gait.step_seconds(), frame_time));
+    sinks = envelope(sinks, frames_in(0.25, 1 / frames_per_step));
     for (std::size_t f = 0; f < stances.size(); ++f) {
         stances[f].hips.y() -= sinks[f];
         for (Limb& leg : stances[f].legs) {
@@ -235,10 +240,43 @@ Clip make_walk(const Walk& walk, const Figure& figure) {
     for (int f = 0; f < frame_count; ++f) {
         stances.push_back(gait.stance(static_cast<float>(start_time + f * steps_per_frame)));
     }
-    sink_hips(physique, gait, stances);
+    sink_hips(physique, 1 / steps_per_frame, stances);
     clear_arms(physique, stances, frame_time);
     Clip clip = build_clip(physique, stances, frame_time);
     clip.name = "walk";
+    return clip;
+}
+
+Clip make_stride(const Figure& figure, double speed, double step_bias) {
+    constexpr int frames_per_step = 20;
+    // Smoothing reaches half a step either way, and the stride is taken far from the walk's start and end.
+    constexpr int margin = frames_per_step * 3 / 5;
+    constexpr int first_step = 4;
+    const Physique physique = measure_physique(figure);
+    const Gait easy(physique, 1);
+    const double haste = speed * easy.step_seconds() / easy.easy_step();
+    const auto step = static_cast<float>(easy.easy_step() * std::clamp(step_bias * std::sqrt(haste), 0.5, 1.06));
+    const Gait gait(physique, step, 3 * first_step);
+    std::vector<Stance> stances;
+    for (int f = -margin; f <= 2 * frames_per_step + margin; ++f) {
+        stances.push_back(gait.stance(first_step + static_cast<float>(f) / frames_per_step));
+        stances.back().hips.z() -= step * (first_step - 0.5F);
+    }
+    const double seconds_per_frame = step / speed / frames_per_step;
+    sink_hips(physique, frames_per_step, stances);
+    clear_arms(physique, stances, seconds_per_frame);
+    Clip clip = build_clip(physique, std::span(stances).subspan(margin, 2 * frames_per_step + 1), seconds_per_frame);
+    clip.name = "stride";
+    return clip;
+}
+
+Clip make_stand(const Figure& figure) {
+    const Physique physique = measure_physique(figure);
+    std::array stances{Gait(physique, 1).stance(start_time)};
+    sink_hips(physique, 1, stances);
+    clear_arms(physique, stances, frame_time);
+    Clip clip = build_clip(physique, stances, frame_time);
+    clip.name = "stand";
     return clip;
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "crowds.h"
 #include "lookup.h"
 #include "placing.h"
 #include "toile/core/error.h"
@@ -14,6 +15,7 @@
 #include "toile/io/gltf.h"
 #include "toile/io/obj.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/crowd_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
 
@@ -134,6 +136,7 @@ Frame Selection::frame(std::optional<double> time) const {
     std::erase_if(frame.drawables, left_out);
     std::erase_if(frame.skeletons, left_out);
     std::erase_if(frame.lines, left_out);
+    std::erase_if(frame.crowds, left_out);
     if (skin_alone()) {
         const auto others = std::ranges::unique(frame.drawables, {}, &Drawable::object);
         frame.drawables.erase(others.begin(), others.end());
@@ -172,7 +175,7 @@ void Selection::check_time(Report& report) const {
 
 void warn_past_end(const Scene& scene, double time, Report& report) {
     if (const double end = duration(scene); time > end + 1e-3) {
-        report.warnings.push_back(scene.all<MotionPart>().empty()
+        report.warnings.push_back(scene.all<MotionPart>().empty() && end == 0
                                       ? "the scene has no clip, so the time changes nothing"
                                       : fmt::format("the scene ends at {:.2f} s, and holds still after that", end));
     }
@@ -197,7 +200,9 @@ std::string selection_as_obj(const Selection& selection) {
     for (const auto& object : selection.scene().objects()) {
         names[object->id] = object->name;
     }
-    return encode_obj(selection.frame(selection.choice().time), names);
+    Frame frame = selection.frame(selection.choice().time);
+    spell_out_crowds(selection.scene(), frame);
+    return encode_obj(frame, names);
 }
 
 std::string selection_as_glb(const Selection& selection, Report& report, const Progress& progress) {
@@ -239,6 +244,15 @@ std::string selection_as_glb(const Selection& selection, Report& report, const P
             report.warnings.push_back(fmt::format("in glTF, '{}' does not follow its parent's motion", object->name));
         }
         asset.figures.push_back(std::move(figure));
+    }
+    for (const Object* crowd : scene.all<CrowdPart>()) {
+        if (selection.includes(*crowd)) {
+            playing_name = playing_name.value_or(crowd->name);
+            std::ranges::move(member_assets(scene, *crowd, time, *playing_name, progress),
+                              std::back_inserter(asset.figures));
+            report.notes.push_back(
+                fmt::format("each member of '{}' is written as a rigged figure, without pose fixes", crowd->name));
+        }
     }
     return encode_glb(asset, progress);
 }

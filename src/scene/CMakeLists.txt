@@ -1,1 +1,1 @@
-toile_module(scene PUBLIC toile::body toile::motion)
+toile_module(scene PUBLIC toile::body toile::motion PRIVATE TBB::tbb)

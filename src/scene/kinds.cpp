@@ -1,13 +1,15 @@
 #include "toile/core/text.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/character_part.h"
+#include "toile/scene/crowd_part.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/tape_part.h"
 
 namespace toile {
 
 std::span<const Kind* const> kinds() {
-    static const std::array all{&BodyPart().kind(), &CharacterPart().kind(), &MotionPart().kind(), &TapePart().kind()};
+    static const std::array all{&BodyPart().kind(), &CharacterPart().kind(), &CrowdPart().kind(), &MotionPart().kind(),
+                                &TapePart().kind()};
     return all;
 }
 

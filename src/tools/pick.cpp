@@ -5,6 +5,7 @@
 
 #include "toile/mesh/ray_cast.h"
 #include "toile/rig/hanim.h"
+#include "toile/scene/members.h"
 
 namespace toile {
 namespace {
@@ -44,6 +45,12 @@ std::optional<SurfaceHit> pick_surface(const Frame& frame, const Ray& ray) {
             least = hit->distance;
             first = SurfaceHit{drawable.object, hit->point, ray.origin + ray.direction * least,
                                heaviest_joint(frame, drawable, hit->point)};
+        }
+    }
+    for (const PlacedCrowd& placed : frame.crowds) {
+        if (const auto met = cast_ray(placed, ray); met && met->hit.distance < least) {
+            least = met->hit.distance;
+            first = SurfaceHit{placed.object, met->hit.point, ray.origin + ray.direction * least};
         }
     }
     return first;

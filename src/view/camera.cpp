@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "surface_bounds.h"
 #include "toile/core/error.h"
+#include "toile/skin/crowd.h"
 
 namespace toile {
 namespace {
@@ -120,6 +122,11 @@ Box posed_bounds(const Frame& frame, ObjectId object) {
         }
         for (const Vec3& point : drawable.world_positions()) {
             box.extend(point);
+        }
+    }
+    for (const PlacedCrowd& placed : frame.crowds) {
+        for (int member = 0; member < placed.crowd->size() && (object == 0 || placed.object == object); ++member) {
+            box.extend(gl::transformed(member_bounds(*placed.crowd, member, placed.time), placed.world_from_model));
         }
     }
     for (const PosedSkeleton& posed : frame.skeletons) {

@@ -68,6 +68,11 @@ ShadedVertices Offscreen::shaded_vertices(const Drawable& drawable) {
     return state_->renderer->shaded_vertices(drawable);
 }
 
+ShadedVertices Offscreen::shaded_vertices(const PlacedCrowd& placed, int member, int surface) {
+    const Current current(state_->context);
+    return state_->renderer->shaded_vertices(placed, member, surface);
+}
+
 const UploadCounts& Offscreen::uploads() const {
     return state_->renderer->uploads();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backdrop.h"
+#include "crowd/crowd_cache.h"
 #include "line_pass.h"
 #include "picture.h"
 #include "surface_pass.h"
@@ -42,6 +43,7 @@ struct Renderer::State {
     UploadCounts uploads;
     gl::Canvas idle{gl::Canvas::Holds::colour};  ///< skinning draws nothing, but some framebuffer must be bound
     gl::SurfaceCache surfaces;
+    gl::CrowdCache crowds{surfaces};
     gl::SurfaceCache read_back;
     gl::KeyShadow key_shadow;
     gl::FloorShadow floor_shadow;
@@ -56,13 +58,18 @@ struct Renderer::State {
         idle.draw_into({1, 1});
     }
 
-    std::vector<gl::PosedSurface> pose(const Frame& frame, const ViewSettings& settings) {
+    std::vector<gl::PosedSurface> pose(const Frame& frame, const Camera& camera, const ViewSettings& settings,
+                                       PixelSize size) {
         begin();
         // The wire view is there to show the faces that are measured and exported.
         const bool smooth = settings.smooth && settings.quality == Quality::full && settings.shading != Shading::wire;
         std::vector<gl::PosedSurface> posed;
         surfaces.pose(frame.drawables, -1, smooth, posed, uploads);
-        uploads.resident_bytes = surfaces.sweep();
+        for (const PlacedCrowd& placed : frame.crowds) {
+            crowds.pose(placed, gl::sight_members(placed, camera, settings, size), smooth, posed, uploads);
+        }
+        uploads.resident_bytes = crowds.sweep();
+        uploads.resident_bytes += surfaces.sweep();
         return posed;
     }
 };
@@ -87,7 +94,7 @@ void Renderer::draw(const Frame& frame, const Camera& camera, const ViewSettings
     camera.validate();
     State& state = *state_;
     const bool full = settings.quality == Quality::full;
-    const gl::Stage stage(state.pose(frame, settings), camera, settings, target.size);
+    const gl::Stage stage(state.pose(frame, camera, settings, target.size), camera, settings, target.size);
     state.key_shadow.update(stage);
     state.floor_shadow.update(stage);
 
@@ -123,6 +130,13 @@ ShadedVertices Renderer::shaded_vertices(const Drawable& drawable) {
     state_->uploads.resident_bytes = state_->read_back.sweep();
     unbind();
     return posed.empty() ? ShadedVertices() : dynamic_cast<const gl::GpuMesh&>(*posed[0].geometry).read_vertices();
+}
+
+ShadedVertices Renderer::shaded_vertices(const PlacedCrowd& placed, int member, int surface) {
+    state_->begin();
+    ShadedVertices shaded = gl::CrowdCache(state_->read_back).read_member(placed, member, surface, state_->uploads);
+    unbind();
+    return shaded;
 }
 
 const UploadCounts& Renderer::uploads() const {

@@ -21,4 +21,11 @@ struct Walk {
 /// `distance` further on. `figure` is as for `retarget`. Throws Error if the distance is out of range.
 [[nodiscard]] Clip make_walk(const Walk& walk, const Figure& figure);
 
+/// Two steps of an endless walk along +Z at `speed` metres a second: the last frame is the first, one stride on.
+/// Haste both lengthens and quickens the steps. `step_bias` makes them that much longer, and so fewer.
+[[nodiscard]] Clip make_stride(const Figure& figure, double speed, double step_bias = 1);
+
+/// One frame: the figure stands at ease at the origin, as before a walk.
+[[nodiscard]] Clip make_stand(const Figure& figure);
+
 }  // namespace toile

@@ -87,7 +87,7 @@ public:
     [[nodiscard]] std::vector<Vec3> shaded_positions(const Drawable& drawable);
     /// The same with the normals.
     [[nodiscard]] ShadedVertices shaded_vertices(const Drawable& drawable);
-    /// The same for one surface of a crowd's member, in full detail.
+    /// The same for an opaque surface of a crowd's member as an instance; NaN where its finest level has no vertex.
     [[nodiscard]] ShadedVertices shaded_vertices(const PlacedCrowd& placed, int member, int surface);
 
     [[nodiscard]] const UploadCounts& uploads() const;

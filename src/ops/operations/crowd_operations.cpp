@@ -8,9 +8,12 @@
 #include "bodies.h"
 #include "output.h"
 #include "registry.h"
+#include "toile/io/bvh.h"
 #include "toile/io/toile_file.h"
+#include "toile/motion/retarget.h"
 #include "toile/ops/formats.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/crowd_part.h"
 #include "toile/scene/solve.h"
 
 namespace toile {
@@ -221,15 +224,94 @@ struct MakeCrowd {
     }
 };
 
+struct AddCrowd {
+    std::string name = "Crowd";
+    CrowdPlan plan{.count = 0};
+    std::string from;
+    std::optional<LengthUnit> units;
+    std::vector<std::string> motions;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.name, {.name = "name", .help = "The crowd's name"});
+        CrowdPlan::fields(self.plan, field);
+        field(self.from,
+              {.name = "from", .help = "A table whose rows are its first members; all of them with no count"});
+        field(self.units, {.name = "units", .help = "The unit of the table's lengths that give none"});
+        field(self.motions, {.name = "motions", .help = "BVH files, of which each member plays one in a loop"});
+    }
+
+    void run(Work& work) const {
+        const auto part = std::make_shared<CrowdPart>();
+        static_cast<CrowdPlan&>(*part) = plan;
+        if (!from.empty()) {
+            part->people = read_people(work.report);
+        }
+        if (plan.count == 0) {
+            part->count = from.empty() ? CrowdPlan().count : static_cast<int>(part->people.size());
+        }
+        for (const std::string& file : motions) {
+            work.context.progress.check();
+            part->clips.push_back(read_motion(file, work.report));
+        }
+        work.report.data["object"] = work.scene.add({.name = name, .part = part});
+        work.report.data["members"] = part->count;
+        work.scene = refreshed(work.scene, work.context.progress);
+    }
+
+    [[nodiscard]] std::vector<CrowdPerson> read_people(Report& report) const {
+        std::vector<CrowdPerson> people;
+        std::vector<std::string> errors;
+        for (const TableRow& row : read_table(from, units, report).rows) {
+            if (plan.count > 0 && std::ssize(people) == plan.count) {
+                break;
+            }
+            if (row.error) {
+                errors.emplace_back(row.error->what());
+            } else {
+                people.push_back({row.name, row.sex, row.measurements});
+            }
+        }
+        if (people.empty()) {
+            throw errors.empty() ? Error("the table has no rows", from) : Error(errors.front());
+        }
+        if (people.size() > CrowdPlan::max_count) {
+            throw Error(fmt::format("a crowd has at most {} members, and the table has {}: give a count",
+                                    CrowdPlan::max_count, people.size()),
+                        from);
+        }
+        add_first_warnings(errors, "rows that gave no body", report);
+        return people;
+    }
+
+    [[nodiscard]] static std::shared_ptr<const Clip> read_motion(const std::string& file, Report& report) {
+        BvhFile read = read_bvh(file);
+        for (const std::string& note : read.notes) {
+            report.notes.push_back(fmt::format("{}: {}", file, note));
+        }
+        try {
+            check_whole_body(read.clip);
+        } catch (const Error& error) {
+            throw error.in(file);
+        }
+        return std::make_shared<const Clip>(std::move(read.clip));
+    }
+};
+
 }  // namespace
 
 std::vector<Operation> crowd_operations() {
-    return {define<MakeCrowd>({.name = "crowd",
-                               .title = "Make crowd",
-                               .help = "Makes a body for each row of a table, or draws people from the population. "
-                                       "Reports `bodies: [{row, name, sex, measurements, missed}]`, and "
-                                       "`bad_rows: [{row, error}]` for the rows that gave none.",
-                               .slow = true})};
+    return {
+        define<MakeCrowd>({.name = "crowd",
+                           .title = "Make crowd",
+                           .help = "Makes a body for each row of a table, or draws people from the population. "
+                                   "Reports `bodies: [{row, name, sex, measurements, missed}]`, and "
+                                   "`bad_rows: [{row, error}]` for the rows that gave none.",
+                           .slow = true}),
+        define<AddCrowd>({.name = "add_crowd",
+                          .title = "Add crowd",
+                          .help = "Adds many people as one object, each with a shape, colours and motion of their own; "
+                                  "100 unless a count or a table is given. Reports `object` and `members`.",
+                          .slow = true})};
 }
 
 }  // namespace toile

@@ -9,6 +9,7 @@
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/properties.h"
+#include "toile/skin/crowd.h"
 
 namespace toile {
 namespace {
@@ -150,6 +151,15 @@ struct Info {
                           {"vertices", vertices},
                           {"triangles", triangles},
                           {"joints", frame.skeletons.empty() ? 0 : frame.skeletons[0].world_from_joint.size()}};
+        for (const PlacedCrowd& placed : frame.crowds) {
+            const Crowd& crowd = *placed.crowd;
+            for (const Surface& surface : crowd.figure.surfaces) {
+                line["vertices"] = vertices += crowd.size() * surface.mesh.positions.size();
+                line["triangles"] = triangles += crowd.size() * surface.mesh.topology->triangle_count();
+            }
+            line["joints"] = crowd.joints.size();
+            line["members"] = crowd.size();
+        }
         if (const auto* motion = object.as<MotionPart>()) {
             const auto clip = motion->source ? motion->source : motion->fitted(scene);
             line["joints"] = clip->skeleton->joints.size();
