@@ -106,7 +106,7 @@ float key_visibility() {
     float sum = 0.0;
     for (int i = 0; i < shadow_taps; ++i) {
         vec2 offset = spoke * shadow_radius * sqrt((float(i) + 0.5) / float(shadow_taps));
-        sum += textureLod(shadow_map, shadow_position + vec3(offset, 0.0), 0.0);
+        sum += textureLod(shadow_map, vec3(shadow_position.xy + offset, min(shadow_position.z, 1.0)), 0.0);
         spoke = golden_turn * spoke;
     }
     return sum / float(shadow_taps);
