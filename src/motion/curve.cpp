@@ -37,10 +37,11 @@ T Curve<T>::at(double time) const {
     const float share = std::clamp(static_cast<float>((time - times[key]) / seconds), 0.0F, 1.0F);
     const bool linear = interpolation == Interpolation::linear;
     if constexpr (std::same_as<T, Quat>) {
-        const Quat turned = linear
-                                ? values[key].slerp(share, values[next])
-                                : Quat(hermite<Vec4>(values[key].coeffs(), slopes_out[key].coeffs(),
-                                                     slopes_in[next].coeffs(), values[next].coeffs(), share, seconds));
+        const Vec4 from = values[key].coeffs();
+        const Vec4 to = values[next].coeffs();
+        const Quat turned(
+            linear ? Vec4((1 - share) * from + std::copysign(share, from.dot(to)) * to)
+                   : hermite<Vec4>(from, slopes_out[key].coeffs(), slopes_in[next].coeffs(), to, share, seconds));
         // A spline from a quaternion to its negative passes through zero.
         return std::isnormal(turned.squaredNorm()) ? turned.normalized() : values[key];
     } else {

@@ -15,8 +15,8 @@ inline constexpr FieldInfo up_parameter{.name = "up",
 /// Whether the name is that of a .gltf, .glb or .vrm file.
 [[nodiscard]] bool is_gltf(const std::string& file);
 
-/// Reads a glTF file, and passes its warnings on.
-[[nodiscard]] AssetFigure read_figure(Work& work, const std::string& file);
+/// Reads a glTF file, and passes its warnings on. `options` apply to a mesh with no skeleton alone.
+[[nodiscard]] AssetFigure read_figure(Work& work, const std::string& file, const BvhOptions& options);
 
 /// Adds a motion for each clip, and plays the first. With `body` 0 each moves its own skeleton.
 void add_clips(Work& work, std::vector<Clip> clips, ObjectId body);

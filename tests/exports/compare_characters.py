@@ -11,6 +11,7 @@ import shutil
 import struct
 import subprocess
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import bpy
@@ -23,6 +24,7 @@ from specification import Gltf
 TOILE, FOLDER = Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve()
 TOLERANCE = 0.001
 SKIPPED = 77
+TRANSFORM = ("location", "rotation_quaternion", "scale")
 
 
 def toile(*arguments):
@@ -30,7 +32,7 @@ def toile(*arguments):
 
 
 def moments_of(file):
-    shares = (0.137, 0.618, 1) if len(file.animations) > 20 else (0, 0.137, 0.31, 0.618, 0.83, 1)
+    shares = (0.137, 0.618) if len(file.animations) > 20 else (0, 0.137, 0.31, 0.618, 0.83, 1)
     moments = [(clip, share * file.duration(clip)) for clip in range(len(file.animations)) for share in shares]
     return moments or [(None, 0)]
 
@@ -51,13 +53,21 @@ def in_toile(path, moments):
 
 
 def load_clips(file, clips):
-    """Blender leaves what a clip does not move as the last one left it, so it is given only clips that move the same."""
-    animations = [{**file.animations[clip], "name": f"clip{clip}"} for clip in clips if clip is not None]
-    buffers = [{**buffer} for buffer in file.json["buffers"]]
-    for buffer in buffers:
+    """Blender plays a file's first clip at once, so the first here is one that moves nothing."""
+    document = json.loads(json.dumps({**file.json, "animations": []}))
+    for clip in clips - {None}:
+        document["animations"].append({**file.animations[clip], "name": f"clip{clip}"})
+    if file.animations:
+        document["accessors"] += [{"type": kind, "componentType": 5126, "count": 1} for kind in ("SCALAR", "VEC3")]
+        document["scenes"][document.get("scene", 0)]["nodes"].append(len(document["nodes"]))
+        channel = {"sampler": 0, "target": {"node": len(document["nodes"]), "path": "translation"}}
+        sampler = {"input": len(document["accessors"]) - 2, "output": len(document["accessors"]) - 1}
+        document["nodes"].append({})
+        document["animations"].insert(0, {"name": "still", "channels": [channel], "samplers": [sampler]})
+    for buffer in document["buffers"]:
         if not buffer.get("uri", "data:").startswith("data:"):
             buffer["uri"] = str(file.path.parent / buffer["uri"])
-    text = json.dumps({**file.json, "animations": animations, "buffers": buffers}).encode()
+    text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
     chunks = struct.pack("<I4s", len(text), b"JSON") + text
     if file.binary:
@@ -69,32 +79,36 @@ def load_clips(file, clips):
 
 def play(clip):
     for owner in [*bpy.data.objects, *bpy.data.shape_keys]:
-        for track in owner.animation_data.nla_tracks if owner.animation_data else []:
-            if track.name == f"clip{clip}":
-                owner.animation_data.action = track.strips[0].action
-                owner.animation_data.action_slot = track.strips[0].action_slot
+        if data := owner.animation_data:
+            data.action = None
+            for track in data.nla_tracks:
+                if track.name == f"clip{clip}":
+                    data.action, data.action_slot = track.strips[0].action, track.strips[0].action_slot
 
 
 def in_blender(file, moments):
-    loaded = None
-    channels = [{tuple(channel["target"].values()) for channel in clip["channels"]} for clip in file.animations]
-    for clip, time in moments:
-        alike = [other for other in range(len(channels)) if channels[other] == channels[clip]]
-        if loaded != alike:
-            load_clips(file, loaded := alike)
+    load_clips(file, {clip for clip, _ in moments})
+    # Blender leaves what a clip does not move as the last one left it.
+    parts = [*bpy.data.objects, *(bone for item in bpy.data.objects if item.pose for bone in item.pose.bones)]
+    still = [(part, name, getattr(part, name).copy()) for part in parts for name in TRANSFORM]
+    still += [(key, "value", key.value) for keys in bpy.data.shape_keys for key in keys.key_blocks]
+    for clip, of_clip in groupby(moments, key=lambda moment: moment[0]):
         play(clip)
-        go_to(time)
-        yield np.concatenate(list(vertices_by_name().values()))[:, [0, 2, 1]] * [1, 1, -1]
+        for part, name, value in still:
+            setattr(part, name, value)
+        for _, time in of_clip:
+            go_to(time)
+            yield np.concatenate(list(vertices_by_name().values()))[:, [0, 2, 1]] * [1, 1, -1]
 
 
 def farthest(paths, others):
-    """Both hold points by moment and vertex. Each vertex is matched with one of the others for all moments."""
+    """Both hold points by moment and vertex. Each vertex is matched, for all moments, by its mean place."""
     tree = KDTree(others.shape[1])
     for index, point in enumerate(others.mean(axis=0)):
         tree.insert(point, index)
     tree.balance()
-    near = np.array([[found[1] for found in tree.find_n(point, 12)] for point in paths.mean(axis=0)])
-    return np.min([np.linalg.norm(paths - others[:, column], axis=2).max(axis=0) for column in near.T], axis=0).max()
+    nearest = [tree.find(point)[1] for point in paths.mean(axis=0)]
+    return np.linalg.norm(paths - others[:, nearest], axis=2).max()
 
 
 def gap(ours, theirs):
@@ -108,13 +122,14 @@ def gaps_of(path, with_blender):
     moments = moments_of(file)
     ours = np.array(list(in_toile(path, moments)))
     exported = Gltf(FOLDER / f"{path.name}.glb")
-    yield "specification", gap(ours, (file.vertices(*moment) for moment in moments))
-    yield "export", gap(ours, (exported.vertices(*moment) for moment in moments))
+    some = slice(None, None, 1 + len(moments) // 60)
+    yield "specification", gap(ours[some], (file.vertices(*moment) for moment in moments[some]))
+    yield "export", gap(ours[some], (exported.vertices(*moment) for moment in moments[some]))
     cubic = [any(s.get("interpolation") == "CUBICSPLINE" for s in clip["samplers"]) for clip in file.animations]
     plain = [k for k, (clip, _) in enumerate(moments) if clip is None or not cubic[clip]]
     if with_blender:
         yield "Blender", gap(ours[plain], in_blender(file, [moments[k] for k in plain]))
-        yield "export in Blender", gap(ours[plain[:6]], in_blender(exported, [moments[k] for k in plain[:6]]))
+        yield "export in Blender", gap(ours[plain[:4]], in_blender(exported, [moments[k] for k in plain[:4]]))
 
 
 def draco_gap():

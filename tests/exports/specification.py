@@ -35,10 +35,8 @@ def interpolated(times, values, interpolation, is_rotation, time):
         ends = (2 * t**3 - 3 * t**2 + 1) * start + (3 * t**2 - 2 * t**3) * end
         return ends + span * ((t**3 - 2 * t**2 + t) * leaving + (t**3 - t**2) * arriving)
     start, end = values[key, 0], values[key + 1, 0]
-    if not is_rotation:
-        return (1 - t) * start + t * end
-    angle = max(np.arccos(min(abs(start @ end), 1)), 1e-9)
-    return (np.sin(angle * (1 - t)) * start + np.copysign(np.sin(angle * t), start @ end) * end) / np.sin(angle)
+    # The specification lets a player approximate slerp. Blender does it so, and Toile must agree with Blender.
+    return (1 - t) * start + (np.copysign(t, start @ end) if is_rotation else t) * end
 
 
 class Gltf:

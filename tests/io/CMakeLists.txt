@@ -1,1 +1,2 @@
-toile_test(io toile::io)
+find_package(meshoptimizer REQUIRED)
+toile_test(io toile::io meshoptimizer::meshoptimizer)

@@ -20,6 +20,24 @@ Clip spinning_stick() {
             {{ChunkedArray<Quat>(rotations), ChunkedArray<Vec3>(translations)}, {}}};
 }
 
+TEST(Curve, StepsRunsStraightOrFollowsItsSlopesAndHoldsItsEnds) {
+    // The keys and slopes of t³.
+    Curve<float> curve{Interpolation::cubic, {1, 3}, {1, 27}, {3, 27}, {3, 27}};
+    EXPECT_NEAR(curve.at(1.5), 3.375, 1e-5);
+    EXPECT_EQ(curve.at(0), 1);
+    EXPECT_EQ(curve.at(9), 27);
+    curve.interpolation = Interpolation::linear;
+    EXPECT_EQ(curve.at(1.5), 7.5);
+    curve.interpolation = Interpolation::step;
+    EXPECT_EQ(curve.at(2.99), 1);
+    EXPECT_EQ(curve.at(3), 27);
+
+    const Curve<Quat> turning{.times = {0, 1}, .values = {Quat::Identity(), Quat(-turn(1, Vec3::UnitX()).coeffs())}};
+    EXPECT_LT(turning.at(0.5).angularDistance(turn(0.5F, Vec3::UnitX())), 1e-5);
+    const Curve<float> backwards{.times = {1, 0}, .values = {0, 0}};
+    EXPECT_THAT(error_of([&] { backwards.validate(); }), ::testing::HasSubstr("must rise"));
+}
+
 TEST(Clip, InterpolatesBetweenFramesAndHoldsItsEnds) {
     const Clip clip = spinning_stick();
     EXPECT_EQ(clip.duration(), 2);

@@ -14,9 +14,11 @@ struct GltfFile {
     std::vector<std::string> warnings;  ///< for the user: what was mended or left out, one line each
 };
 
-/// Reads glTF 2.0, as text or binary, and VRM. With no skin and no moving node, the skeleton has no joints.
+/// Reads glTF 2.0, as text or binary, and VRM. With no skin and no moving node, the skeleton has no joints,
+/// and `model_from_bare_mesh` then moves the meshes: scans often break the format's rule of metres and Y up.
 /// Throws Error, with the file and the place in it, at bad input and past the limits in docs/characters.md.
-[[nodiscard]] GltfFile read_gltf(const std::filesystem::path& path, const Progress& progress = {});
+[[nodiscard]] GltfFile read_gltf(const std::filesystem::path& path, const Progress& progress = {},
+                                 const Affine& model_from_bare_mesh = Affine::Identity());
 
 /// The bytes of a binary glTF 2.0 file: skins with eight influences, materials, textures and every clip.
 /// Pose fixes become morph targets with animated weights; dual quaternions become linear blending.

@@ -16,8 +16,8 @@ constexpr auto enum_names(Interpolation /*tag*/) {
 
 /// A float, Vec3 or Quat with keys at any times. The first and last keys hold outside them.
 ///
-/// Between keys it runs as in glTF: `linear` turns take the short arc at an even speed, and `cubic` is a Hermite spline
-/// of each component, after which a quaternion is normalised.
+/// Between keys each component runs in a straight line, or on glTF's Hermite spline, and a quaternion is then
+/// normalised. A `linear` turn thus takes the short arc as it does in Blender: a little slower near its keys.
 template <class T>
 struct Curve {
     Interpolation interpolation = Interpolation::linear;

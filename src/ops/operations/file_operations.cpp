@@ -70,7 +70,7 @@ struct Import {
     }
 
     void import_gltf(Work& work) const {
-        AssetFigure read = read_figure(work, file);
+        AssetFigure read = read_figure(work, file, options);
         if (read.figure.surfaces.empty() && read.clips.empty()) {
             throw Error("the file holds no mesh of triangles, and no clip", file);
         }

@@ -10,6 +10,7 @@
 #include "output.h"
 #include "registry.h"
 #include "toile/io/gltf.h"
+#include "toile/io/mesh_file.h"
 #include "toile/motion/transfer.h"
 #include "toile/motion/walk.h"
 #include "toile/scene/character_part.h"
@@ -130,8 +131,13 @@ bool is_gltf(const std::string& file) {
     return extension == ".gltf" || extension == ".glb" || extension == ".vrm";
 }
 
-AssetFigure read_figure(Work& work, const std::string& file) {
-    GltfFile read = read_gltf(file, work.context.progress);
+AssetFigure read_figure(Work& work, const std::string& file, const BvhOptions& options) {
+    const Affine stated = model_from_file(options.up.value_or(UpAxis::y), options.units.value_or(LengthUnit::m));
+    GltfFile read = read_gltf(file, work.context.progress, stated);
+    if (read.figure.pose.empty() && !stated.matrix().isIdentity()) {
+        work.report.notes.push_back(
+            fmt::format("{}: took the unit and the up axis as given, not as glTF defines them", file));
+    }
     for (const std::string& warning : read.warnings) {
         work.report.warnings.push_back(fmt::format("{}: {}", file, warning));
     }
@@ -155,7 +161,7 @@ void import_motion(Work& work, const std::string& file, const BvhOptions& option
                    const std::string& name) {
     std::vector<Clip> clips;
     if (is_gltf(file)) {
-        clips = read_figure(work, file).clips;
+        clips = read_figure(work, file, {}).clips;
     } else {
         BvhFile read = read_bvh(file, options);
         for (const std::string& note : read.notes) {

@@ -133,8 +133,13 @@ private:
     std::map<const tinygltf::Primitive*, Piece> pieces_;
 };
 
-AssetFigure read_figure(Source& source) {
-    const NodeTree tree = read_nodes(source);
+AssetFigure read_figure(Source& source, const Affine& model_from_bare_mesh) {
+    NodeTree tree = read_nodes(source);
+    if (tree.skeleton->joints.empty()) {
+        for (Node& node : tree.nodes) {
+            node.carrier_from_node = model_from_bare_mesh * node.carrier_from_node;
+        }
+    }
     const std::vector<int> nodes = mesh_nodes(source, tree);
     std::vector<Animation> animations = read_animations(source, tree);
     const TargetNames targets(source, tree, animations);
@@ -156,10 +161,10 @@ AssetFigure read_figure(Source& source) {
 
 }  // namespace
 
-GltfFile read_gltf(const std::filesystem::path& path, const Progress& progress) {
+GltfFile read_gltf(const std::filesystem::path& path, const Progress& progress, const Affine& model_from_bare_mesh) {
     try {
         Source source(path, progress);
-        AssetFigure figure = read_figure(source);
+        AssetFigure figure = read_figure(source, model_from_bare_mesh);
         figure.name = Names().fresh(path.stem().string(), "character");
         return {std::move(figure), std::move(source.warnings)};
     } catch (const Error& error) {

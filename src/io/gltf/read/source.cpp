@@ -45,6 +45,27 @@ std::pair<Blob, Blob> chunks_of(const Blob& file) {
     return {text, within("the binary chunk", [&] { return slice(file, next + chunk_header, word_at(file, next)); })};
 }
 
+/// Python writes NaN and Infinity, which JSON lacks. As text they are refused where they stand, by name.
+std::string with_nans_quoted(std::string_view json) {
+    std::string quoted;
+    bool in_text = false;
+    for (std::size_t i = 0; i < json.size(); ++i) {
+        for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+            if (!in_text && json[i] == word[0] && json.substr(i).starts_with(word) && i + word.size() < json.size()) {
+                quoted += R"("NaN")";
+                i += word.size();
+            }
+        }
+        quoted += json[i];
+        if (in_text && json[i] == '\\' && i + 1 < json.size()) {
+            quoted += json[++i];
+        } else if (json[i] == '"') {
+            in_text = !in_text;
+        }
+    }
+    return quoted;
+}
+
 void check_format(const Value& json) {
     const Value& version = member(json, {"asset", "version"});
     if (!version.is<std::string>()) {
@@ -122,7 +143,7 @@ Source::Source(const std::filesystem::path& path, Progress job)
     if (text.view().starts_with("glTF")) {
         std::tie(text, binary_chunk_) = chunks_of(text);
     }
-    json = parse_json(text.view());
+    json = parse_json(with_nans_quoted(text.view()));
     check_format(json);
     progress.check();
     load_model();

@@ -1,0 +1,68 @@
+#include <string>
+#include <vector>
+
+#include "examples.h"
+#include "toile/scene/evaluate.h"
+#include "toile/scene/motion_part.h"
+#include "toile/scene/rigged_part.h"
+
+namespace toile::testing {
+namespace {
+
+using ::testing::Contains;
+using ::testing::HasSubstr;
+
+/// Ana, with her two clips, goes out as GLB and comes back as the character "Copy".
+class Character : public DocumentTest {
+protected:
+    Character() {
+        run(R"({"op": "walk", "body": "Ana", "distance": 0.5, "name": "step"})");
+        run(R"({"op": "export", "file": "Copy.glb", "only": "Ana", "clip": "step"})");
+        run(R"({"op": "import", "file": "Copy.glb"})");
+    }
+
+    [[nodiscard]] std::vector<Vec3> skin(const std::string& name, double time) const {
+        const Frame frame = evaluate(document.scene(), time);
+        return std::ranges::find(frame.drawables, object(name).id, &Drawable::object)->world_positions();
+    }
+
+    static float farthest(const std::vector<Vec3>& a, const std::vector<Vec3>& b) {
+        float distance = a.size() == b.size() ? 0 : 1;
+        for (std::size_t v = 0; v < std::min(a.size(), b.size()); ++v) {
+            distance = std::max(distance, (a[v] - b[v]).norm());
+        }
+        return distance;
+    }
+};
+
+TEST_F(Character, ShowsTheSkinThatWasExportedAndKeepsItsClipThroughEditsToItsSkeleton) {
+    for (const double time : {0.0, 0.508, 0.741, 1.2}) {
+        EXPECT_LT(farthest(skin("Copy", time), skin("Ana", time)), 1e-4) << time;
+    }
+    run(R"({"op": "add_joint", "object": "Copy", "name": "tail", "parent": "humanoid_root", "at": [0, 1, -0.2]})");
+    run(R"({"op": "rename_joint", "object": "Copy", "joint": "l_knee", "name": "left knee"})");
+    EXPECT_LT(farthest(skin("Copy", 0.741), skin("Ana", 0.741)), 1e-4);
+}
+
+TEST_F(Character, TakesClipsOfItsOwnRigByNameAndRetargetsTheOthers) {
+    const auto plays_by_name = [&] {
+        return playing_motion(document.scene(), object("Copy").id)->as<MotionPart>()->by_name;
+    };
+    run(R"({"op": "add_motion", "body": "Copy", "file": "stick.bvh"})");
+    EXPECT_FALSE(plays_by_name());
+    EXPECT_GT(bounds(skin("Copy", 1)).center().z(), 0.5);
+    run(R"({"op": "add_motion", "body": "Copy", "file": "Copy.glb"})");
+    EXPECT_TRUE(plays_by_name());
+    EXPECT_NEAR(run(R"({"op": "add_motion", "body": "Ben", "file": "Copy.glb"})").data.at("duration").number(),
+                object("step").part->duration(document.scene()), 1e-4);
+
+    write_file("flag.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    run(R"({"op": "import", "file": "flag.obj"})");
+    EXPECT_THAT(error_of([&] { run(R"({"op": "walk", "body": "flag"})"); }), HasSubstr("no skeleton; rig it first"));
+    run(R"({"op": "set_skin_method", "object": "Ben", "method": "dqs"})");
+    EXPECT_THAT(run(R"({"op": "export", "file": "Ben.glb", "only": "Ben"})").warnings,
+                Contains(HasSubstr("dual quaternions")));
+}
+
+}  // namespace
+}  // namespace toile::testing
