@@ -63,9 +63,12 @@ std::filesystem::path numbered(std::filesystem::path file, int number) {
 
 /// Where the first figure stands on the floor.
 Vec3 floor_place(const Frame& frame) {
-    const Vec3 root =
-        frame.skeletons.empty() ? Vec3::Zero() : Vec3(frame.skeletons[0].world_from_joint[0].translation());
-    return {root.x(), 0, root.z()};
+    for (const PosedSkeleton& posed : frame.skeletons) {
+        if (!posed.world_from_joint.empty()) {
+            return posed.world_from_joint[0].translation().cwiseProduct(Vec3(1, 0, 1));
+        }
+    }
+    return Vec3::Zero();
 }
 
 struct Shot {
