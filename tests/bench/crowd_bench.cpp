@@ -31,7 +31,7 @@ const Scene& street() {
 /// From above, with everyone in view, or from among them at the height of a head.
 Camera camera_for(bool above) {
     return above ? framing({.eye = {3, 4, 6}}, posed_bounds(evaluate(street())), PixelSize().aspect())
-                 : Camera{.eye = {0, 2, 29}, .target = {0, 1.2F, 20}, .field_of_view = radians(40)};
+                 : Camera{.eye = {0, 2, 24}, .target = {0, 1.2F, 15}, .field_of_view = radians(40)};
 }
 
 double time_of(int number) {

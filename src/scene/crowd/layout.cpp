@@ -33,7 +33,7 @@ void add_lane(const CrowdPlan& plan, int count, float x, float heading, Random& 
 std::vector<Post> street(const CrowdPlan& plan, Random& random) {
     const int bystanders = plan.count / 24 * 2;
     const int walkers = plan.count - bystanders;
-    const int lanes = static_cast<int>(std::ceil(std::sqrt(walkers)));
+    const int lanes = std::min(static_cast<int>(std::ceil(1.3 * std::sqrt(walkers))), walkers);
     const float width = 0.8F * plan.spacing;
     std::vector<Post> posts;
     for (int lane = 0; lane < lanes; ++lane) {

@@ -18,16 +18,13 @@ constexpr const char* crowd_define = "#define CROWD\n";
 /// From this size on, the facets of a body show unless it is subdivided.
 constexpr float smooth_pixels_per_metre = 550;
 
-/// Eyes are left out of the levels from this one on.
-constexpr int first_level_of_skin_alone = 2;
-
 }  // namespace
 
 /// One surface of a run of members, at one level.
 class CrowdCache::Batch final : public Geometry {
 public:
-    Batch(const Slot& slot, const CrowdSurface& surface, int level, int first, int count, Extent extent)
-        : slot_(slot), surface_(surface), level_(level), first_(first), count_(count), extent_(std::move(extent)) {}
+    Batch(const Slot& slot, const CrowdSurface& surface, int first, int count, Extent extent)
+        : slot_(slot), surface_(surface), first_(first), count_(count), extent_(std::move(extent)) {}
 
     [[nodiscard]] const Extent& extent() const override { return extent_; }
     [[nodiscard]] const char* defines() const override { return crowd_define; }
@@ -44,12 +41,11 @@ public:
 private:
     void draw(const Program& program) const override {
         bind(program);
-        draw_elements(GL_TRIANGLES, surface_.triangles[level_], count_);
+        draw_elements(GL_TRIANGLES, surface_.triangles, count_);
     }
 
     const Slot& slot_;
     const CrowdSurface& surface_;
-    int level_;
     int first_;
     int count_;
     Extent extent_;
@@ -80,7 +76,7 @@ void CrowdCache::Batch::bind(const Program& program) const {
     surface_.shapes.bind(program.sampler("shapes", 7));
     program.set("first_seen", first_);
     program.set("joint_count", slot_.crowd->joint_count());
-    program.set("shape_size", 1 + static_cast<int>(surface_.levels.drawn.size()));
+    program.set("shape_size", 1 + static_cast<int>(surface_.mesh.drawn.size()));
     glBindVertexArray(surface_.array);
 }
 
@@ -118,14 +114,13 @@ void CrowdCache::pose(const PlacedCrowd& placed, std::span<const Sighting> sight
             extent.bounds.extend(sightings[end].bounds);
         }
         for (const CrowdSurface& surface : slot.crowd->surfaces) {
-            if (surface.material.finish == Finish::eye && one.level >= first_level_of_skin_alone) {
+            if (surface.level != one.level) {
                 continue;
             }
-            const Batch& batch = slot.batches.emplace_back(slot, surface, one.level, first, end - first, extent);
+            const Batch& batch = slot.batches.emplace_back(slot, surface, first, end - first, extent);
             posed.push_back(
                 {placed.object, &surface.material, &surface.textures, &batch, false, one.in_picture, one.near});
-            uploads.crowd_triangles +=
-                one.in_picture ? surface.levels.corners[one.level].size() / 3 * (end - first) : 0;
+            uploads.crowd_triangles += one.in_picture ? surface.mesh.corners.size() / 3 * (end - first) : 0;
         }
     }
 }
@@ -198,21 +193,21 @@ ShadedVertices CrowdCache::read_member(const PlacedCrowd& placed, int member, in
     const Sighting one{member, {moment.root.x(), moment.root.y(), moment.root.z(), moment.frame}};
     pose_joints(slot, placed, {&one, 1}, uploads);
 
-    const Levels& levels = found->levels;
+    const SimplifiedSurface& mesh = found->mesh;
     Program program({"surface.vert", "depth.frag", crowd_define, {"world_position", "world_normal"}});
     program.use();
-    Batch(slot, *found, 0, 0, 1, {}).bind(program);
+    Batch(slot, *found, 0, 1, {}).bind(program);
     Buffer recorded;
-    recorded.store(nullptr, levels.drawn.size() * sizeof(ShadedVertex), GL_STREAM_READ);
-    record_points(recorded, levels.drawn.size());
-    const ShadedVertices drawn = read_shaded(recorded, levels.drawn.size());
+    recorded.store(nullptr, mesh.drawn.size() * sizeof(ShadedVertex), GL_STREAM_READ);
+    record_points(recorded, mesh.drawn.size());
+    const ShadedVertices drawn = read_shaded(recorded, mesh.drawn.size());
 
     const std::vector<Vec3> none(placed.crowd->figure.surfaces[surface].mesh.positions.size(),
                                  Vec3::Constant(std::numeric_limits<float>::quiet_NaN()));
     ShadedVertices shaded{none, none};
-    for (std::size_t v = 0; v < levels.drawn.size(); ++v) {
-        shaded.positions[levels.kept[levels.drawn[v]]] = drawn.positions[v];
-        shaded.normals[levels.kept[levels.drawn[v]]] = drawn.normals[v];
+    for (std::size_t v = 0; v < mesh.drawn.size(); ++v) {
+        shaded.positions[mesh.kept[mesh.drawn[v]]] = drawn.positions[v];
+        shaded.normals[mesh.kept[mesh.drawn[v]]] = drawn.normals[v];
     }
     return shaded;
 }

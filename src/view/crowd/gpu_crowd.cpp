@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 namespace toile::gl {
 namespace {
@@ -25,29 +26,29 @@ std::uint32_t packed_normal(const Vec3& normal) {
 }
 
 /// For each member: its colour, then each drawn vertex.
-std::vector<Texel> shape_texels(const Crowd& crowd, int surface, const Levels& levels) {
+std::vector<Texel> shape_texels(const Crowd& crowd, int surface, const SimplifiedSurface& mesh) {
     Eigen::Index first = 0;
     for (int s = 0; s < surface; ++s) {
         first += static_cast<Eigen::Index>(crowd.figure.surfaces[s].mesh.positions.size());
     }
-    const auto count = std::ssize(levels.kept);
+    const auto count = std::ssize(mesh.kept);
     Eigen::MatrixXf basis(3 * count, crowd.basis.cols());
     for (Eigen::Index v = 0; v < count; ++v) {
-        basis.middleRows(3 * v, 3) = crowd.basis.middleRows(3 * (first + levels.kept[v]), 3);
+        basis.middleRows(3 * v, 3) = crowd.basis.middleRows(3 * (first + mesh.kept[v]), 3);
     }
-    const std::size_t size = 1 + levels.drawn.size();
+    const std::size_t size = 1 + mesh.drawn.size();
     check_buffer_texels(size * crowd.size(), "the shapes of the crowd");
     std::vector<Texel> texels(size * crowd.size());
     tbb::parallel_for(0, crowd.size(), [&](int member) {
         const Eigen::VectorXf offsets = basis * crowd.shapes.col(member);
         std::vector<Vec3> positions(count);
         for (Eigen::Index v = 0; v < count; ++v) {
-            positions[v] = crowd.figure.surfaces[surface].mesh.positions[levels.kept[v]] + offsets.segment<3>(3 * v);
+            positions[v] = crowd.figure.surfaces[surface].mesh.positions[mesh.kept[v]] + offsets.segment<3>(3 * v);
         }
-        const std::vector<Vec3> normals = vertex_normals(levels.finest, positions);
+        const std::vector<Vec3> normals = vertex_normals(mesh.closed, positions);
         Texel* texel = &texels[size * member];
         texel->vector = crowd.colours[member * crowd.figure.surfaces.size() + surface];
-        for (const Index vertex : levels.drawn) {
+        for (const Index vertex : mesh.drawn) {
             *++texel = {positions[vertex], packed_normal(normals[vertex])};
         }
     });
@@ -77,23 +78,23 @@ std::vector<JointTexels> joint_texels(const Crowd& crowd) {
 
 }  // namespace
 
-CrowdSurface::CrowdSurface(const Crowd& crowd, int number, TextureCache& texture_cache, UploadCounts& uploads)
+CrowdSurface::CrowdSurface(const Crowd& crowd, int number, int detail, TextureCache& texture_cache,
+                           UploadCounts& uploads)
     : surface(number),
-      levels(crowd.figure.surfaces[number]),
+      level(detail),
+      mesh(crowd.figure.surfaces[number], detail),
       material(crowd.figure.surfaces[number].material),
       textures(texture_cache.of(material, uploads)) {
     material.colour = Vec3::Ones();
     Weights weights;
-    weights.reserve(levels.drawn.size());
-    for (const Index vertex : levels.drawn) {
-        weights.push_back((*crowd.figure.surfaces[surface].weights)[levels.kept[vertex]]);
+    weights.reserve(mesh.drawn.size());
+    for (const Index vertex : mesh.drawn) {
+        weights.push_back((*crowd.figure.surfaces[surface].weights)[mesh.kept[vertex]]);
     }
-    uvs.store(levels.uvs);
+    uvs.store(mesh.uvs);
     influences.store(weights);
-    for (int level = 0; level < level_count; ++level) {
-        triangles[level].store(levels.corners[level]);
-    }
-    shapes.store(shape_texels(crowd, surface, levels), GL_STATIC_DRAW);
+    triangles.store(mesh.corners);
+    shapes.store(shape_texels(crowd, surface, mesh), GL_STATIC_DRAW);
     uploads.vertex_bytes += bytes();
 
     glBindVertexArray(array);
@@ -102,20 +103,18 @@ CrowdSurface::CrowdSurface(const Crowd& crowd, int number, TextureCache& texture
 }
 
 std::size_t CrowdSurface::bytes() const {
-    std::size_t sum = uvs.bytes() + influences.bytes() + shapes.buffer.bytes();
-    for (const Buffer& level : triangles) {
-        sum += level.bytes();
-    }
-    return sum;
+    return uvs.bytes() + influences.bytes() + triangles.bytes() + shapes.buffer.bytes();
 }
 
 GpuCrowd::GpuCrowd(std::shared_ptr<const Crowd> crowd, TextureCache& texture_cache, UploadCounts& uploads)
     : source(std::move(crowd)) {
     for (int s = 0; s < std::ssize(source->figure.surfaces); ++s) {
-        // Mouths are shut, and hairs and corneas are finer than a pixel.
-        if (const Material& material = source->figure.surfaces[s].material;
-            material.opacity == 1 && material.finish != Finish::mouth && material.finish != Finish::hair) {
-            surfaces.emplace_back(*source, s, texture_cache, uploads);
+        // Mouths are shut, and hairs and corneas are finer than a pixel. So are eyes, beyond the finest level.
+        const Material& material = source->figure.surfaces[s].material;
+        const bool shows = material.opacity == 1 && material.finish != Finish::mouth && material.finish != Finish::hair;
+        const auto level_count = !shows ? 0 : material.finish == Finish::eye ? 1 : std::ssize(level_errors);
+        for (int level = 0; level < level_count; ++level) {
+            surfaces.emplace_back(*source, s, level, texture_cache, uploads);
         }
     }
     std::vector<std::int32_t> numbers;

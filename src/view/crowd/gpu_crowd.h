@@ -1,10 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <deque>
 #include <memory>
-#include <vector>
 
 #include "geometry.h"
 #include "gpu_texture.h"
@@ -13,19 +11,20 @@
 
 namespace toile::gl {
 
-/// One surface of all the members of a crowd.
+/// One surface of all the members of a crowd, at one level of detail.
 struct CrowdSurface {
-    CrowdSurface(const Crowd& crowd, int number, TextureCache& texture_cache, UploadCounts& uploads);
+    CrowdSurface(const Crowd& crowd, int number, int detail, TextureCache& texture_cache, UploadCounts& uploads);
     [[nodiscard]] std::size_t bytes() const;
 
     int surface = 0;
-    Levels levels;
+    int level = 0;
+    SimplifiedSurface mesh;
     Material material;  ///< white: each member's colour goes with its shape
     MaterialTextures textures;
     VertexArray array;
     Buffer uvs;
     Buffer influences;
-    std::array<Buffer, level_count> triangles;
+    Buffer triangles;
     TextureBuffer shapes{GL_RGBA32UI};
 };
 
@@ -36,7 +35,7 @@ struct GpuCrowd {
     [[nodiscard]] int joint_count() const { return static_cast<int>(source->figure.bind_pose.size()); }
 
     std::shared_ptr<const Crowd> source;
-    std::deque<CrowdSurface> surfaces;  ///< those that can be seen from afar
+    std::deque<CrowdSurface> surfaces;  ///< those that can be seen from afar, each surface's finest level first
     TextureBuffer parents{GL_R32I};
     TextureBuffer joints{GL_RGBA32I};
     TextureBuffer turns{GL_RGBA16I};

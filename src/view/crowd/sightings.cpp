@@ -71,7 +71,7 @@ std::vector<Sighting> sight_members(const PlacedCrowd& placed, const Camera& cam
                       [](const Sighting& one) { return std::tuple(!one.in_picture, one.depth, one.member); });
 
     const bool draft = settings.quality == Quality::draft;
-    const float pixels_off = draft ? 1.2F : 0.4F;
+    const float pixels_off = draft ? 0.9F : 0.4F;
     int wholes_left = draft ? 2 : 10;
     // The shadow map is spent on those who are not much smaller than the largest.
     const float near_size = sightings.empty() ? 0 : 0.25F * std::min(sightings[0].pixels_per_metre, size.height / 2.0F);
