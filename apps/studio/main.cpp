@@ -38,8 +38,8 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription(QObject::tr("A studio for virtual humans"));
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", QObject::tr("A Toile scene, BVH motion, or a table of measurements"),
-                                 "[FILE...]");
+    parser.addPositionalArgument(
+        "FILE", QObject::tr("A Toile scene, a character or mesh, BVH motion, or a table of measurements"), "[FILE...]");
     parser.process(application);
     if (!has_display) {
         std::fprintf(stderr, "toile-studio: %s\n",

@@ -52,4 +52,10 @@ std::optional<Handle> pick_handle(const Gizmo& gizmo, const Pointer& pointer) {
     return nearest;
 }
 
+Vec3 slide_along(const Vec3& line, const Vec3& shift, const View& view) {
+    const Vec3 forward = view.camera.forward();
+    const Vec3 seen = line - forward * line.dot(forward);
+    return line * shift.dot(seen) / std::max(seen.squaredNorm(), 0.05F);
+}
+
 }  // namespace toile

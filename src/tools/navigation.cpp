@@ -7,8 +7,8 @@ namespace {
 
 constexpr float turn_per_pixel = radians(0.4F);
 constexpr float zoom_per_pixel = 0.006F;
-constexpr float nearest = 0.08F;
-constexpr float farthest = 500;
+constexpr float nearest = 0.02F;
+constexpr float farthest = 5000;
 
 Camera orbited(Camera camera, const Vec3& pivot, const Vec2& pixels) {
     constexpr float steepest = radians(89.5F);

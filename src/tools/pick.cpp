@@ -19,7 +19,7 @@ int heaviest_joint(const Frame& frame, const Drawable& drawable, const SurfacePo
     std::map<int, float> shares;
     for (int i = 0; i < max_influences; ++i) {
         const Joint& joint = posed->skeleton->joints[influences.joints[i]];
-        shares[joint.drive ? joint.parent : influences.joints[i]] += influences.weights[i];
+        shares[joint.drive && joint.parent >= 0 ? joint.parent : influences.joints[i]] += influences.weights[i];
     }
     return std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; })->first;
 }
@@ -32,12 +32,12 @@ int level_of(const Joint& joint) {
 
 }  // namespace
 
-std::optional<SurfaceHit> pick_surface(const Frame& frame, const Ray& ray) {
+std::optional<SurfaceHit> pick_surface(const Frame& frame, const Ray& ray, Surfaces which) {
     std::optional<SurfaceHit> first;
     float least = std::numeric_limits<float>::infinity();
     std::set<ObjectId> tried;
     for (const Drawable& drawable : frame.drawables) {
-        if (!tried.insert(drawable.object).second) {
+        if (!tried.insert(drawable.object).second && which == Surfaces::first) {
             continue;
         }
         const auto hit = cast_ray(*drawable.surface.mesh.topology, drawable.world_positions(), ray);
@@ -104,12 +104,19 @@ std::vector<JointMark> joint_marks(const PosedSkeleton& posed, const View& view)
     return marks;
 }
 
+std::optional<int> marked_joint(const PosedSkeleton& posed, const Pointer& pointer) {
+    for (const JointMark& mark : joint_marks(posed, pointer.view)) {
+        if ((mark.pixel - pointer.pixel).norm() < pick_reach) {
+            return mark.joint;
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<JointHit> pick_joint(const Frame& frame, const Pointer& pointer) {
     for (const PosedSkeleton& posed : frame.skeletons) {
-        for (const JointMark& mark : joint_marks(posed, pointer.view)) {
-            if ((mark.pixel - pointer.pixel).norm() < pick_reach) {
-                return JointHit{posed.object, mark.joint, std::nullopt};
-            }
+        if (const auto joint = marked_joint(posed, pointer)) {
+            return JointHit{posed.object, *joint, std::nullopt};
         }
     }
     const auto hit = pick_surface(frame, pointer.ray());

@@ -48,14 +48,18 @@ private:
 
 Vec3 bone_end(const PosedSkeleton& posed, int joint) {
     const Vec3 centre = posed.world_from_joint[joint].translation();
-    Vec3 end = posed.world_from_joint[joint] * Vec3(0, -0.05F, 0);
+    Vec3 end = posed.world_from_joint[joint] * posed.skeleton->joints[joint].tip.value_or(Vec3::Zero());
     for (std::size_t j = joint + 1; j < posed.world_from_joint.size(); ++j) {
         const Vec3 child = posed.world_from_joint[j].translation();
         if (posed.skeleton->joints[j].parent == joint && (child - centre).norm() > (end - centre).norm()) {
             end = child;
         }
     }
-    return end;
+    const int parent = posed.skeleton->joints[joint].parent;
+    if (end.isApprox(centre) && parent >= 0) {
+        end += (centre - posed.world_from_joint[parent].translation()) / 2;
+    }
+    return end.isApprox(centre) ? Vec3(posed.world_from_joint[joint] * Vec3(0, -0.05F, 0)) : end;
 }
 
 class TurnJoint final : public AxisGesture {
@@ -72,7 +76,9 @@ public:
     Proposal follow(const Pointer& pointer) override {
         const Vec3 in_world =
             axis_ ? Vec3(gizmo_.axes.col(*axis_) * angle_about(gizmo_.axes.col(*axis_), pointer)) : pull(pointer);
-        const Quat turned = before_ * from_rotation_vector(gizmo_.axes.transpose() * in_world);
+        // A joint with a mirroring scale turns the other way.
+        const float hand = std::copysign(1.0F, gizmo_.axes.determinant());
+        const Quat turned = before_ * from_rotation_vector(gizmo_.axes.transpose() * in_world * hand);
         const Quat allowed = within_limits(joint_, turned.normalized());
         return {turn_joint_call(body_, joint_, allowed, time_), before_.angularDistance(allowed), Quantity::angle};
     }
@@ -115,7 +121,8 @@ public:
                                   (rotation * before_.rotation).normalized(), before_.scale};
             return {set_property_call(object_, "transform", to_value(after)), angle, Quantity::angle};
         }
-        Vec3 shift = axis_ ? along(Vec3::Unit(*axis_), pointer) : over_floor(pointer);
+        Vec3 shift =
+            axis_ ? slide_along(Vec3::Unit(*axis_), across_picture(pointer), start_.view) : over_floor(pointer);
         shift = shift.unaryExpr([&](float part) { return snapped(part, step_, pointer); });
         const Vec3 translation = before_.translation + parent_from_world_ * shift;
         return {set_property_call(object_, "transform.translation", to_value(translation)), shift.norm(),
@@ -125,12 +132,6 @@ public:
 private:
     [[nodiscard]] Vec3 across_picture(const Pointer& pointer) const {
         return pointer.at_depth_of(grip_) - start_.at_depth_of(grip_);
-    }
-
-    [[nodiscard]] Vec3 along(const Vec3& line, const Pointer& pointer) const {
-        const Vec3 forward = start_.view.camera.forward();
-        const Vec3 seen = line - forward * line.dot(forward);
-        return line * across_picture(pointer).dot(seen) / std::max(seen.squaredNorm(), 0.05F);
     }
 
     [[nodiscard]] Vec3 over_floor(const Pointer& pointer) const {
@@ -178,7 +179,7 @@ std::unique_ptr<Gesture> turn_joint_gesture(const Scene& scene, std::optional<do
                                             std::optional<int> axis, const Pointer& start) {
     const Object& body = scene.at(hit.object);
     const Pose pose = shown_pose(scene, body, time);
-    PosedSkeleton posed{.object = hit.object, .skeleton = solved_body(body).figure.skeleton};
+    PosedSkeleton posed{.object = hit.object, .skeleton = figure_of(body).skeleton};
     const Affine world_from_model = world_from_object(scene, hit.object, time);
     for (const Affine& model_from_joint : joint_frames(*posed.skeleton, pose)) {
         posed.world_from_joint.push_back(world_from_model * model_from_joint);

@@ -68,6 +68,17 @@ void User::start() {
 void User::start_with_body() {
     window = std::make_unique<MainWindow>();
     window->studio().actions.find("new_woman")->trigger();
+    show_window();
+}
+
+void User::start_with(const QStringList& files) {
+    window.reset();
+    window = std::make_unique<MainWindow>();
+    window->take_files(files);
+    show_window();
+}
+
+void User::show_window() {
     settle();
     window->show();
     window->activateWindow();
@@ -91,7 +102,7 @@ void User::settle() const {
 }
 
 Vec3 User::joint(const char* name) const {
-    const PosedSkeleton& posed = *skeleton_in(editor().frame(), body().id);
+    const PosedSkeleton& posed = *skeleton_in(editor().frame(), editor().rigged()->id);
     return posed.world_from_joint[posed.skeleton->joint(name)].translation();
 }
 
@@ -144,7 +155,7 @@ void User::click(QPoint at) const {
 void User::click_tab(const QString& title) const {
     for (const QTabBar* bar : window->findChildren<QTabBar*>()) {
         for (int i = 0; i < bar->count(); ++i) {
-            if (bar->tabText(i) == title) {
+            if (bar->tabText(i) == title && bar->isVisible()) {
                 click(bar->mapTo(window.get(), bar->tabRect(i).center()));
             }
         }

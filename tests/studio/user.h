@@ -19,6 +19,8 @@ protected:
     void start();
     /// Starts with a new woman.
     void start_with_body();
+    /// Starts with these files named on the command line.
+    void start_with(const QStringList& files);
     /// Lets events and background work run out.
     void settle() const;
     /// Whether the condition came true within a generous time.
@@ -79,6 +81,8 @@ protected:
 
 private:
     [[nodiscard]] QWindow* listening() const;
+    /// Once its work is done, so that the start screen is never drawn.
+    void show_window();
 
     std::deque<std::function<void(QWidget&)>> dialogs_;
     QPointer<QWidget> answered_;

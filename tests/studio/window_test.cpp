@@ -40,7 +40,7 @@ TEST_F(Window, StartsWithPicturesThatLeadToABody) {
 
 TEST_F(Window, FitsASmallLaptopWithEveryTab) {
     start_with_body();
-    for (const char* tab : {"Shape", "Look", "Pose", "Measure"}) {
+    for (const char* tab : {"Shape", "Look", "Pose", "Measure", "Skin", "Weights", "Bend", "Rig"}) {
         click_tab(tab);
         EXPECT_LE(window->minimumSizeHint().width(), 1366) << tab;
         EXPECT_LE(window->minimumSizeHint().height(), 700) << tab;

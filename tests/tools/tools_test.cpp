@@ -1,8 +1,12 @@
 #include <gtest/gtest.h>
 
+#include "support/tubes.h"
 #include "toile/body/measurements.h"
+#include "toile/scene/character_part.h"
+#include "toile/scene/evaluate.h"
 #include "toile/tools/gizmo.h"
 #include "toile/tools/navigation.h"
+#include "toile/tools/skinning.h"
 #include "toile/tools/taping.h"
 
 namespace toile {
@@ -119,6 +123,58 @@ TEST(Gizmo, KeepsItsSizeInThePictureAndHidesTheArrowThatPointsAtTheCamera) {
         EXPECT_EQ(pick_handle(gizmo, {view, centre - Vec2(0, Gizmo::arrow_pixels)}), (Handle{Handle::Shape::arrow, 1}));
         EXPECT_EQ(handle_lines(gizmo, view).size(), 5);
     }
+}
+
+/// Upright tubes, each a surface of one character. A negative scale turns them inside out.
+PosedSkin tubes(const std::vector<std::pair<float, float>>& radii_and_centres, float z_scale = 1) {
+    auto part = std::make_shared<CharacterPart>();
+    part->figure.skeleton = std::make_shared<const Skeleton>();
+    for (const auto& [radius, x] : radii_and_centres) {
+        Mesh mesh = testing::prisms({testing::circle(radius, x, 64)});
+        std::vector<Vec3> positions = mesh.positions.to_vector();
+        for (Vec3& position : positions) {
+            position.z() *= z_scale;
+        }
+        mesh.positions.assign(positions);
+        part->figure.surfaces.push_back({.mesh = mesh});
+    }
+    Scene scene;
+    const ObjectId id = scene.add({.name = "tubes", .part = part});
+    return {scene.at(id), evaluate(scene)};
+}
+
+TEST(PosedSkin, TheMiddleIsThatOfAllThatOverlapsAndOfNothingBehindIt) {
+    const Ray from_the_left{{5, 0.5F, 0.01F}, -Vec3::UnitX()};
+    for (const float z_scale : {1.0F, -1.0F}) {
+        // From X = 0.4 to 0.0, and another further on.
+        const PosedSkin skin = tubes({{0.1F, 0.3F}, {0.15F, 0.15F}, {0.1F, -0.5F}}, z_scale);
+        EXPECT_NEAR(skin.middle(from_the_left)->x(), 0.2F, 0.002F) << z_scale;
+        EXPECT_FALSE(skin.middle({{5, 0.5F, 1}, -Vec3::UnitX()}));
+    }
+}
+
+TEST(Stroke, HugsTheSkinAndIsLiftedOverAGap) {
+    const auto skin = std::make_shared<const PosedSkin>(tubes({{0.1F, -0.3F}, {0.1F, 0.3F}}));
+    const auto stroke = stroke_gesture({"paint_weights"}, skin, 0.03F, at(frontal, {-0.35F, 0.5F, 0}));
+    const Value parameters = stroke->follow(at(frontal, {0.35F, 0.5F, 0})).call.parameters;
+    const Value::List& points = parameters.at("points").list();
+    const Value::List& pressures = parameters.at("pressures").list();
+    ASSERT_GT(points.size(), 20);
+    for (std::size_t i = 1; i < points.size(); ++i) {
+        const auto part = [&](std::size_t point, int axis) { return points[point].list()[axis].number(); };
+        EXPECT_NEAR(std::hypot(std::abs(part(i, 0)) - 0.3, part(i, 2)), 0.1, 0.001);
+        if (part(i, 0) * part(i - 1, 0) < 0) {
+            EXPECT_EQ(pressures[i].number() + pressures[i - 1].number(), 0);
+        }
+    }
+}
+
+TEST(DragSkin, TakesTheDepthAtWhichTheHullLiesUnderThePointer) {
+    const Reach reach{.corners = {{0, 1, 0}, {0.2F, 1, -0.4F}, {0, 1.2F, 0}}};
+    const auto drag = drag_skin_gesture({"drag_skin"}, reach.corners[0], reach, at(frontal, reach.corners[0]));
+    const Value to = drag->follow(at(frontal, {0.1F, 1.05F, 0})).call.parameters.at("to");
+    EXPECT_NEAR(to.list()[0].number(), 0.1, 1e-4);
+    EXPECT_NEAR(to.list()[2].number(), -0.2, 0.005);
 }
 
 }  // namespace

@@ -14,13 +14,24 @@ QString with_side(std::string_view name, const QString& label) {
     return capitalised(label);
 }
 
+bool is_foreign(std::string_view joint) {
+    return joint.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string_view::npos;
+}
+
 }  // namespace
 
 QString measurement_label(std::string_view name) {
     return with_side(name, translated(measurement_info(name).label));
 }
 
+QString joint_phrase(std::string_view name) {
+    return is_foreign(name) ? to_qt(name) : joint_label(name).toLower();
+}
+
 QString joint_label(std::string_view name) {
+    if (is_foreign(name)) {
+        return to_qt(name);
+    }
     static const std::vector<std::pair<QRegularExpression, QString>> everyday = [] {
         const auto finger = [](int number, const QString& digit) {
             const QString n = QString::number(number);

@@ -15,7 +15,9 @@ inline bool is_main(const MeasurementInfo& info) {
 /// "Left thigh" for l_thigh.
 [[nodiscard]] QString measurement_label(std::string_view name);
 
-/// "Left ankle" for l_talocrural.
+/// "Left ankle" for l_talocrural. A name in another program's style, such as mixamorig:LeftFoot, stays as it is.
 [[nodiscard]] QString joint_label(std::string_view name);
+/// The same for the middle of a sentence.
+[[nodiscard]] QString joint_phrase(std::string_view name);
 
 }  // namespace toile::studio

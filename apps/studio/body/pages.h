@@ -9,7 +9,8 @@ namespace toile::studio {
 [[nodiscard]] QWidget* make_measure_page(const Studio& studio, Tapes& tapes);
 [[nodiscard]] QWidget* make_shape_page(Editor& editor);
 [[nodiscard]] QWidget* make_look_page(Editor& editor);
-[[nodiscard]] QWidget* make_pose_page(const Studio& studio);
+/// For a crowd instead.
+[[nodiscard]] QWidget* make_crowd_page(Editor& editor);
 
 /// Calls `show` whenever there is a current body and it, or the selection, may have changed.
 void watch_body(Editor& editor, QObject* owner, const std::function<void(const Object& body)>& show);

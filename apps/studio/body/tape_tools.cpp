@@ -10,13 +10,7 @@ namespace toile::studio {
 namespace {
 
 QWidget* options_row(const QString& label, QWidget* choices) {
-    auto* options = new QWidget;
-    auto* row = new QHBoxLayout(options);
-    row->setContentsMargins({});
-    row->addWidget(make_label(label, "muted"));
-    row->addWidget(choices);
-    row->addStretch();
-    return options;
+    return make_row({make_label(label, "muted"), choices, nullptr});
 }
 
 class MeasureTool final : public Tool {
@@ -26,6 +20,9 @@ public:
     MeasureTool(Editor& editor, Tapes& tapes) : editor_(editor), tapes_(tapes) {}
 
     [[nodiscard]] QString hint() const override {
+        if (editor_.body() == nullptr) {
+            return tr("Click a body to see its tapes");
+        }
         return pointing_ ? tr("Drag to change this measurement, or click to type it")
                          : tr("Drag a tape or its label, or type a measurement in the panel");
     }
@@ -177,7 +174,7 @@ private:
     };
 
     std::optional<SurfaceHit> skin_at(const Pointer& pointer) {
-        const auto hit = pick_surface(editor_.frame(), pointer.ray());
+        const auto hit = pick_surface(editor_.frame(), pointer.ray(), Surfaces::first);
         return hit && editor_.scene().at(hit->object).as<BodyPart>() != nullptr ? hit : std::nullopt;
     }
 
@@ -199,7 +196,7 @@ private:
         call.parameters["name"] = ways_.at(way_).name.toStdString();
         restart();
         if (const auto report = editor_.apply(call)) {
-            editor_.select({static_cast<ObjectId>(report->data.at("object").number())});
+            editor_.select({added_by(*report)});
         }
     }
 

@@ -8,9 +8,5 @@ namespace toile::studio {
 [[nodiscard]] std::unique_ptr<Tool> make_measure_tool(const Studio& studio, Tapes& tapes);
 /// Lays tapes of the user's own.
 [[nodiscard]] std::unique_ptr<Tool> make_tape_tool(const Studio& studio);
-/// Turns joints.
-[[nodiscard]] std::unique_ptr<Tool> make_pose_tool(const Studio& studio);
-/// Moves and turns whole bodies.
-[[nodiscard]] std::unique_ptr<Tool> make_move_tool(const Studio& studio);
 
 }  // namespace toile::studio

@@ -20,6 +20,13 @@ QString joined(const std::vector<std::string>& lines, QChar separator) {
 
 }  // namespace
 
+bool is_subject(const Object& object) {
+    if (object.as<BodyPart>() != nullptr) {
+        return object.solution<BodyPart>() != nullptr;
+    }
+    return object.as<RiggedPart>() != nullptr || object.kind() == "crowd";
+}
+
 Editor::Editor()
     : tasks_([this](const std::function<void()>& finish) { attempt(finish); },
              [this] { return document_.has_draft(); }) {
@@ -36,7 +43,7 @@ const Frame& Editor::frame() {
 void Editor::replace_document(Scene scene, bool saved) {
     ++generation_;
     selection_ = {};
-    body_ = 0;
+    subject_ = 0;
     time_ = 0;
     told.send({});
     document_.reset(std::move(scene), saved);
@@ -57,14 +64,22 @@ std::optional<Report> Editor::apply(const Call& call, const QString& step) {
 }
 
 void Editor::start(const QString& title, const Call& call, std::function<void(const Report&)> then,
-                   const Message& remedy) {
+                   const Message& remedy, const QString& step) {
     const bool edits = operation_named(call.operation).edits || call.operation == "solve";
     tasks_.start(title, scene(), call, [=, this, began_in = generation_, then = std::move(then)](const Job& job) {
         if (edits && began_in != generation_) {
             return;
         }
+        // The document would make the edit again on this thread.
+        if (operation_named(call.operation).edits && job.input() != scene()) {
+            if (attempt([&] { std::ignore = job.outcome(); }, remedy)) {
+                start(title, call, then, remedy, step);
+            }
+            return;
+        }
         Report report;
-        if (attempt([&] { report = edits ? document_.finish(job) : job.outcome().report; }, remedy)) {
+        if (attempt([&] { report = edits ? document_.finish(job, step.toStdString()) : job.outcome().report; },
+                    remedy)) {
             // Solving is no edit of the user's, so it leaves a message such as the offer to recover standing.
             if (call.operation != "solve" || !report.warnings.empty()) {
                 tell_report(report);
@@ -102,8 +117,29 @@ void Editor::redo() {
 void Editor::select(const Selection& selection) {
     if (selection != selection_) {
         selection_ = selection;
-        choose_body();
+        choose_subject();
         selection_changed.send();
+    }
+}
+
+const Object* Editor::rigged() const {
+    return subject() != nullptr && subject()->as<RiggedPart>() != nullptr ? subject() : nullptr;
+}
+
+const Object* Editor::body() const {
+    return subject() != nullptr && subject()->as<BodyPart>() != nullptr ? subject() : nullptr;
+}
+
+std::optional<int> Editor::joint() const {
+    if (selection_.joint.empty() || rigged() == nullptr || subject_ != selection_.object) {
+        return std::nullopt;
+    }
+    return figure_of(*rigged()).skeleton->find_joint(selection_.joint);
+}
+
+void Editor::watch(QObject* owner, const std::function<void()>& show) {
+    for (Signal<>* signal : {&scene_changed, &selection_changed, &preferences.inches.changed}) {
+        signal->listen(owner, show);
     }
 }
 
@@ -135,13 +171,13 @@ bool Editor::attempt(const std::function<void()>& work, Message remedy) {
 void Editor::on_change() {
     frame_.reset();
     const Selection selected = selection_;
-    if (const Object* object = scene().find(selection_.object); object == nullptr) {
+    if (scene().find(selection_.object) == nullptr) {
         selection_ = {};
-    } else if (const auto* solved = object->solution<BodyPart>();
-               solved == nullptr || !solved->figure.skeleton->find_joint(selection_.joint)) {
+    }
+    choose_subject();
+    if (!joint()) {
         selection_.joint.clear();
     }
-    choose_body();
 
     const std::optional<double> shown = time_;
     if (time_ && !document_.has_draft()) {
@@ -156,20 +192,20 @@ void Editor::on_change() {
     }
 }
 
-void Editor::choose_body() {
+void Editor::choose_subject() {
     std::vector<ObjectId> candidates{selection_.object};
     if (const Object* selected = scene().find(selection_.object)) {
         std::ranges::copy(selected->part->dependencies(), std::back_inserter(candidates));
     }
-    candidates.push_back(body_);
-    for (const Object* object : scene().all<BodyPart>()) {
+    candidates.push_back(subject_);
+    for (const auto& object : scene().objects()) {
         candidates.push_back(object->id);
     }
     const auto found = std::ranges::find_if(candidates, [this](ObjectId id) {
         const Object* object = scene().find(id);
-        return object != nullptr && object->solution<BodyPart>() != nullptr;
+        return object != nullptr && is_subject(*object);
     });
-    body_ = found == candidates.end() ? 0 : *found;
+    subject_ = found == candidates.end() ? 0 : *found;
 }
 
 void Editor::tell_report(const Report& report) {

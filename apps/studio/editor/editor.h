@@ -25,6 +25,14 @@ struct Selection {
     bool operator==(const Selection&) const = default;
 };
 
+/// Whether it is a body that has been solved, a character or a crowd.
+[[nodiscard]] bool is_subject(const Object& object);
+
+/// The id of what an operation added.
+[[nodiscard]] inline ObjectId added_by(const Report& report) {
+    return static_cast<ObjectId>(report.data.at("object").number());
+}
+
 /// What every panel and tool works on: the document, the selection and the moment that is shown.
 /// Its edits never throw: a failure changes nothing, and is told to the user.
 class Editor : public QObject {
@@ -56,7 +64,7 @@ public:
     std::optional<Report> apply(const Call& call, const QString& step = {});
     /// The same in the background, for any operation. `then` is called if it succeeds; `remedy` is offered if not.
     void start(const QString& title, const Call& call, std::function<void(const Report&)> then = {},
-               const Message& remedy = {});
+               const Message& remedy = {}, const QString& step = {});
 
     /// A drag is any number of previews, and then one of the other two.
     void preview(const Call& call);
@@ -68,28 +76,36 @@ public:
 
     [[nodiscard]] const Selection& selection() const { return selection_; }
     void select(const Selection& selection);
-    /// The body that the panels show: the last one that was selected, itself or by way of what hangs on it.
-    /// Null only if the scene has none.
-    [[nodiscard]] const Object* body() const { return scene().find(body_); }
+    /// The body, character or crowd that the panels show: the last one that was selected, itself or by way of what
+    /// hangs on it. Null only if the scene has none.
+    [[nodiscard]] const Object* subject() const { return scene().find(subject_); }
+    /// The subject if it is a body or a character, and if it is a body; else null.
+    [[nodiscard]] const Object* rigged() const;
+    [[nodiscard]] const Object* body() const;
+    /// The index of the selected joint in the subject's skeleton.
+    [[nodiscard]] std::optional<int> joint() const;
 
-    /// Nothing while bodies stand in their bind pose.
+    /// Calls `show` whenever the scene, the selection or the user's unit has changed, for as long as `owner` lives.
+    void watch(QObject* owner, const std::function<void()>& show);
+
+    /// Nothing while no clip plays.
     [[nodiscard]] std::optional<double> time() const { return time_; }
     void set_time(std::optional<double> time);
 
     void tell(Message::Level level, const QString& text) { told.send({level, text}); }
+    void tell_report(const Report& report);
     /// Runs `work`, and tells the user what it throws. Returns whether it succeeded.
     bool attempt(const std::function<void()>& work, Message remedy = {});
 
 private:
     void on_change();
-    void choose_body();
-    void tell_report(const Report& report);
+    void choose_subject();
 
     Document document_;
     Report draft_report_;
     std::optional<Frame> frame_;
     Selection selection_;
-    ObjectId body_ = 0;
+    ObjectId subject_ = 0;
     std::optional<double> time_;
     int generation_ = 0;
     Tasks tasks_;

@@ -31,6 +31,11 @@ double Preferences::shown_unit(Quantity quantity) const {
     }
 }
 
+double Preferences::parse(const QString& text, Quantity quantity) const {
+    const Amount amount = parse_amount(text.toStdString(), quantity);
+    return amount.value * (amount.had_unit ? 1 : shown_unit(quantity));
+}
+
 QString Preferences::format(double value, Quantity quantity) const {
     // Rounding noise would show as "-0.0".
     return to_qt(format_amount(std::abs(value) < 0.005 * shown_unit(quantity) ? 0 : value, quantity, unit()));

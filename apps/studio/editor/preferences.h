@@ -27,11 +27,14 @@ struct Preferences {
     Preference follow{"view/follow", true};
     Preference grid{"view/grid", true};
     Preference loop{"timeline/loop", true};
+    Preference mirror{"skin/mirror", true};
 
     [[nodiscard]] LengthUnit unit() const { return inches.on() ? LengthUnit::in : LengthUnit::cm; }
 
     /// The size of the unit in which a quantity is shown, which is also that of a number typed with none.
     [[nodiscard]] double shown_unit(Quantity quantity) const;
+    /// What the user typed, in any unit or in that one. Throws Error if it is no such amount.
+    [[nodiscard]] double parse(const QString& text, Quantity quantity) const;
     [[nodiscard]] QString format(double value, Quantity quantity) const;
 };
 

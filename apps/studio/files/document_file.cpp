@@ -28,7 +28,21 @@ QString last_folder(const char* key) {
     return QSettings().value(key, QDir::currentPath()).toString();
 }
 
+QStringList files_to_read(QWidget& parent, const QString& title, const QString& filter, QFileDialog::FileMode mode) {
+    QFileDialog dialog(&parent, title, last_folder(read_folder), filter + ";;" + QObject::tr("All files (*)"));
+    dialog.setFileMode(mode);
+    return chosen_in(dialog, read_folder).isEmpty() ? QStringList() : dialog.selectedFiles();
+}
+
 }  // namespace
+
+QString ask_for_file(QWidget& parent, const QString& title, const QString& filter) {
+    return files_to_read(parent, title, filter, QFileDialog::ExistingFile).value(0);
+}
+
+QStringList ask_for_files(QWidget& parent, const QString& title, const QString& filter) {
+    return files_to_read(parent, title, filter, QFileDialog::ExistingFiles);
+}
 
 DocumentFile::DocumentFile(QWidget& window, Editor& editor, Actions& actions) : window_(window), editor_(editor) {
     const auto with_body = [this](const char* sex) {
@@ -40,13 +54,16 @@ DocumentFile::DocumentFile(QWidget& window, Editor& editor, Actions& actions) : 
     actions.add(
         Menu::file,
         {.id = "new_man", .text = tr("New &man"), .icon = "body", .keys = "Ctrl+Shift+N", .run = with_body("male")});
-    actions.add(Menu::file, {.id = "open", .text = tr("&Open…"), .icon = "open", .keys = "Ctrl+O", .run = [this] {
-                                 const QString file = ask_to_read(tr("Open"), tr("Toile scenes (*.toile)"));
-                                 if (!file.isEmpty()) {
-                                     open(file);
-                                 }
-                             }});
-
+    const auto choose = [this] {
+        const QString file =
+            ask_for_file(window_, tr("Open"), tr("Scenes and characters (*.toile %1)").arg(character_patterns));
+        if (QDir::match(character_patterns, QFileInfo(file).fileName())) {
+            character_chosen.send(file);
+        } else if (!file.isEmpty()) {
+            open(file);
+        }
+    };
+    actions.add(Menu::file, {.id = "open", .text = tr("&Open…"), .icon = "open", .keys = "Ctrl+O", .run = choose});
     QMenu* files = actions.menu(Menu::file)->addMenu(tr("Open &recent"));
     connect(actions.menu(Menu::file), &QMenu::aboutToShow, this, [this, files] {
         files->clear();
@@ -83,12 +100,20 @@ QStringList DocumentFile::recent() {
 }
 
 void DocumentFile::create(const Call& call, std::function<void()> then) {
-    const auto make = [call](const Progress& progress) {
+    const auto warnings = std::make_shared<std::vector<std::string>>();
+    const auto make = [call, warnings](const Progress& progress) {
         Context context;
         context.progress = progress;
-        return perform({}, call, context).scene;
+        Outcome outcome = perform({}, call, context);
+        *warnings = std::move(outcome.report.warnings);
+        return std::move(outcome.scene);
     };
-    replace(tr("Making the scene"), make, {}, true, std::move(then));
+    replace(tr("Making the scene"), make, {}, true, [this, warnings, then = std::move(then)] {
+        editor_.tell_report({.warnings = *warnings});
+        if (then) {
+            then();
+        }
+    });
 }
 
 void DocumentFile::open(const QString& file, std::function<void()> then) {
@@ -183,12 +208,6 @@ void DocumentFile::set_path(const QString& file) {
         QSettings().setValue("files/recent", files.mid(0, most_recent));
     }
     path_changed.send();
-}
-
-QString DocumentFile::ask_to_read(const QString& title, const QString& filter) {
-    QFileDialog dialog(&window_, title, last_folder(read_folder), filter + ";;" + tr("All files (*)"));
-    dialog.setFileMode(QFileDialog::ExistingFile);
-    return chosen_in(dialog, read_folder);
 }
 
 QString DocumentFile::ask_to_write(const QString& title, const QString& filter, const QStringList& extensions) {

@@ -6,6 +6,13 @@
 
 namespace toile::studio {
 
+/// The names of the files that hold characters and meshes.
+inline constexpr const char* character_patterns = "*.glb *.gltf *.vrm *.obj *.ply *.stl";
+
+/// Both start in the folder that was read from last, and give nothing if the user cancels.
+[[nodiscard]] QString ask_for_file(QWidget& parent, const QString& title, const QString& filter);
+[[nodiscard]] QStringList ask_for_files(QWidget& parent, const QString& title, const QString& filter);
+
 /// The file that the document came from and goes to: New, Open, Save, and the list of recent files.
 /// Reading and writing happen in the background, and whatever would drop unsaved work asks first.
 class DocumentFile : public QObject {
@@ -30,9 +37,7 @@ public:
     /// Whether the document may go: it has no changes, or the user has had them saved or given them up.
     [[nodiscard]] bool may_drop();
 
-    /// Starts in the folder that was read from last. Both give an empty name if the user cancels.
-    [[nodiscard]] QString ask_to_read(const QString& title, const QString& filter);
-    /// Starts beside the document, or else in the folder that was written to last.
+    /// Starts beside the document, or else in the folder that was written to last. Empty if the user cancels.
     /// The name ends in one of `extensions`: the first, unless the user typed another.
     [[nodiscard]] QString ask_to_write(const QString& title, const QString& filter, const QStringList& extensions);
 
@@ -40,6 +45,8 @@ public:
     void finish_typing();
 
     Signal<> path_changed;
+    /// Open has been given a character or a mesh, which is for whoever imports.
+    Signal<QString> character_chosen;
 
 private:
     void replace(const QString& title, std::function<Scene(const Progress&)> make, const QString& file, bool saved,

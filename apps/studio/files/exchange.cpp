@@ -1,5 +1,6 @@
 #include "files/exchange.h"
 
+#include <QDir>
 #include <QFileInfo>
 
 #include "body/labels.h"
@@ -15,7 +16,7 @@ namespace toile::studio {
 namespace {
 
 /// In the order in which files are taken.
-enum class Holds { scene, measurements, other, motion };
+enum class Holds { scene, measurements, character, other, motion };
 
 Holds holds(const QString& file) {
     const QString extension = QFileInfo(file).suffix().toLower();
@@ -24,6 +25,9 @@ Holds holds(const QString& file) {
     }
     if (extension == "bvh") {
         return Holds::motion;
+    }
+    if (QDir::match(character_patterns, QFileInfo(file).fileName())) {
+        return Holds::character;
     }
     return QStringList{"csv", "tsv", "txt"}.contains(extension) ? Holds::measurements : Holds::other;
 }
@@ -75,6 +79,10 @@ QString notes_on(const QString& file, const Report& report) {
 Exchange::Exchange(const Studio& studio, DocumentFile& document) : studio_(studio), document_(document) {
     add_imports();
     add_exports();
+    document.character_chosen.listen(this, [this](const QString& file) {
+        document_.create({"import", Value::Record{{"file", native_path(file)}}},
+                         [this] { studio_.actions.find("play")->trigger(); });
+    });
     studio.actions.menu(Menu::file)->addSeparator();
 }
 
@@ -82,11 +90,13 @@ void Exchange::add_imports() {
     QMenu* menu = studio_.actions.menu(Menu::file)->addMenu(icon("import"), tr("&Import"));
     const auto add = [&](ActionSpec spec, const QString& filter, std::optional<Holds> kind) {
         spec.run = [=, this] {
-            const QString file = document_.ask_to_read(tr("Import"), filter.arg(patterns(kind)));
+            const QString file = ask_for_file(*studio_.viewport.window(), tr("Import"), filter.arg(patterns(kind)));
             import_each(file.isEmpty() ? QStringList() : QStringList{file});
         };
         studio_.actions.add(menu, std::move(spec));
     };
+    add({.id = "import_character", .text = tr("Character or mesh…"), .icon = "character"},
+        tr("Characters and meshes (%1)"), Holds::character);
     add({.id = "import_measurements", .text = tr("Measurements…"), .icon = "tape"}, tr("Measurement tables (%1)"),
         Holds::measurements);
     add({.id = "import_motion", .text = tr("Motion capture…"), .icon = "motion", .keys = "Ctrl+M"},
@@ -100,7 +110,10 @@ void Exchange::add_exports() {
 
     menu->setObjectName("export_menu");
     const auto add = [&](ActionSpec spec, const QString& filter, const QString& extension) {
-        spec.enabled = [this] { return !studio_.editor.scene().objects().empty(); };
+        spec.enabled = [this, extension] {
+            const Scene& scene = studio_.editor.scene();
+            return extension == ".csv" ? !scene.all<BodyPart>().empty() : !scene.objects().empty();
+        };
         spec.run = [=, this] {
             document_.finish_typing();
             const QString file = document_.ask_to_write(tr("Export"), filter, export_extensions(extension));
@@ -138,14 +151,19 @@ void Exchange::import_each(QStringList files) {
     const QString file = files.takeFirst();
     const Call call = import_call(file);
     const auto with_options = [this, file] {
-        ask_and_run(studio_.viewport, studio_.editor, import_call(file), {"row", "sex", "units", "up"});
+        ask_and_run(
+            studio_.viewport, studio_.editor, import_call(file),
+            holds(file) == Holds::character ? QStringList{"units", "up"} : QStringList{"row", "sex", "units", "up"});
     };
+    const bool has_options = holds(file) == Holds::measurements || holds(file) == Holds::character;
     const auto then = [=, this](const Report& report) {
         Editor& editor = studio_.editor;
         const QStringList unlocked = unlocked_by(call, editor.body());
         Message advice{Message::Level::advice};
         QStringList lines;
-        std::ranges::transform(report.warnings, std::back_inserter(lines), to_qt);
+        for (const std::string& warning : report.warnings) {
+            lines.append(to_qt(warning).replace(file, QFileInfo(file).fileName()));
+        }
         if (!report.notes.empty()) {
             lines.append(notes_on(file, report));
             editor.tell(Message::Level::note, lines.back());
@@ -155,13 +173,26 @@ void Exchange::import_each(QStringList files) {
         if (!unlocked.isEmpty()) {
             lines.append(tr("Unlocked what the table does not give: %1.").arg(unlocked.join(", ")));
         }
-        if (holds(file) == Holds::measurements && !lines.isEmpty()) {
+        if (holds(file) == Holds::character && advice.on_remedy) {
+            advice.remedy = tr("Another unit or axis…");
+            // In place of the first reading, not beside it.
+            advice.on_remedy = [=, &editor, read = editor.document().revision()] {
+                if (editor.document().revision() == read) {
+                    editor.undo();
+                }
+                with_options();
+            };
+        }
+        if (has_options && !lines.isEmpty()) {
             advice.text = lines.join('\n');
             editor.told.send(advice);
         }
+        if (holds(file) == Holds::character && report.data.find("object") != nullptr) {
+            editor.select({added_by(report)});
+            studio_.actions.find("workspace_skin")->trigger();
+        }
         import_each(files);
     };
-    const bool has_options = holds(file) == Holds::measurements;
     studio_.editor.start(
         tr("Reading %1").arg(QFileInfo(file).fileName()), call, then,
         has_options ? Message{.remedy = tr("Import with options…"), .on_remedy = with_options} : Message{});
@@ -181,8 +212,9 @@ Call Exchange::import_call(const QString& file) const {
             call.parameters["unset"] = std::move(names);
         }
     }
-    if (body != nullptr) {
-        call.parameters["body"] = body->id;
+    if (const Object* target = holds(file) == Holds::motion ? studio_.editor.rigged() : body;
+        target != nullptr && holds(file) != Holds::character) {
+        call.parameters["body"] = target->id;
     }
     return call;
 }

@@ -1,11 +1,13 @@
 #include "panels/outliner.h"
 
-#include <QHeaderView>
 #include <QScrollBar>
 #include <QTreeWidget>
+#include <set>
 
 #include "editor/strings.h"
+#include "toile/scene/motion_part.h"
 #include "toile/tools/posing.h"
+#include "widgets/controls.h"
 #include "widgets/theme.h"
 
 namespace toile::studio {
@@ -13,6 +15,8 @@ namespace {
 
 constexpr int name_column = 0;
 constexpr int eye_column = 1;
+/// More clips than this fold away under one row.
+constexpr int most_loose_clips = 3;
 
 /// The object under which another is listed; 0 for none.
 ObjectId owner_of(const Object& object) {
@@ -33,21 +37,11 @@ class Outliner final : public QTreeWidget {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::Outliner)
 
 public:
-    explicit Outliner(const Studio& studio) : editor_(studio.editor) {
+    explicit Outliner(const Studio& studio) : editor_(studio.editor), input_(studio.input) {
         setObjectName("outliner");
         setAccessibleName(tr("Outliner"));
-        setColumnCount(2);
-        setHeaderHidden(true);
-        setIndentation(16);
-        setRootIsDecorated(false);
-        setItemsExpandable(false);
-        setUniformRowHeights(true);
-        setEditTriggers(NoEditTriggers);
+        set_up_list(*this);
         setContextMenuPolicy(Qt::ActionsContextMenu);
-        header()->setStretchLastSection(false);
-        header()->setMinimumSectionSize(20);
-        header()->setSectionResizeMode(name_column, QHeaderView::Stretch);
-        header()->resizeSection(eye_column, 28);
         add_actions(studio.actions);
 
         connect(this, &QTreeWidget::itemSelectionChanged, this,
@@ -61,13 +55,17 @@ public:
 
 protected:
     void mousePressEvent(QMouseEvent* event) override {
-        const ObjectId id = id_of(itemAt(event->pos()));
-        if (id != 0 && event->button() == Qt::LeftButton && columnAt(event->pos().x()) == eye_column) {
+        QTreeWidgetItem* item = itemAt(event->pos());
+        const ObjectId id = id_of(item);
+        if (item != nullptr && id == 0) {
+            item->setExpanded(!item->isExpanded());
+        } else if (id != 0 && event->button() == Qt::LeftButton && columnAt(event->pos().x()) == eye_column) {
             toggle_visible(id);
         } else if (id != 0 && event->type() == QEvent::MouseButtonDblClick) {
             editItem(items_.at(id), name_column);
         } else {
             QTreeWidget::mousePressEvent(event);
+            editor_.select({id});  // the whole of it, where one of its joints was selected
         }
     }
 
@@ -80,6 +78,12 @@ private:
     void add_actions(Actions& actions) {
         const auto add = [&](ActionSpec spec) {
             spec.enabled = [this] { return selected() != 0; };
+            // The tool may mean the key for something of its own, such as a joint.
+            spec.run = [this, key = QKeySequence(spec.keys)[0].key(), run = std::move(spec.run)] {
+                if (!input_.tool()->key(key)) {
+                    run();
+                }
+            };
             addAction(actions.add(Menu::edit, std::move(spec)));
         };
         add({.id = "rename", .text = tr("Rename"), .keys = "F2", .run = [this] {
@@ -132,22 +136,50 @@ private:
     void rebuild(const std::vector<const Object*>& objects) {
         const ObjectId newest = items_.empty() ? 0 : items_.rbegin()->first;
         const int scrolled = verticalScrollBar()->value();
+        std::set<ObjectId> unfolded;
+        for (const auto& [owner, folder] : std::exchange(folders_, {})) {
+            if (folder->isExpanded()) {
+                unfolded.insert(owner);
+            }
+        }
         clear();
         items_ = {{0, invisibleRootItem()}};
+        QTreeWidgetItem* added = nullptr;
         for (const Object* object : objects) {
-            auto* item = new QTreeWidgetItem(items_.at(owner_of(*object)));
+            QTreeWidgetItem* above = row_above(*object);
+            auto* item = new QTreeWidgetItem(above);
             item->setData(name_column, Qt::UserRole, object->id);
             item->setIcon(name_column, icon_of(*object));
             item->setFlags(item->flags() | Qt::ItemIsEditable);
             item->setToolTip(eye_column, tr("Hide or show"));
             items_[object->id] = item;
+            if (object->id > newest) {
+                added = above == items_.at(owner_of(*object)) ? item : above;
+            }
         }
         expandAll();
+        for (const auto& [owner, folder] : folders_) {
+            folder->setText(name_column, tr("%n clips", nullptr, folder->childCount()));
+            folder->setExpanded(unfolded.contains(owner));
+        }
         verticalScrollBar()->setValue(scrolled);
         show_selection();
-        if (const auto& [id, item] = *items_.rbegin(); id > newest) {
-            scrollToItem(item);
+        if (added != nullptr) {
+            scrollToItem(added);
         }
+    }
+
+    QTreeWidgetItem* row_above(const Object& object) {
+        const ObjectId owner = owner_of(object);
+        if (owner == 0 || object.as<MotionPart>() == nullptr) {
+            return items_.at(owner);
+        }
+        if (!folders_.contains(owner) && std::ssize(motions_of(editor_.scene(), owner)) > most_loose_clips) {
+            auto* folder = folders_[owner] = new QTreeWidgetItem(items_.at(owner));
+            folder->setIcon(name_column, icon_of(object));
+            folder->setFlags(Qt::ItemIsEnabled);
+        }
+        return folders_.contains(owner) ? folders_.at(owner) : items_.at(owner);
     }
 
     void show_selection() {
@@ -156,8 +188,10 @@ private:
     }
 
     Editor& editor_;
+    ViewInput& input_;
     std::vector<std::tuple<ObjectId, ObjectId, std::string_view>> shape_;
     std::map<ObjectId, QTreeWidgetItem*> items_;
+    std::map<ObjectId, QTreeWidgetItem*> folders_;  ///< of clips, by their owner
     QIcon shown_ = quiet_icon("shown");
     QIcon hidden_ = quiet_icon("hidden");
 };

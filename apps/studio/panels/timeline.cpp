@@ -1,5 +1,6 @@
 #include "panels/timeline.h"
 
+#include <QAbstractItemView>
 #include <QComboBox>
 #include <QElapsedTimer>
 #include <QSpinBox>
@@ -7,9 +8,9 @@
 
 #include "editor/strings.h"
 #include "panels/ruler.h"
-#include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
+#include "toile/scene/rigged_part.h"
 #include "widgets/controls.h"
 #include "widgets/theme.h"
 
@@ -18,6 +19,12 @@ namespace {
 
 /// Ends a name that does not fit with an ellipsis.
 class ElidingList final : public QComboBox {
+public:
+    void showPopup() override {
+        view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 24, 420));
+        QComboBox::showPopup();
+    }
+
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         QStyleOptionComboBox option;
@@ -58,7 +65,13 @@ public:
         });
         editor_.scene_changed.listen(this, [this] { show_scene(); });
         editor_.selection_changed.listen(this, [this] { show_clips(); });
-        editor_.time_changed.listen(this, [this] { show_time(); });
+        editor_.time_changed.listen(this, [this] {
+            if (!editor_.time() && ticks_.isActive()) {
+                ticks_.stop();
+                play_->setIcon(icon("play"));
+            }
+            show_time();
+        });
         editor_.document_replaced.listen(this, [this] {
             next_id_ = editor_.scene().next_id();
             clip_begun_.stop();
@@ -115,8 +128,9 @@ private:
         seconds_->setAlignment(Qt::AlignCenter);
         seconds_->setMinimumWidth(fontMetrics().horizontalAdvance("000.0 s") + 6);
         clips_->setAccessibleName(tr("Clip"));
-        clips_->setToolTip(tr("The clip that the body plays"));
-        clips_->setFixedWidth(130);
+        clips_->setToolTip(tr("The clip that plays"));
+        clips_->setFixedWidth(150);
+        clips_->setMaxVisibleItems(20);
         clips_->setFocusPolicy(Qt::TabFocus);
         row.addSpacing(4);
         row.addWidget(number_);
@@ -141,7 +155,6 @@ private:
 
     void choose(ObjectId clip) {
         if (clip == 0) {
-            set_playing(false);
             editor_.set_time(std::nullopt);
         } else if (editor_.apply({"play", Value::Record{{"motion", clip}}})) {
             editor_.set_time(0);
@@ -151,8 +164,8 @@ private:
 
     /// A pose that was made for a standing body spoils a clip, and nothing else shows why.
     void tell_of_pose() {
-        const Object* body = editor_.body();
-        if (body == nullptr || body->as<BodyPart>()->pose.empty() ||
+        const Object* body = editor_.rigged();
+        if (body == nullptr || body->as<RiggedPart>()->pose.empty() ||
             playing_motion(editor_.scene(), body->id) == nullptr) {
             return;
         }
@@ -212,8 +225,10 @@ private:
 
         // A clip that has just been added shows itself.
         const ObjectId first_new = std::exchange(next_id_, std::max(next_id_, editor_.scene().next_id()));
-        const auto is_new = [&](const Object* motion) { return motion->id >= first_new; };
-        if (std::ranges::any_of(editor_.scene().all<MotionPart>(), is_new)) {
+        const auto is_new_clip = [&](const auto& object) {
+            return object->id >= first_new && (object->kind() == "motion" || object->kind() == "crowd");
+        };
+        if (std::ranges::any_of(editor_.scene().objects(), is_new_clip)) {
             editor_.set_time(0);
             set_playing(last_ > 0);
             clip_begun_.start();
@@ -226,8 +241,10 @@ private:
 
     void show_clips() {
         clips_->clear();
-        clips_->addItem(icon("body"), tr("Standing"), 0U);
-        if (const Object* body = editor_.body()) {
+        clips_->setEnabled(editor_.rigged() != nullptr);
+        const bool is_crowd = editor_.subject() != nullptr && editor_.rigged() == nullptr;
+        clips_->addItem(icon(is_crowd ? "crowd" : "body"), is_crowd ? tr("Each their own") : tr("Standing"), 0U);
+        if (const Object* body = editor_.rigged()) {
             for (const Object* motion : motions_of(editor_.scene(), body->id)) {
                 clips_->addItem(icon("motion"), to_qt(motion->name), motion->id);
             }
@@ -243,7 +260,7 @@ private:
             number_->setValue(frame());
         }
         seconds_->setText(tr("%1 s").arg(editor_.time().value_or(0), 0, 'f', 1));
-        const Object* body = editor_.body();
+        const Object* body = editor_.rigged();
         const Object* motion = body != nullptr && editor_.time() ? playing_motion(editor_.scene(), body->id) : nullptr;
         clips_->setCurrentIndex(motion == nullptr ? 0 : clips_->findData(motion->id));
     }

@@ -1,5 +1,6 @@
 #include "viewport/marks.h"
 
+#include "toile/tools/pick.h"
 #include "widgets/theme.h"
 
 namespace toile::studio {
@@ -75,6 +76,33 @@ QRectF paint_label(QPainter& painter, const View& view, const QPointF& at, const
     painter.drawText(inside, Qt::AlignVCenter | Qt::AlignRight, value);
     painter.setFont(plain);
     return plate;
+}
+
+void paint_skeleton(QPainter& painter, const View& view, const PosedSkeleton& posed) {
+    const std::vector<JointMark> marks = joint_marks(posed, view);
+    for (const JointMark& mark : marks) {
+        int above = posed.skeleton->joints[mark.joint].parent;
+        while (above > 0 && std::ranges::count(marks, above, &JointMark::joint) == 0) {
+            above = posed.skeleton->joints[above].parent;
+        }
+        if (above >= 0) {
+            const Polyline bone{.points = {posed.world_from_joint[above].translation(),
+                                           posed.world_from_joint[mark.joint].translation()}};
+            paint_line(painter, view, bone, QColor(255, 255, 255, 170), 1);
+        }
+    }
+    for (const JointMark& mark : marks) {
+        paint_dot(painter, to_point(mark.pixel), 3, Qt::white);
+    }
+}
+
+void paint_joint(QPainter& painter, const View& view, const Vec3& place, const QString& name) {
+    if (const auto pixel = view.pixel_of(place)) {
+        paint_dot(painter, to_point(*pixel), 5, active_colour());
+        if (!name.isEmpty()) {
+            paint_label(painter, view, to_point(*pixel) + QPointF(14, -20), name, {}, false);
+        }
+    }
 }
 
 void paint_gizmo(QPainter& painter, const View& view, const Gizmo& gizmo, const std::optional<Handle>& lit) {

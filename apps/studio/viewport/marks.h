@@ -23,6 +23,11 @@ void paint_dot(QPainter& painter, const QPointF& centre, double radius, const QC
 QRectF paint_label(QPainter& painter, const View& view, const QPointF& at, const QString& name, const QString& value,
                    bool lit);
 
+/// The joints that have room, each joined to the nearest such joint above it.
+void paint_skeleton(QPainter& painter, const View& view, const PosedSkeleton& posed);
+/// A joint that is selected or pointed at, with a label unless `name` is empty.
+void paint_joint(QPainter& painter, const View& view, const Vec3& place, const QString& name = {});
+
 void paint_gizmo(QPainter& painter, const View& view, const Gizmo& gizmo, const std::optional<Handle>& lit);
 
 /// The world's axes, in the bottom left corner.

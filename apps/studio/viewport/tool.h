@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "toile/tools/gesture.h"
+#include "toile/view/renderer.h"
 
 namespace toile::studio {
 
@@ -13,14 +14,17 @@ class Layer : public QObject {
 public:
     /// Lines among the surfaces. When they change, call Viewport::redraw.
     virtual void add_lines(std::vector<Polyline>& /*lines*/) {}
+    /// The same holds for how the surfaces are drawn.
+    virtual void adjust(ViewSettings& /*settings*/) {}
     /// Flat marks over the picture. They cost no new picture: when they change, call Viewport::repaint_marks.
     virtual void paint(QPainter& /*painter*/, const View& /*view*/) {}
 };
 
 struct Drag {
     std::unique_ptr<Gesture> gesture;
-    QString step;  ///< the name of the undo step
-    QString hint;  ///< what the keys do meanwhile, beside Escape
+    QString step;          ///< the name of the undo step
+    QString hint;          ///< what the keys do meanwhile, beside Escape
+    bool labelled = true;  ///< whether the step and its amount are shown beside the pointer
 };
 
 /// What the left button and the pen's tip do. A drag that a tool does not take moves the camera, and a click that it
@@ -39,6 +43,8 @@ public:
 
     /// The pointer has been pressed at `start`, and has now moved.
     virtual std::optional<Drag> drag(const Pointer& /*start*/) { return std::nullopt; }
+    /// Each sample of a drag that the tool has taken.
+    virtual void dragged(const Pointer& /*pointer*/) {}
     /// Both return whether the tool took it.
     virtual bool click(const Pointer& /*pointer*/) { return false; }
     virtual bool key(int /*key*/) { return false; }

@@ -28,6 +28,8 @@ ViewInput::ViewInput(Editor& editor, Viewport& viewport) : editor_(editor), view
     viewport.setFocusPolicy(Qt::StrongFocus);
     viewport.setContextMenuPolicy(Qt::PreventContextMenu);
     viewport.installEventFilter(this);
+    previewing_.setSingleShot(true);
+    connect(&previewing_, &QTimer::timeout, this, [this] { preview(); });
     editor.preferences.maya.changed.listen(this, [this] { hint_changed.send(); });
 }
 
@@ -57,7 +59,7 @@ QString ViewInput::hint() const {
 }
 
 void ViewInput::paint(QPainter& painter, const View& view) {
-    if (stroke_ && stroke_->drag && view.camera.eye == stroke_->start.view.camera.eye) {
+    if (stroke_ && stroke_->drag && stroke_->drag->labelled && view.camera.eye == stroke_->start.view.camera.eye) {
         const auto axis = stroke_->drag->gesture->axis();
         const QString name = stroke_->drag->step + (axis ? QStringLiteral(" (%1)").arg(QChar('X' + *axis)) : "");
         paint_label(painter, view, to_point(stroke_->last.pixel) + QPointF(16, -26), name, stroke_->amount, true);
@@ -112,6 +114,10 @@ bool ViewInput::eventFilter(QObject* watched, QEvent* event) {
 Pointer ViewInput::pointer_of(const QSinglePointEvent& event, int pane) const {
     Pointer pointer = viewport_.pointer_at(viewport_.mapFromGlobal(event.globalPosition()), pane);
     pointer.snap = event.modifiers().testFlag(Qt::ControlModifier);
+    pointer.shift = event.modifiers().testFlag(Qt::ShiftModifier);
+    if (event.type() == QEvent::TabletPress || event.type() == QEvent::TabletMove) {
+        pointer.pressure = static_cast<float>(static_cast<const QTabletEvent&>(event).pressure());
+    }
     return pointer;
 }
 
@@ -186,9 +192,18 @@ void ViewInput::move(const Pointer& pointer) {
 
 void ViewInput::follow() {
     stroke_->last.view = stroke_->start.view;
-    const Proposal proposal = stroke_->drag->gesture->follow(stroke_->last);
+    Proposal proposal = stroke_->drag->gesture->follow(stroke_->last);
     stroke_->amount = editor_.preferences.format(proposal.amount, proposal.quantity);
-    editor_.preview(proposal.call);
+    tool_->dragged(stroke_->last);
+    // The gesture sees every sample, but those that have queued up share one preview.
+    stroke_->waiting = std::move(proposal.call);
+    previewing_.start();
+}
+
+void ViewInput::preview() {
+    if (stroke_ && stroke_->drag && stroke_->waiting) {
+        editor_.preview(*std::exchange(stroke_->waiting, std::nullopt));
+    }
 }
 
 void ViewInput::drag_key(int key) {
@@ -208,13 +223,14 @@ void ViewInput::drag_key(int key) {
 }
 
 void ViewInput::release() {
+    preview();
     keys_.reset();
     const Stroke stroke = std::move(*stroke_);
     stroke_.reset();
     if (stroke.drag) {
         editor_.commit(stroke.drag->step);
     } else if (stroke.is_tools && !stroke.moved) {
-        click(stroke.start);
+        editor_.attempt([&] { click(stroke.start); });
     }
 }
 

@@ -46,6 +46,7 @@ private:
         Vec3 pivot = Vec3::Zero();
         std::optional<Drag> drag;
         QString amount;
+        std::optional<Call> waiting;  ///< what the drag has proposed since its last preview
     };
 
     [[nodiscard]] Pointer pointer_of(const QSinglePointEvent& event, int pane) const;
@@ -56,6 +57,7 @@ private:
     void hover(const std::optional<Pointer>& pointer);
     void click(const Pointer& pointer);
     void follow();
+    void preview();
     void drag_key(int key);
     void scroll(const QWheelEvent& event);
     void zoom(const QSinglePointEvent& event, float factor);
@@ -66,6 +68,7 @@ private:
     std::map<QObject*, Navigation> handles_;
     std::optional<Stroke> stroke_;
     std::optional<KeyCapture> keys_;
+    QTimer previewing_;
     Vec3 scroll_pivot_ = Vec3::Zero();
     quint64 last_scroll_ = 0;
 };

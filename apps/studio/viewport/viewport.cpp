@@ -43,9 +43,10 @@ Viewport::Viewport(Editor& editor) : editor_(editor), marks_(new QWidget(this)),
     });
 
     editor.scene_changed.listen(this, [this] {
-        follow_body();
-        const std::size_t bodies = editor_.scene().all<BodyPart>().size();
-        if (std::exchange(body_count_, bodies) < bodies || outgrown()) {
+        follow_subject();
+        const auto subjects = static_cast<std::size_t>(
+            std::ranges::count_if(editor_.scene().objects(), [](const auto& object) { return is_subject(*object); }));
+        if (std::exchange(subject_count_, subjects) < subjects || outgrown()) {
             frame_all();
         }
         // Edits in quick succession, as from a key that is held, count as a movement too.
@@ -53,13 +54,13 @@ Viewport::Viewport(Editor& editor) : editor_(editor), marks_(new QWidget(this)),
         settling_.start();
     });
     editor.time_changed.listen(this, [this] {
-        follow_body();
+        follow_subject();
         redraw_moving();
     });
     editor.document_replaced.listen(this, [this] {
         cameras_ = first_cameras();
         followed_ = 0;
-        follow_body();
+        follow_subject();
         frame_all();
     });
     Preferences& preferences = editor.preferences;
@@ -108,15 +109,18 @@ void Viewport::set_orthographic(bool orthographic) {
 }
 
 void Viewport::frame_all() {
-    // Short people are not blown up to fill the picture.
     Box box = posed_bounds(editor_.frame());
-    const Vec3 middle = box.isEmpty() ? Vec3::Zero() : Vec3(box.center());
-    frame_box(box.extend(Vec3(middle.x(), 0, middle.z())).extend(Vec3(middle.x(), 1.7F, middle.z())));
+    if (box.isEmpty() || !editor_.scene().all<BodyPart>().empty()) {
+        // Short people are not blown up to fill the picture.
+        const Vec3 middle = box.isEmpty() ? Vec3::Zero() : Vec3(box.center());
+        box.extend(Vec3(middle.x(), 0, middle.z())).extend(Vec3(middle.x(), 1.7F, middle.z()));
+    }
+    frame_box(box);
     shows_all_ = true;
 }
 
 bool Viewport::outgrown() {
-    if (!shows_all_ || editor_.document().has_draft()) {
+    if (!shows_all_ || editor_.document().has_draft() || editor_.body() == nullptr) {
         return false;
     }
     const Box box = posed_bounds(editor_.frame());
@@ -132,7 +136,7 @@ void Viewport::frame_selection() {
     if (posed != nullptr && !selection.joint.empty()) {
         const int joint = posed->skeleton->joint(selection.joint);
         const Vec3 centre = posed->world_from_joint[joint].translation();
-        float reach = 0.12F;
+        float reach = 0.07F * posed_bounds(editor_.frame(), selection.object).sizes().maxCoeff();
         for (std::size_t j = 0; j < posed->world_from_joint.size(); ++j) {
             if (posed->skeleton->joints[j].parent == joint) {
                 reach = std::max(reach, (posed->world_from_joint[j].translation() - centre).norm());
@@ -190,18 +194,25 @@ void Viewport::redraw_moving() {
     redraw();
 }
 
-void Viewport::follow_body() {
-    const PosedSkeleton* posed = editor_.body() == nullptr ? nullptr : skeleton_in(editor_.frame(), editor_.body()->id);
-    if (posed == nullptr) {
+void Viewport::follow_subject() {
+    const Object* rigged = editor_.rigged();
+    const PosedSkeleton* posed = rigged == nullptr ? nullptr : skeleton_in(editor_.frame(), rigged->id);
+    const bool is_body = editor_.body() != nullptr;
+    if (posed == nullptr || posed->world_from_joint.empty() || (!is_body && !editor_.time())) {
         followed_ = 0;
         return;
     }
-    const Vec3 root = posed->world_from_joint.front().translation().cwiseProduct(Vec3(1, 0, 1));
+    // A character may travel by any of its joints, and may be of any size.
+    const auto leaders = std::span(posed->world_from_joint).first(is_body ? 1 : posed->world_from_joint.size());
+    const float leash = is_body ? 0.1F : 0.08F * cameras_[0].distance();
+    Vec3 root = Vec3::Zero();
+    for (const Affine& joint : leaders) {
+        root += joint.translation().cwiseProduct(Vec3(1, 0, 1)) / static_cast<float>(leaders.size());
+    }
     const Vec3 moved = root - std::exchange(followed_at_, root);
     const bool same_body = std::exchange(followed_, posed->object) == posed->object;
     if (same_body && editor_.preferences.follow.on() && !editor_.document().has_draft()) {
         // On a short leash, so that the picture does not sway with the hips.
-        constexpr float leash = 0.1F;
         slack_ += moved;
         const Vec3 shift = slack_.normalized() * std::max(slack_.norm() - leash, 0.0F);
         slack_ -= shift;
@@ -238,11 +249,14 @@ ViewSettings Viewport::view_settings() {
                           .grid = editor_.preferences.grid.on(),
                           .pixel_ratio = static_cast<float>(devicePixelRatioF())};
     const Selection& selection = editor_.selection();
-    if (selection.object != 0 && (selection.joint.empty() || shading_ == Shading::weights)) {
+    if (shading_ == Shading::weights && editor_.rigged() != nullptr) {
+        settings.selected = {editor_.rigged()->id};
+    } else if (selection.object != 0 && selection.joint.empty()) {
         settings.selected = {selection.object};
     }
-    if (const PosedSkeleton* posed = skeleton_in(editor_.frame(), selection.object)) {
-        settings.weight_joint = posed->skeleton->find_joint(selection.joint).value_or(0);
+    settings.weight_joint = editor_.joint().value_or(-1);
+    for (Layer* layer : layers_) {
+        layer->adjust(settings);
     }
     return settings;
 }

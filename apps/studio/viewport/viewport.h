@@ -60,7 +60,7 @@ private:
     /// Whether a body has grown out of the top of a picture that the user has left to the viewport.
     [[nodiscard]] bool outgrown();
     void redraw_moving();
-    void follow_body();
+    void follow_subject();
 
     Editor& editor_;
     QWidget* marks_;
@@ -73,7 +73,7 @@ private:
     bool split_ = false;
     bool shows_all_ = true;  ///< whether the user has left the cameras as `frame_all` put them
     Shading shading_ = Shading::solid;
-    std::size_t body_count_ = 0;
+    std::size_t subject_count_ = 0;
     ObjectId followed_ = 0;
     Vec3 followed_at_ = Vec3::Zero();
     Vec3 slack_ = Vec3::Zero();  ///< how far the followed body is from where the cameras have it

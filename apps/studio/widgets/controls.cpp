@@ -1,8 +1,14 @@
 #include "widgets/controls.h"
 
 #include <QAction>
+#include <QHeaderView>
+#include <QMenu>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QPainterPath>
 #include <QPushButton>
 #include <QSettings>
+#include <QTreeWidget>
 
 #include "widgets/theme.h"
 
@@ -40,6 +46,16 @@ QPushButton* make_button(const QString& text, std::function<void()> run, const Q
     return button;
 }
 
+QPushButton* make_menu_button(const QString& text,
+                              const std::vector<std::pair<QString, std::function<void()>>>& choices) {
+    QPushButton* button = make_button(text, [] {});
+    button->setMenu(new QMenu(button));
+    for (const auto& [label, run] : choices) {
+        button->menu()->addAction(label, button, run);
+    }
+    return button;
+}
+
 QToolButton* button_for(QAction* action, Qt::ToolButtonStyle style) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
@@ -54,6 +70,32 @@ QString plain_tooltip(const QString& text) {
     return (text.size() < 50 ? "<p style='white-space: pre'>" : "<p>") + html + "</p>";
 }
 
+QWidget* make_row(std::initializer_list<QWidget*> widgets) {
+    auto* holder = new QWidget;
+    auto* row = new QHBoxLayout(holder);
+    row->setContentsMargins({});
+    row->setSpacing(6);
+    for (QWidget* widget : widgets) {
+        widget == nullptr ? row->addStretch() : row->addWidget(widget);
+    }
+    return holder;
+}
+
+void set_up_list(QTreeWidget& list) {
+    list.setProperty("role", "list");
+    list.setColumnCount(2);
+    list.setHeaderHidden(true);
+    list.setIndentation(16);
+    list.setRootIsDecorated(false);
+    list.setUniformRowHeights(true);
+    list.setExpandsOnDoubleClick(false);
+    list.setEditTriggers(QAbstractItemView::NoEditTriggers);
+    list.header()->setStretchLastSection(false);
+    list.header()->setMinimumSectionSize(20);
+    list.header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    list.header()->resizeSection(1, 28);
+}
+
 void clear_layout(QLayout& layout) {
     while (const std::unique_ptr<QLayoutItem> item{layout.takeAt(0)}) {
         if (QWidget* widget = item->widget()) {
@@ -62,6 +104,54 @@ void clear_layout(QLayout& layout) {
         } else if (item->layout() != nullptr) {
             clear_layout(*item->layout());
         }
+    }
+}
+
+void paint_bar(QWidget& widget, const QString& label, const QString& value, double from, double to, bool lit) {
+    QPainter painter(&widget);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QRectF bar = QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5);
+    QPainterPath outline;
+    outline.addRoundedRect(bar, 5, 5);
+    painter.fillPath(outline, theme().field);
+
+    const QPointF end(to * widget.width(), widget.height());
+    const QColor& ink = lit ? theme().accent : theme().muted;
+    painter.setClipPath(outline);
+    painter.fillRect(QRectF(QPointF(from * widget.width(), 0), end).normalized(), theme().tint);
+    painter.fillRect(QRectF(end.x() - 1, end.y() - 5, 2, 5), ink);
+    painter.setClipping(false);
+    if (widget.hasFocus() || widget.underMouse()) {
+        painter.strokePath(outline, widget.hasFocus() ? theme().accent : theme().muted);
+    }
+
+    const QRectF inside = bar.adjusted(8, 0, -8, 0);
+    const int room = qRound(inside.width()) - painter.fontMetrics().horizontalAdvance(value) - 4;
+    painter.setPen(theme().text);
+    painter.drawText(inside, Qt::AlignVCenter, painter.fontMetrics().elidedText(label, Qt::ElideRight, room));
+    painter.setPen(ink);
+    painter.drawText(inside, Qt::AlignVCenter | Qt::AlignRight, value);
+}
+
+SettingBar::SettingBar(const QString& label, int least, int most, int initial, QString unit)
+    : QSlider(Qt::Horizontal), unit_(std::move(unit)) {
+    setAccessibleName(label);
+    setRange(least, most);
+    setValue(initial);
+    setCursor(Qt::SizeHorCursor);
+    setAttribute(Qt::WA_Hover);
+    setFocusPolicy(Qt::TabFocus);
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+}
+
+void SettingBar::paintEvent(QPaintEvent* /*event*/) {
+    const double share = static_cast<double>(value() - minimum()) / (maximum() - minimum());
+    paint_bar(*this, accessibleName(), QString::number(value()) + unit_, 0, share, true);
+}
+
+void SettingBar::mouseMoveEvent(QMouseEvent* event) {
+    if (event->buttons().testFlag(Qt::LeftButton)) {
+        setValue(minimum() + qRound(event->position().x() / width() * (maximum() - minimum())));
     }
 }
 
@@ -139,6 +229,18 @@ Page::Page() : column_(new QVBoxLayout) {
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFocusPolicy(Qt::NoFocus);
+}
+
+void Page::add_heading(const QString& text) {
+    column_->addSpacing(column_->isEmpty() ? 0 : 12);
+    column_->addWidget(make_label(text, "heading"));
+}
+
+void Page::add_filling(QWidget* widget) {
+    widget->setMinimumHeight(70);
+    widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    column_->addWidget(widget, 1);
+    static_cast<QVBoxLayout*>(this->widget()->layout())->setStretch(0, 1);
 }
 
 void Page::add_row(QVBoxLayout& to, const QString& label, QWidget* control) {

@@ -3,10 +3,12 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QScrollArea>
+#include <QSlider>
 #include <QToolButton>
 #include <functional>
 
 class QPushButton;
+class QTreeWidget;
 
 namespace toile::studio {
 
@@ -18,13 +20,48 @@ namespace toile::studio {
 /// An icon that does something; `name` is its tooltip too.
 [[nodiscard]] QToolButton* make_icon_button(const QString& icon_name, const QString& name, std::function<void()> run);
 [[nodiscard]] QPushButton* make_button(const QString& text, std::function<void()> run, const QString& icon_name = {});
+/// A button that offers a few things to do.
+[[nodiscard]] QPushButton* make_menu_button(const QString& text,
+                                            const std::vector<std::pair<QString, std::function<void()>>>& choices);
 [[nodiscard]] QToolButton* button_for(QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly);
 
 /// A tooltip that is wrapped, and shown as it is whatever it holds.
 [[nodiscard]] QString plain_tooltip(const QString& text);
 
+/// Gives a widget such a tooltip, and returns it.
+auto* with_tip(auto* widget, const QString& text) {
+    widget->setToolTip(plain_tooltip(text));
+    return widget;
+}
+
+/// Widgets side by side, with no margin. A null one is a stretch.
+[[nodiscard]] QWidget* make_row(std::initializer_list<QWidget*> widgets);
+
+/// Gives a list the studio's look: a column of names, and a narrow one at its right.
+void set_up_list(QTreeWidget& list);
+
 /// Deletes all that a layout holds, once the event that is being handled is over.
 void clear_layout(QLayout& layout);
+
+/// Paints a widget as a bar with a label and a value inside, filled between two shares of its width.
+void paint_bar(QWidget& widget, const QString& label, const QString& value, double from, double to, bool lit);
+
+/// A bar for a setting of a tool, which is no part of the document.
+class SettingBar final : public QSlider {
+public:
+    SettingBar(const QString& label, int least, int most, int initial, QString unit);
+
+    [[nodiscard]] QSize sizeHint() const override { return {118, fontMetrics().height() + 9}; }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {70, sizeHint().height()}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    QString unit_;
+};
 
 /// A row of choices of which one is on. A click only asks: `show_choice` says which it is.
 class Segments final : public QWidget {
@@ -61,6 +98,10 @@ public:
     Page();
 
 protected:
+    /// With room above it, unless it is the first thing on the page.
+    void add_heading(const QString& text);
+    /// Adds a widget that takes all the height that is left.
+    void add_filling(QWidget* widget);
     [[nodiscard]] QVBoxLayout& column() const { return *column_; }
     /// Adds a label with a control at its right.
     static void add_row(QVBoxLayout& to, const QString& label, QWidget* control);

@@ -1,9 +1,8 @@
 #include "widgets/fields.h"
 
 #include <QApplication>
-#include <QPainter>
-#include <QPainterPath>
 
+#include "widgets/controls.h"
 #include "widgets/theme.h"
 
 namespace toile::studio {
@@ -167,11 +166,7 @@ void AmountField::take_text() {
     } else {
         // Only what is typed can lie outside the binding's range, which it may refuse in its own words.
         Call call;
-        taken = editor_.attempt([&] {
-            const Amount amount = parse_amount(text().toStdString(), binding_.quantity);
-            call =
-                binding_.call(amount.value * (amount.had_unit ? 1 : editor_.preferences.shown_unit(binding_.quantity)));
-        });
+        taken = editor_.attempt([&] { call = binding_.call(editor_.preferences.parse(text(), binding_.quantity)); });
         taken = taken && editor_.apply(call, binding_.step());
     }
     if (taken) {
@@ -217,30 +212,9 @@ void SliderField::set(double value) {
 }
 
 void SliderField::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    const QRectF bar = QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5);
-    QPainterPath outline;
-    outline.addRoundedRect(bar, 5, 5);
-    painter.fillPath(outline, theme().field);
-
-    const auto x_of = [&](double value) {
-        return std::clamp((value - binding_.minimum) / range(), 0.0, 1.0) * width();
-    };
+    const auto share = [this](double value) { return std::clamp((value - binding_.minimum) / range(), 0.0, 1.0); };
     const bool moved = std::abs(value_) > 1e-6;
-    painter.setClipPath(outline);
-    painter.fillRect(QRectF(QPointF(x_of(0), 0), QPointF(x_of(value_), height())).normalized(), theme().tint);
-    painter.fillRect(QRectF(x_of(value_) - 1, height() - 5, 2, 5), moved ? theme().accent : theme().muted);
-    painter.setClipping(false);
-    if (hasFocus() || underMouse()) {
-        painter.strokePath(outline, hasFocus() ? theme().accent : theme().muted);
-    }
-
-    const QRectF inside = bar.adjusted(8, 0, -8, 0);
-    painter.setPen(theme().text);
-    painter.drawText(inside, Qt::AlignVCenter, binding_.label);
-    painter.setPen(moved ? theme().accent : theme().muted);
-    painter.drawText(inside, Qt::AlignVCenter | Qt::AlignRight, QString::number(moved ? value_ : 0, 'f', 2));
+    paint_bar(*this, binding_.label, QString::number(moved ? value_ : 0, 'f', 2), share(0), share(value_), moved);
 }
 
 void SliderField::mousePressEvent(QMouseEvent* event) {

@@ -185,7 +185,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
     const QPointF at = viewport_->mapFrom(this, event->position());
     if (viewport_->isVisible() && viewport_->rect().contains(at.toPoint())) {
         const auto hit = pick_surface(editor_.frame(), viewport_->pointer_at(at, viewport_->pane_at(at)).ray());
-        if (hit && (editor_.body() == nullptr || hit->object != editor_.body()->id)) {
+        if (hit && (editor_.subject() == nullptr || hit->object != editor_.subject()->id)) {
             editor_.select({hit->object});
         }
     }

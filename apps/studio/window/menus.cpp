@@ -4,6 +4,7 @@
 
 #include "editor/strings.h"
 #include "window/command_palette.h"
+#include "window/operation_form.h"
 
 namespace toile::studio {
 namespace {
@@ -62,27 +63,31 @@ void show_controls(QWidget& window, bool maya) {
 void add_editing_actions(const Studio& studio) {
     Editor& editor = studio.editor;
     add_history_actions(editor, studio.actions);
-    const auto add_body = [&editor](const char* sex) {
-        return [&editor, sex] {
-            editor.start(QObject::tr("Adding a body"), {"add_body", Value::Record{{"sex", sex}}},
-                         [&editor](const Report& report) {
-                             editor.select({static_cast<ObjectId>(report.data.at("object").number())});
-                         });
+    const auto add = [&editor](const QString& title, const Call& call) {
+        return [=, &editor] {
+            editor.start(title, call, [&editor](const Report& report) { editor.select({added_by(report)}); });
         };
     };
-    studio.actions.add(Menu::add,
-                       {.id = "add_woman", .text = QObject::tr("Woman"), .icon = "woman", .run = add_body("female")});
-    studio.actions.add(Menu::add,
-                       {.id = "add_man", .text = QObject::tr("Man"), .icon = "body", .run = add_body("male")});
-    studio.actions.add(Menu::add, {.id = "add_walk",
-                                   .text = QObject::tr("Walk"),
-                                   .icon = "walk",
-                                   .run =
-                                       [&editor] {
-                                           editor.start(QObject::tr("Making a walk"),
-                                                        {"walk", Value::Record{{"body", editor.body()->id}}});
-                                       },
-                                   .enabled = [&editor] { return editor.body() != nullptr; }});
+    const auto add_body = [&](const char* sex) {
+        return add(QObject::tr("Adding a body"), {"add_body", Value::Record{{"sex", sex}}});
+    };
+    Actions& actions = studio.actions;
+    actions.add(Menu::add,
+                {.id = "add_woman", .text = QObject::tr("Woman"), .icon = "woman", .run = add_body("female")});
+    actions.add(Menu::add, {.id = "add_man", .text = QObject::tr("Man"), .icon = "body", .run = add_body("male")});
+    actions.add(Menu::add, {.id = "add_crowd",
+                            .text = QObject::tr("Crowd"),
+                            .icon = "crowd",
+                            .run = add(QObject::tr("Making a crowd"), {"add_crowd"})});
+    actions.add(Menu::add, {.text = QObject::tr("Crowd from a table or clips…"),
+                            .run = [studio] { ask_and_run(studio.viewport, studio.editor, {"add_crowd"}); }});
+    const auto walk = [&editor] {
+        editor.start(QObject::tr("Making a walk"), {"walk", Value::Record{{"body", editor.rigged()->id}}});
+    };
+    actions.add(Menu::add,
+                {.id = "add_walk", .text = QObject::tr("Walk"), .icon = "walk", .run = walk, .enabled = [&editor] {
+                     return editor.rigged() != nullptr;
+                 }});
 }
 
 void add_window_actions(QWidget& window, const Studio& studio) {

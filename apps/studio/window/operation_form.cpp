@@ -28,8 +28,7 @@ Value typed_value(const FieldDescription& field, const QString& text, const Pref
         return parse_json(text.toStdString());
     }
     if (field.type == FieldType::number || field.type == FieldType::whole_number) {
-        const Amount amount = parse_amount(text.toStdString(), field.info.quantity);
-        return amount.value * (amount.had_unit ? 1 : preferences.shown_unit(field.info.quantity));
+        return preferences.parse(text, field.info.quantity);
     }
     if (field.type == FieldType::map) {
         Value::Record record;
@@ -148,7 +147,12 @@ private:
     [[nodiscard]] QString preset(std::string_view name) const {
         const Value* given = call_.parameters.find(name);
         if (name == "body" || name == "object" || name == "motion") {
-            const Object* object = name == "body" ? editor_.body() : editor_.scene().find(editor_.selection().object);
+            const Object* object = name == "body" ? editor_.rigged() : editor_.scene().find(editor_.selection().object);
+            if (given != nullptr && given->is<double>()) {
+                object = editor_.scene().find(static_cast<ObjectId>(given->number()));
+            } else if (object == nullptr && name == "object") {
+                object = editor_.subject();
+            }
             if (given == nullptr || given->is<double>()) {
                 return object == nullptr ? QString() : to_qt(object->name);
             }

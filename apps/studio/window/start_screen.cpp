@@ -4,6 +4,7 @@
 #include <QGridLayout>
 #include <QMessageBox>
 #include <QPushButton>
+#include <atomic>
 
 #include "editor/strings.h"
 #include "toile/core/error.h"
@@ -19,7 +20,7 @@ namespace toile::studio {
 namespace {
 
 constexpr QSize picture_size(196, 250);
-constexpr int cards_in_row = 3;
+constexpr int cards_in_row = 4;
 
 struct Card {
     QToolButton* button;
@@ -27,28 +28,36 @@ struct Card {
     std::optional<double> time;
 };
 
-/// Fewer pictures than cards if one cannot be made: the rest keep their icons.
-std::vector<QImage> render_cards(const std::vector<Card>& cards, QSize size, Background background,
-                                 const Progress& progress) {
+/// The cards' pictures, which another thread makes one by one. Those that cannot be made keep their icons.
+struct Gallery {
     std::vector<QImage> pictures;
+    std::atomic<std::size_t> made = 0;
+    std::size_t shown = 0;
+    std::atomic<bool> wanted = true;
+};
+
+void render_cards(const std::vector<Card>& cards, QSize size, Background background, Gallery& gallery,
+                  const Progress& progress) {
     try {
         Offscreen offscreen;
         for (const Card& card : cards) {
-            if (progress.cancelled()) {
+            if (progress.cancelled() || !gallery.wanted) {
                 break;
             }
             Context context;
+            context.progress = progress;
             const Frame frame = evaluate(perform({}, card.call, context).scene, card.time);
             const PixelSize pixels{size.width(), size.height()};
             const Camera camera =
                 framing(seen_from({}, Viewpoint::three_quarter), posed_bounds(frame), pixels.aspect());
             const Image image = offscreen.render(frame, camera, {.background = background, .grid = false}, pixels);
-            pictures.push_back(QImage(image.rgba.data(), image.width, image.height, QImage::Format_RGBA8888).copy());
+            gallery.pictures[gallery.made] =
+                QImage(image.rgba.data(), image.width, image.height, QImage::Format_RGBA8888).copy();
+            ++gallery.made;
         }
     } catch (const Error& error) {
         log_line(LogLevel::warning, error.what());
     }
-    return pictures;
 }
 
 class StartScreen final : public QWidget {
@@ -78,14 +87,16 @@ public:
         column->addSpacing(6);
         column->addLayout(choices);
         column->addSpacing(18);
-        column->addWidget(make_label(
-            tr("Or drop a file here: a Toile scene, BVH motion capture, or a table of measurements."), "muted"));
+        column->addWidget(make_label(tr("Or drop a file here: a Toile scene, a glTF, VRM or OBJ character, BVH motion "
+                                        "capture, or measurements."),
+                                     "muted"));
         column->addStretch(3);
         auto* centred = new QHBoxLayout(this);
         centred->addStretch();
         centred->addLayout(column);
         centred->addStretch();
 
+        studio.editor.tasks().progressed.listen(this, [this] { show_pictures(); });
         autosave.orphans_changed.listen(this, [this] { list_orphans(); });
         studio.editor.preferences.light.changed.listen(this, [this] { request_pictures(); });
     }
@@ -96,6 +107,13 @@ protected:
         list_files();
         list_orphans();
         request_pictures();
+    }
+
+    void hideEvent(QHideEvent* /*event*/) override {
+        if (gallery_->made < cards_.size()) {
+            gallery_->wanted = false;
+            pictured_.reset();
+        }
     }
 
 private:
@@ -137,8 +155,9 @@ private:
         add(tr("New man"), average, "body", {"add_body", Value::Record{{"sex", "male"}}}, std::nullopt);
         editor().attempt([&] {
             for (const Sample& sample : samples()) {
-                add(tr("Sample: %1").arg(translated(sample.title)), translated(sample.description), "walk",
-                    {"sample", Value::Record{{"name", sample.name}}}, sample.poster_time);
+                add(tr("Sample: %1").arg(translated(sample.title)), translated(sample.description),
+                    sample.name == "crowd" ? "crowd" : "walk", {"sample", Value::Record{{"name", sample.name}}},
+                    sample.poster_time);
             }
         });
         return grid;
@@ -151,17 +170,20 @@ private:
         if (!isVisible() || std::exchange(pictured_, background) == background) {
             return;
         }
-        const auto pictures = std::make_shared<std::vector<QImage>>();
-        const double ratio = devicePixelRatioF();
-        const auto work = [=, cards = cards_](const Progress& progress) {
-            *pictures = render_cards(cards, picture_size * ratio, background, progress);
+        std::exchange(gallery_, std::make_shared<Gallery>())->wanted = false;
+        gallery_->pictures.resize(cards_.size());
+        const QSize size = picture_size * devicePixelRatioF();
+        const auto work = [=, cards = cards_, gallery = gallery_](const Progress& progress) {
+            render_cards(cards, size, background, *gallery, progress);
         };
-        editor().tasks().start({}, work, [=, this] {
-            for (std::size_t i = 0; i < pictures->size() && pictured_ == background; ++i) {
-                (*pictures)[i].setDevicePixelRatio(ratio);
-                cards_[i].button->setIcon(QPixmap::fromImage((*pictures)[i]));
-            }
-        });
+        editor().tasks().start({}, work, [] {});
+    }
+
+    void show_pictures() {
+        for (std::size_t& i = gallery_->shown; i < gallery_->made; ++i) {
+            gallery_->pictures[i].setDevicePixelRatio(devicePixelRatioF());
+            cards_[i].button->setIcon(QPixmap::fromImage(gallery_->pictures[i]));
+        }
     }
 
     QPushButton* add_link(const QString& text, const char* icon_name, std::function<void()> run) {
@@ -224,6 +246,7 @@ private:
     std::function<void()> leave_;
     std::vector<Card> cards_;
     std::optional<Background> pictured_;
+    std::shared_ptr<Gallery> gallery_ = std::make_shared<Gallery>();
     QVBoxLayout* files_ = new QVBoxLayout;
     QVBoxLayout* orphans_ = new QVBoxLayout;
 };

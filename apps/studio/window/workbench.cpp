@@ -9,27 +9,33 @@
 #include "body/body_workspace.h"
 #include "panels/outliner.h"
 #include "panels/timeline.h"
+#include "pose/posing.h"
+#include "skin/skin_workspace.h"
 #include "viewport/view_pane.h"
 
 namespace toile::studio {
 namespace {
 
 /// Raised whenever a saved layout would no longer fit the docks.
-constexpr int layout_version = 1;
+constexpr int layout_version = 2;
 
 }  // namespace
 
 Workbench::Workbench(const Studio& studio, QTabBar& switcher)
-    : studio_(studio), tools_(new QToolBar(tr("Tools"))), options_(new QStackedWidget) {
+    : studio_(studio),
+      switcher_(switcher),
+      bar_(new QToolBar(tr("Tools"))),
+      options_(new QStackedWidget),
+      panels_(new QStackedWidget) {
     setWindowFlags(Qt::Widget);
     setContextMenuPolicy(Qt::NoContextMenu);
     setDockOptions(AllowTabbedDocks | AllowNestedDocks);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    tools_->setObjectName("tools");
-    tools_->setMovable(false);
-    tools_->setIconSize({22, 22});
-    tools_->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
-    addToolBar(Qt::LeftToolBarArea, tools_);
+    bar_->setObjectName("tools");
+    bar_->setMovable(false);
+    bar_->setIconSize({22, 22});
+    bar_->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+    addToolBar(Qt::LeftToolBarArea, bar_);
     options_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Maximum);
     setCentralWidget(make_view_pane(studio, options_));
 
@@ -37,17 +43,22 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     QDockWidget* timeline = add_dock("timeline", tr("Timeline"), make_timeline(studio), Qt::BottomDockWidgetArea);
     timeline->setTitleBarWidget(new QWidget);
 
-    for (const auto make : {make_body_workspace}) {
+    panel_dock_ = add_dock("panel", tr("Workspace"), panels_, Qt::RightDockWidgetArea);
+    panels_->setMinimumWidth(290);
+
+    for (Workspace::ToolEntry& shared : make_posing_tools(studio)) {
+        install(std::move(shared));
+    }
+    for (const auto make : {make_body_workspace, make_skin_workspace}) {
         install(make(studio));
-        switcher.addTab(workspaces_.back().workspace.name);
     }
     connect(&switcher, &QTabBar::currentChanged, this, [this](int index) { enter(index); });
     studio.input.tool_changed.listen(this, [this] { show_layers(); });
+    studio.editor.document_replaced.listen(this, [this] { enter_for_subject(); });
     enter(0);
 
-    QDockWidget* panel = workspaces_.front().dock;
-    resizeDocks({outliner, panel}, {160, 540}, Qt::Vertical);
-    resizeDocks({panel}, {330}, Qt::Horizontal);
+    resizeDocks({outliner, panel_dock_}, {160, 540}, Qt::Vertical);
+    resizeDocks({panel_dock_}, {330}, Qt::Horizontal);
     studio.actions.add(Menu::view,
                        {.id = "reset_layout",
                         .text = tr("Reset the layout"),
@@ -73,37 +84,64 @@ QDockWidget* Workbench::add_dock(const QString& id, const QString& title, QWidge
 }
 
 void Workbench::install(Workspace workspace) {
-    Installed installed{.dock = add_dock(workspace.id, workspace.name, workspace.panel, Qt::RightDockWidgetArea)};
-    for (auto& [spec, owned] : workspace.tools) {
-        Tool* tool = owned.get();
-        QWidget* options = tool->make_options();
-        const int page = options_->addWidget(options == nullptr ? new QWidget : options);
-        spec.run = [this, tool, page] {
-            options_->setCurrentIndex(page);
-            studio_.input.set_tool(tool);
-        };
-        spec.checked = [this, tool] { return studio_.input.tool() == tool; };
-        installed.tool_actions.append(studio_.actions.add(Menu::tools, spec));
+    const int index = switcher_.addTab(workspace.name);
+    const std::array keys{"Ctrl+1", "Ctrl+2"};
+    const QAction* action = studio_.actions.add(Menu::view, {.id = workspace.id,
+                                                             .text = tr("%1 workspace").arg(workspace.name),
+                                                             .keys = keys.at(index),
+                                                             .run = [=, this] { switcher_.setCurrentIndex(index); },
+                                                             .checked = [=, this] { return current_ == index; }});
+    switcher_.setTabToolTip(index, action->toolTip());
+    panels_->addWidget(workspace.panel);
+    for (Workspace::ToolEntry& entry : workspace.tools) {
+        if (entry.tool) {
+            install({entry.action, std::move(entry.tool)});
+        }
     }
-    tools_->addActions(installed.tool_actions);
-    installed.workspace = std::move(workspace);
-    workspaces_.push_back(std::move(installed));
+    workspaces_.push_back(std::move(workspace));
+}
+
+void Workbench::install(Workspace::ToolEntry entry) {
+    Tool* tool = tools_.emplace_back(std::move(entry.tool)).get();
+    QWidget* options = tool->make_options();
+    const int page = options_->addWidget(options == nullptr ? new QWidget : options);
+    entry.action.run = [this, tool, page] {
+        options_->setCurrentIndex(page);
+        studio_.input.set_tool(tool);
+    };
+    entry.action.checked = [this, tool] { return studio_.input.tool() == tool; };
+    studio_.actions.add(Menu::tools, std::move(entry.action))->setVisible(false);
 }
 
 void Workbench::enter(int index) {
     current_ = index;
-    for (int i = 0; i < std::ssize(workspaces_); ++i) {
-        workspaces_[i].dock->setVisible(i == index);
-        for (QAction* action : workspaces_[i].tool_actions) {
-            action->setVisible(i == index);
-        }
+    const Workspace& workspace = workspaces_.at(index);
+    studio_.viewport.setFocus();
+    panels_->setCurrentIndex(index);
+    panel_dock_->setWindowTitle(workspace.name);
+    for (QAction* action : bar_->actions()) {
+        action->setVisible(false);
     }
-    workspaces_.at(index).tool_actions.front()->trigger();
+    bar_->clear();
+    for (const Workspace::ToolEntry& entry : workspace.tools) {
+        QAction* action = studio_.actions.find(entry.action.id);
+        action->setVisible(true);
+        bar_->addAction(action);
+    }
+    studio_.actions.refresh();
+    bar_->actions().front()->trigger();
+}
+
+void Workbench::enter_for_subject() {
+    const Object* subject = studio_.editor.subject();
+    const auto found = std::ranges::find(workspaces_, subject == nullptr ? "" : subject->kind(), &Workspace::kind);
+    const int index = found == workspaces_.end() ? 0 : static_cast<int>(found - workspaces_.begin());
+    index == current_ ? enter(index) : switcher_.setCurrentIndex(index);
 }
 
 void Workbench::show_layers() {
     QList<Layer*> layers;
-    for (const auto& layer : workspaces_.at(current_).workspace.layers) {
+    for (const auto& layer : workspaces_.at(current_).layers) {
         layers.append(layer.get());
     }
     studio_.viewport.set_layers(layers << studio_.input.tool() << &studio_.input);

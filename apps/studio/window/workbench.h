@@ -20,21 +20,21 @@ public:
     void save_layout() const;
 
 private:
-    struct Installed {
-        Workspace workspace;
-        QDockWidget* dock = nullptr;
-        QList<QAction*> tool_actions;
-    };
-
     QDockWidget* add_dock(const QString& id, const QString& title, QWidget* panel, Qt::DockWidgetArea area);
     void install(Workspace workspace);
+    void install(Workspace::ToolEntry entry);
     void enter(int index);
+    void enter_for_subject();
     void show_layers();
 
     Studio studio_;
-    QToolBar* tools_;
+    QTabBar& switcher_;
+    QToolBar* bar_;
     QStackedWidget* options_;
-    std::vector<Installed> workspaces_;
+    QStackedWidget* panels_;
+    QDockWidget* panel_dock_ = nullptr;
+    std::vector<Workspace> workspaces_;
+    std::vector<std::unique_ptr<Tool>> tools_;
     int current_ = 0;
 };
 

@@ -16,12 +16,13 @@ struct Studio {
 /// A choice of tools, panels and overlays. It owns no data.
 struct Workspace {
     struct ToolEntry {
-        ActionSpec action;  ///< the window fills in what it does
-        std::unique_ptr<Tool> tool;
+        ActionSpec action;           ///< the window fills in what it does
+        std::unique_ptr<Tool> tool;  ///< null for a tool that all workspaces share, of which the id is enough
     };
 
-    const char* id = "";
+    const char* id = "";  ///< of the action that enters it
     QString name;
+    const char* kind = "";  ///< a document whose subject is of this kind opens in it
     std::vector<std::unique_ptr<Layer>> layers;
     std::vector<ToolEntry> tools;  ///< the first is the one that it starts with
     QWidget* panel = nullptr;      ///< the window takes it over

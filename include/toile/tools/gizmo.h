@@ -38,4 +38,7 @@ struct HandleLine {
 
 [[nodiscard]] std::optional<Handle> pick_handle(const Gizmo& gizmo, const Pointer& pointer);
 
+/// The move along a unit `line` that looks most like `shift`, a move across the picture.
+[[nodiscard]] Vec3 slide_along(const Vec3& line, const Vec3& shift, const View& view);
+
 }  // namespace toile

@@ -11,13 +11,17 @@ inline constexpr float pick_reach = 8;
 
 struct SurfaceHit {
     ObjectId object = 0;
-    SurfacePoint point;
-    Vec3 position;   ///< in the world
+    SurfacePoint point;  ///< of the surface that was met
+    Vec3 position;       ///< in the world
     int joint = -1;  ///< the one that moves the point most, a twist joint counting as its parent; -1 with no skeleton
 };
 
-/// Where a ray first meets an object's first surface (a body's skin), as that is posed.
-[[nodiscard]] std::optional<SurfaceHit> pick_surface(const Frame& frame, const Ray& ray);
+/// A body's first surface is its skin.
+enum class Surfaces { all, first };
+
+/// Where a ray first meets the objects' surfaces, as they are posed.
+[[nodiscard]] std::optional<SurfaceHit> pick_surface(const Frame& frame, const Ray& ray,
+                                                     Surfaces which = Surfaces::all);
 
 struct LineHit {
     Vec3 position;
@@ -40,6 +44,9 @@ struct JointMark {
 /// The joints to offer in a view: those of the lowest H-Anim levels first, and then whichever have room, so that
 /// fingers and vertebrae appear as the camera comes near. Twist joints are never offered.
 [[nodiscard]] std::vector<JointMark> joint_marks(const PosedSkeleton& posed, const View& view);
+
+/// The one of those that is under the pointer.
+[[nodiscard]] std::optional<int> marked_joint(const PosedSkeleton& posed, const Pointer& pointer);
 
 struct JointHit {
     ObjectId object = 0;

@@ -17,7 +17,9 @@ struct View {
 struct Pointer {
     View view;
     Vec2 pixel = Vec2::Zero();
-    bool snap = false;  ///< whether the user asks for round amounts
+    bool snap = false;   ///< Ctrl: the user asks for round amounts, or for a brush's opposite
+    bool shift = false;  ///< the user asks a brush to smooth
+    float pressure = 1;  ///< of a pen, from 0 to 1
 
     [[nodiscard]] Ray ray() const { return ray_through(view.camera, view.size, pixel); }
 

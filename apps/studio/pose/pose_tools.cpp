@@ -1,32 +1,13 @@
 #include "body/labels.h"
-#include "body/tools.h"
 #include "editor/strings.h"
-#include "toile/scene/body_part.h"
+#include "pose/posing.h"
+#include "toile/scene/rigged_part.h"
 #include "toile/tools/posing.h"
 #include "viewport/marks.h"
 #include "widgets/controls.h"
 
 namespace toile::studio {
 namespace {
-
-/// The joints that have room, each joined to the nearest such joint above it.
-void paint_skeleton(QPainter& painter, const View& view, const PosedSkeleton& posed) {
-    const std::vector<JointMark> marks = joint_marks(posed, view);
-    for (const JointMark& mark : marks) {
-        int above = posed.skeleton->joints[mark.joint].parent;
-        while (above > 0 && std::ranges::count(marks, above, &JointMark::joint) == 0) {
-            above = posed.skeleton->joints[above].parent;
-        }
-        if (above >= 0) {
-            const Polyline bone{.points = {posed.world_from_joint[above].translation(),
-                                           posed.world_from_joint[mark.joint].translation()}};
-            paint_line(painter, view, bone, QColor(255, 255, 255, 170), 1);
-        }
-    }
-    for (const JointMark& mark : marks) {
-        paint_dot(painter, to_point(mark.pixel), 3, Qt::white);
-    }
-}
 
 class PoseTool final : public Tool {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::PoseTool)
@@ -35,19 +16,20 @@ public:
     explicit PoseTool(const Studio& studio) : editor_(studio.editor), actions_(studio.actions) {}
 
     [[nodiscard]] QString hint() const override {
+        const Object* rigged = editor_.rigged();
+        if (rigged == nullptr) {
+            return tr("Click a body or a character to pose it");
+        }
+        if (figure_of(*rigged).skeleton->joints.empty()) {
+            return tr("This mesh has no joints to turn yet: rig it in the Skin workspace");
+        }
         return handle_ ? tr("Drag to turn about this axis")
                        : tr("Drag a limb to turn it, or click a joint for its rings");
     }
 
     QWidget* make_options() override {
-        auto* options = new QWidget;
-        auto* row = new QHBoxLayout(options);
-        row->setContentsMargins({});
-        for (const char* id : {"reset_joint", "reset_pose"}) {
-            row->addWidget(button_for(actions_.find(id), Qt::ToolButtonTextBesideIcon));
-        }
-        row->addStretch();
-        return options;
+        return make_row({button_for(actions_.find("reset_joint"), Qt::ToolButtonTextBesideIcon),
+                         button_for(actions_.find("reset_pose"), Qt::ToolButtonTextBesideIcon), nullptr});
     }
 
     Qt::CursorShape hover(const std::optional<Pointer>& pointer) override {
@@ -65,7 +47,7 @@ public:
         select(*hit);
         const auto axis = handle_ ? std::optional(handle_->axis) : std::nullopt;
         return Drag{turn_joint_gesture(editor_.scene(), editor_.time(), *hit, axis, start),
-                    tr("Turn %1").arg(joint_label(editor_.selection().joint).toLower()),
+                    tr("Turn %1").arg(joint_phrase(editor_.selection().joint)),
                     tr("X, Y or Z holds the turn to an axis  ·  Ctrl snaps to 15°")};
     }
 
@@ -79,16 +61,16 @@ public:
     }
 
     void paint(QPainter& painter, const View& view) override {
-        const PosedSkeleton* current = editor_.body() == nullptr ? nullptr : posed(editor_.body()->id);
+        const PosedSkeleton* current = editor_.rigged() == nullptr ? nullptr : posed(editor_.rigged()->id);
         if (current != nullptr) {
             paint_skeleton(painter, view, *current);
         }
         if (const auto hit = selected()) {
             paint_gizmo(painter, view, joint_gizmo(*posed(hit->object), hit->joint), handle_);
-            paint_joint(painter, view, *hit, false);
+            paint_hit(painter, view, *hit, false);
         }
         if (pointed_) {
-            paint_joint(painter, view, *pointed_, true);
+            paint_hit(painter, view, *pointed_, true);
         }
     }
 
@@ -109,25 +91,20 @@ private:
 
     std::optional<JointHit> joint_at(const Pointer& pointer) {
         const auto hit = pick_joint(editor_.frame(), pointer);
-        return hit && editor_.scene().at(hit->object).as<BodyPart>() != nullptr ? hit : std::nullopt;
+        return hit && editor_.scene().at(hit->object).as<RiggedPart>() != nullptr ? hit : std::nullopt;
     }
 
     void select(const JointHit& hit) {
         editor_.select({hit.object, posed(hit.object)->skeleton->joints[hit.joint].name});
     }
 
-    void paint_joint(QPainter& painter, const View& view, const JointHit& hit, bool named) {
+    void paint_hit(QPainter& painter, const View& view, const JointHit& hit, bool named) {
         const PosedSkeleton* skeleton = posed(hit.object);
         if (skeleton == nullptr || hit.joint >= std::ssize(skeleton->world_from_joint)) {
             return;
         }
-        if (const auto pixel = view.pixel_of(skeleton->world_from_joint[hit.joint].translation())) {
-            paint_dot(painter, to_point(*pixel), 5, active_colour());
-            if (named) {
-                paint_label(painter, view, to_point(*pixel) + QPointF(14, -20),
-                            joint_label(skeleton->skeleton->joints[hit.joint].name), {}, false);
-            }
-        }
+        paint_joint(painter, view, skeleton->world_from_joint[hit.joint].translation(),
+                    named ? joint_label(skeleton->skeleton->joints[hit.joint].name) : QString());
     }
 
     Editor& editor_;
@@ -143,7 +120,7 @@ public:
     explicit MoveTool(Editor& editor) : editor_(editor) {}
 
     [[nodiscard]] QString hint() const override {
-        return tr("Drag a body to slide it, an arrow to move it along that axis, or a ring to turn it");
+        return tr("Drag an object to slide it, an arrow to move it along that axis, or a ring to turn it");
     }
 
     Qt::CursorShape hover(const std::optional<Pointer>& pointer) override {
@@ -157,7 +134,7 @@ public:
 
     std::optional<Drag> drag(const Pointer& start) override {
         hover(start);
-        const auto hit = handle_ ? SurfaceHit{.object = editor_.body()->id, .position = gizmo()->centre}
+        const auto hit = handle_ ? SurfaceHit{.object = editor_.subject()->id, .position = gizmo()->centre}
                                  : pick_surface(editor_.frame(), start.ray());
         if (!hit) {
             return std::nullopt;
@@ -178,25 +155,51 @@ public:
 
 private:
     [[nodiscard]] std::optional<Gizmo> gizmo() const {
-        const Object* body = editor_.body();
-        if (body == nullptr || !body->visible) {
+        const Object* subject = editor_.subject();
+        if (subject == nullptr || !subject->visible) {
             return std::nullopt;
         }
-        return object_gizmo(editor_.scene(), body->id, editor_.time());
+        return object_gizmo(editor_.scene(), subject->id, editor_.time());
     }
 
     Editor& editor_;
     std::optional<Handle> handle_;
 };
 
-}  // namespace
-
-std::unique_ptr<Tool> make_pose_tool(const Studio& studio) {
-    return std::make_unique<PoseTool>(studio);
+void add_reset_actions(Editor& editor, Actions& actions) {
+    const auto turned = [&editor] { return &editor.rigged()->as<RiggedPart>()->pose; };
+    const auto reset_joint = [&editor] {
+        const std::string joint = editor.selection().joint;
+        editor.apply({"reset_pose", Value::Record{{"body", editor.rigged()->id}, {"joint", joint}}},
+                     QObject::tr("Reset %1").arg(joint_phrase(joint)));
+    };
+    actions.add(Menu::edit,
+                {.id = "reset_joint",
+                 .text = QObject::tr("Reset joint"),
+                 .icon = "reset",
+                 .keys = "Alt+R",
+                 .run = reset_joint,
+                 .enabled = [=, &editor] { return editor.joint() && turned()->contains(editor.selection().joint); }});
+    actions.add(Menu::edit,
+                {.id = "reset_pose",
+                 .text = QObject::tr("Reset pose"),
+                 .icon = "body",
+                 .keys = "Alt+Shift+R",
+                 .run = [&editor] { editor.apply({"reset_pose", Value::Record{{"body", editor.rigged()->id}}}); },
+                 .enabled = [=, &editor] { return editor.rigged() != nullptr && !turned()->empty(); }});
+    actions.menu(Menu::edit)->addSeparator();
 }
 
-std::unique_ptr<Tool> make_move_tool(const Studio& studio) {
-    return std::make_unique<MoveTool>(studio.editor);
+}  // namespace
+
+std::vector<Workspace::ToolEntry> make_posing_tools(const Studio& studio) {
+    add_reset_actions(studio.editor, studio.actions);
+    std::vector<Workspace::ToolEntry> tools;
+    tools.push_back({{.id = "tool_pose", .text = QObject::tr("Pose"), .icon = "pose", .keys = "R", .maya_keys = "E"},
+                     std::make_unique<PoseTool>(studio)});
+    tools.push_back({{.id = "tool_move", .text = QObject::tr("Move"), .icon = "move", .keys = "G", .maya_keys = "W"},
+                     std::make_unique<MoveTool>(studio.editor)});
+    return tools;
 }
 
 }  // namespace toile::studio
