@@ -53,7 +53,8 @@ void declare(CLI::App& program, const Command& command, Arguments& arguments) {
         if (option.value.empty()) {
             parser->add_flag("--" + option.name)->description(option.help);
         } else {
-            parser->add_option("--" + option.name)->description(option.help)->type_name(option.value)->take_all();
+            CLI::Option* added = parser->add_option("--" + option.name)->description(option.help);
+            added->type_name(option.value)->take_all()->allow_extra_args(option.value == "EXAMPLE...");
         }
     }
 }

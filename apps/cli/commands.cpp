@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "learning.h"
 #include "printing.h"
 #include "session.h"
 #include "toile/core/error.h"
@@ -150,6 +151,7 @@ Report skin(const Arguments& arguments, Context& context) {
     if (arguments.has("method")) {
         session.run_quietly("set_skin_method", session.given({"object", "method"}));
     }
+    learn_from_examples(session, arguments);
     session.run("info");
     return finish(session, arguments);
 }
@@ -342,14 +344,17 @@ std::span<const Command> commands() {
          .run = rig,
          .describe = describe_objects},
         {.name = "skin",
-         .help = "Choose how the skin of a body or character bends",
+         .help = "Choose how the skin of a body or character bends, or learn it from examples",
          .inputs = "SCENE",
          .needs_input = true,
-         .options = {{"method", "NAME", "lbs, dqs, psd or eigenskin"},
-                     {"object", "NAME", "Which body or character; the first if left out"}},
-         .examples = "  toile skin knight.glb --method dqs --time 1 -o knight.obj",
+         .options = with_learning_options({{"method", "NAME", "lbs, dqs, psd or eigenskin"},
+                                           {"object", "NAME", "Which body or character; the first if left out"}}),
+         .examples = "  toile skin knight.glb --method dqs --time 1 -o knight.obj\n"
+                     "  toile skin knight.glb --learn simulated/*.obj --limit 4 -o learned.glb\n"
+                     "  toile skin ben.toile --scans arm_bent.ply arm_raised.ply -o ben.toile",
          .run = skin,
-         .describe = describe_objects},
+         .describe = [](const Value& data,
+                        LengthUnit unit) { return describe_learning(data) + describe_objects(data, unit); }},
         {.name = "render",
          .help = "Draw a picture, or numbered frames, with no display",
          .inputs = "SCENE",

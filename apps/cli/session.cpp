@@ -36,6 +36,9 @@ void Session::check_outputs(std::span<const std::string> outputs) const {
     std::vector<std::string> sources = arguments_.inputs;
     sources.push_back(arguments_.last("from"));
     sources.push_back(arguments_.last("skeleton"));
+    for (const char* option : {"learn", "scans"}) {
+        std::ranges::copy(arguments_.all(option), std::back_inserter(sources));
+    }
     for (const std::string& output : outputs) {
         check_output(output);
         for (const std::string& source : sources) {

@@ -27,6 +27,7 @@ std::vector<Operation> weight_operations();
 std::vector<Operation> skeleton_operations();
 std::vector<Operation> fix_operations();
 std::vector<Operation> rig_operations();
+std::vector<Operation> learning_operations();
 std::vector<Operation> motion_operations();
 std::vector<Operation> object_operations();
 std::vector<Operation> file_operations();

@@ -1,1 +1,1 @@
-toile_test(skin toile::skin PkgConfig::HIGHWAY)
+toile_test(skin toile::skin PkgConfig::HIGHWAY TBB::tbb)

@@ -1,0 +1,133 @@
+#include "toile/skin/learning.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "learn/added_joints.h"
+#include "toile/core/error.h"
+
+namespace toile {
+namespace {
+
+void check_examples(const Figure& figure, std::span<const Example> examples) {
+    for (const Example& example : examples) {
+        check_shares_vertices(figure, example);
+    }
+    if (examples.size() < fewest_examples) {
+        throw Error(fmt::format("weights are learned from {} or more examples, not {}; fewer can be blended as scans",
+                                fewest_examples, examples.size()));
+    }
+    if (shared_surfaces(figure, examples).empty()) {
+        throw Error("no skinned mesh is in all the examples");
+    }
+    const auto bends = [&](const Example& example) {
+        for (std::size_t j = 0; j < example.pose.size(); ++j) {
+            const Transform& bound = figure.bind_pose[j];
+            if (figure.skeleton->joints[j].parent >= 0 && !example.pose[j].matrix().isApprox(bound.matrix(), 0.01F)) {
+                return true;
+            }
+        }
+        return false;
+    };
+    if (std::ranges::none_of(examples, bends)) {
+        throw Error("every example stands in the bind pose, which says nothing of the weights");
+    }
+}
+
+/// Poses that were read by rough weights are rough too: each is fitted to the other in turn.
+void correct_poses(const Figure& figure, std::span<Example> examples, SkinFit& fit, const Progress& progress) {
+    constexpr int rounds = 6;
+    std::vector<Pose> starts(examples.size());
+    std::ranges::transform(examples, starts.begin(), &Example::pose);
+    for (int round = 0; round < rounds; ++round) {
+        progress.report(static_cast<double>(round) / rounds);
+        fit.refit(progress);
+        const Figure learned = fit.applied_to(figure);
+        tbb::parallel_for(std::size_t{0}, examples.size(), [&](std::size_t e) {
+            progress.check();
+            if (examples[e].estimated) {
+                examples[e].pose = PoseFinder(learned, examples[e]).refined(examples[e].pose, starts[e], progress);
+            }
+        });
+        fit.pose(figure);
+    }
+}
+
+std::vector<std::string> unturned_names(const Figure& figure, std::span<const Example> examples, const SkinFit& fit) {
+    const std::vector<bool> turned = turned_joints(figure, examples, radians(2));
+    std::vector<std::string> names;
+    for (int j = 0; j < std::ssize(turned); ++j) {
+        const Joint& joint = figure.skeleton->joints[j];
+        const auto is_held = [&](const SkinFit::Node& node) { return node.influences.weight_of(j) > 0.1F; };
+        if (!turned[j] && !joint.drive && joint.parent >= 0 && std::ranges::any_of(fit.nodes(), is_held)) {
+            names.push_back(joint.name);
+        }
+    }
+    return names;
+}
+
+}  // namespace
+
+void check_shares_vertices(const Figure& figure, const Example& example) {
+    if (example.is_scan()) {
+        throw Error(fmt::format("its {} vertices are not the {} of '{}', by their order, their faces or their UVs; "
+                                "a mesh with other vertices can be blended as a scan",
+                                example.scan.positions.size(), figure.surfaces.front().mesh.positions.size(),
+                                figure.surfaces.front().name),
+                    example.name);
+    }
+}
+
+SkinError skin_error(const Figure& figure, std::span<const Example> examples, const Progress& progress) {
+    ErrorSum error;
+    for (const Index s : shared_surfaces(figure, examples)) {
+        const Surface& surface = figure.surfaces[s];
+        const std::vector<Index> used = used_vertices(*surface.mesh.topology);
+        for (const Example& example : examples) {
+            progress.check();
+            const Pose pose = with_added_joints(*figure.skeleton, example.pose);
+            const std::vector<Vec3> skin = deformed_positions(surface, deformations(figure, pose, example.morphs)[s]);
+            for (const Index v : used) {
+                error.add((skin[v] - example.vertices[s][v]).norm());
+            }
+        }
+    }
+    return error.result();
+}
+
+LearnedSkin learn_skin(const Figure& figure, std::vector<Example> examples, const LearnSettings& settings,
+                       Progress progress) {
+    TOILE_ASSERT(settings.limit >= 1 && settings.limit <= max_influences);
+    check_examples(figure, examples);
+    const WeldedSkin skin(figure, shared_surfaces(figure, examples), examples);
+    SkinFit fit(figure, skin, examples, settings);
+    if (std::ranges::any_of(examples, &Example::estimated)) {
+        correct_poses(figure, examples, fit, progress.part(0.4));
+    }
+    constexpr int rounds = 6;
+    const Progress fitting = progress.part(0.3);
+    for (int round = 0; round < rounds; ++round) {
+        fitting.report(static_cast<double>(round) / rounds);
+        fit.refit(progress);
+    }
+
+    LearnedSkin learned{.before = skin_error(figure, examples, progress),
+                        .unturned = unturned_names(figure, examples, fit)};
+    learned.figure = settings.new_joints > 0
+                         ? with_useful_joints(figure, examples, fit, settings.new_joints, progress.part(0.3))
+                         : fit.applied_to(figure);
+    const auto has_fixes = [](const Surface& surface) { return !surface.fixes.empty(); };
+    if (figure.method == SkinMethod::dqs || std::ranges::any_of(figure.surfaces, has_fixes)) {
+        learned.figure.method = SkinMethod::lbs;
+    }
+    for (const Joint& joint : std::span(learned.figure.skeleton->joints).subspan(figure.skeleton->joints.size())) {
+        learned.added.push_back(joint.name);
+    }
+    learned.after = skin_error(learned.figure, examples, progress);
+    return learned;
+}
+
+}  // namespace toile
