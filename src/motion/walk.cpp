@@ -234,7 +234,11 @@ Clip make_walk(const Walk& walk, const Figure& figure) {
     const Physique physique = measure_physique(figure);
     const Gait gait(physique, static_cast<float>(walk.distance));
     const double steps_per_frame = frame_time / gait.step_seconds();
-    const int frame_count = static_cast<int>(std::ceil((gait.end_time() - start_time) / steps_per_frame)) + 1;
+    const double frames = std::ceil((gait.end_time() - start_time) / steps_per_frame) + 1;
+    if (frames > Clip::max_frames) {
+        throw Error(fmt::format("legs so short would take more than {} frames to walk that far", Clip::max_frames));
+    }
+    const int frame_count = static_cast<int>(frames);
     std::vector<Stance> stances;
     stances.reserve(frame_count);
     for (int f = 0; f < frame_count; ++f) {

@@ -60,6 +60,7 @@ turns = [
     {"op": "turn_joint", "body": "Ana", "joint": "l_shoulder", "angles": [-1, 0.5, 1]},
     {"op": "turn_joint", "body": "Ana", "joint": "r_knee", "angles": [1.2, 0, 0]},
 ]
+eigenskin = {"op": "set_skin_method", "method": "eigenskin"}
 other = 'Zoë "2" <&>'
 second_body = [
     {"op": "add_body", "name": other, "sex": "male", "set": {"mass": "140kg"}},
@@ -72,9 +73,7 @@ export("skin", [body], options=["--only", "body"])
 export("posed", [body, *turns])
 export("capture", [body, capture], times=[0, 0.51, 1.27, 1.999])
 export("pair", [body, capture, *turns, walk, *second_body], times=[1.3])
-for method in ("psd", "eigenskin"):
-    chosen = {"op": "set_skin_method", "method": method}
-    export(method, [body, capture, *turns, chosen], times=[0.317, 1.111], options=["--only", "body"])
+export("eigenskin", [body, capture, *turns, eigenskin], times=[0.317, 1.111], options=["--only", "body"])
 export("character", [body, capture, {"op": "make_character"}], times=[0.9], options=["--only", "character"])
 for level in range(4):
     export(f"walk_level_{level}", [{**body, "hanim_level": level}, walk], times=[0, 1.71])

@@ -74,7 +74,6 @@ public:
           rig_(character.skeleton),
           joints_(character.skeleton->joints),
           upright_(rest_pose(*character.skeleton)),
-          scale_(usual_leg / rig_.body.leg_length),
           top_(rig_.body.spine.empty() ? rig_.body.chest : joints_[rig_.body.spine.front()].parent) {
         stand_upright();
         build(hanim_names());
@@ -99,7 +98,7 @@ public:
                     (turn_of(joints_[joint].parent).conjugate() * pose[k].rotation * turn_of(joint)).normalized());
             }
             const Vec3 top = pose[0].rotation * (frames_[top_].translation() - hips_);
-            travel.emplace_back(parent_from_model * (origin_ + pose[0].translation / scale_ + top));
+            travel.emplace_back(parent_from_model * (origin_ + pose[0].translation + top));
         }
         for (std::size_t k = 0; k < originals_.size(); ++k) {
             const bool moves = acted.tracks[k].rotations.size() > 1;
@@ -185,7 +184,7 @@ private:
                     return joint == top_ ? hips_ : Vec3(frames_[joint].translation());
                 };
                 const Vec3 offset = parent < 0 ? Vec3::Zero() : Vec3(place(j) - place(originals_[parent]));
-                skeleton.joints.push_back({names[j], parent, {scale_ * offset}});
+                skeleton.joints.push_back({names[j], parent, {offset}});
                 originals_.push_back(j);
             }
         }
@@ -197,10 +196,10 @@ private:
             std::min(ankle, points.empty() ? ankle - 0.09F * rig_.body.leg_length : bounds(points).min().y());
         origin_ = {hips_.x(), floor, hips_.z()};
         for (Vec3& point : points) {
-            point = scale_ * (point - origin_);
+            point -= origin_;
         }
         skin.mesh.positions.assign(points);
-        skeleton.joints[0].rest.translation = scale_ * (hips_ - origin_);
+        skeleton.joints[0].rest.translation = hips_ - origin_;
         figure_.bind_pose = rest_pose(skeleton);
         figure_.skeleton = std::make_shared<const Skeleton>(std::move(skeleton));
         figure_.surfaces = {std::move(skin)};
@@ -210,7 +209,6 @@ private:
     Rig rig_;
     const std::vector<Joint>& joints_;
     Pose upright_;
-    float scale_;                 ///< from the character's size to the stand-in's
     int top_;                     ///< the joint that carries both legs and the trunk
     std::vector<Affine> frames_;  ///< of the upright pose
     Vec3 hips_ = Vec3::Zero();

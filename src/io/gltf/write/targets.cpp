@@ -1,6 +1,7 @@
 #include "gltf/write/targets.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <utility>
@@ -22,6 +23,30 @@ struct FixKey {
     std::vector<float> weights;
 };
 
+/// A fix as a target whose weight stays from 0 to 1, since Blender cuts animated weights off at those.
+struct FixTarget {
+    std::size_t shape = 0;
+    float factor = 1;  ///< of the shape; below 0 for the target that stands for its negative weights
+
+    [[nodiscard]] float weight(const std::vector<float>& weights) const {
+        return std::max(weights[shape] / factor, 0.0F);
+    }
+};
+
+std::shared_ptr<const Morph> scaled(const std::shared_ptr<const Morph>& shape, float factor) {
+    if (factor == 1) {
+        return shape;
+    }
+    auto morph = std::make_shared<Morph>(*shape);
+    morph->name += factor < 0 ? " reversed" : "";
+    for (std::vector<Vec3>* offsets : {&morph->offsets, &morph->normal_offsets}) {
+        for (Vec3& offset : *offsets) {
+            offset *= factor;
+        }
+    }
+    return morph;
+}
+
 /// Follows the weights of all of one surface's fixes, region after region.
 class FixFollower {
 public:
@@ -35,13 +60,25 @@ public:
             region_ends_.push_back(shapes.size());
         }
         sizes_.assign(shapes.size(), -1);
-        used.resize(shapes.size());
+        ranges_.resize(shapes.size());
         note(still);
     }
 
     std::vector<std::shared_ptr<const Morph>> shapes;
     std::vector<float> still;
-    std::vector<bool> used;  ///< in the still pose, or in any clip so far
+
+    /// Those that are applied in the still pose, or in any clip so far.
+    std::vector<FixTarget> used() {
+        std::vector<FixTarget> targets;
+        for (std::size_t m = 0; m < shapes.size(); ++m) {
+            for (const float extreme : ranges_[m]) {
+                if (extreme != 0 && std::abs(extreme) * size_of(m) > unseen) {
+                    targets.push_back({m, std::copysign(std::max(std::abs(extreme), 1.0F), extreme)});
+                }
+            }
+        }
+        return targets;
+    }
 
     std::vector<FixKey> follow(const Clip& clip) {
         std::vector<FixKey> keys;
@@ -70,7 +107,7 @@ private:
 
     void note(const std::vector<float>& weights) {
         for (std::size_t m = 0; m < weights.size(); ++m) {
-            used[m] = used[m] || (weights[m] != 0 && std::abs(weights[m]) * size_of(m) > unseen);
+            ranges_[m] = {std::max(ranges_[m][0], weights[m]), std::min(ranges_[m][1], weights[m])};
         }
     }
 
@@ -115,7 +152,8 @@ private:
     const Surface& surface_;
     const Progress& progress_;
     std::vector<std::size_t> region_ends_;
-    std::vector<float> sizes_;  ///< below 0 until it is needed
+    std::vector<float> sizes_;                  ///< below 0 until it is needed
+    std::vector<std::array<float, 2>> ranges_;  ///< the greatest weight of each shape, and the least
 };
 
 /// For each of the surface's own targets; null where the clip leaves it alone.
@@ -156,17 +194,15 @@ WeightKeys side_by_side(const std::vector<const Curve<float>*>& curves, const st
 }
 
 WeightKeys sampled(const std::vector<const Curve<float>*>& curves, const std::vector<float>& still,
-                   const std::vector<FixKey>& fix_keys, const std::vector<bool>& used) {
+                   const std::vector<FixKey>& fix_keys, const std::vector<FixTarget>& used) {
     WeightKeys keys;
     for (const FixKey& key : fix_keys) {
         keys.times.push_back(key.time);
         for (std::size_t m = 0; m < curves.size(); ++m) {
             keys.values.push_back(curves[m] ? curves[m]->at(key.time) : still[m]);
         }
-        for (std::size_t m = 0; m < used.size(); ++m) {
-            if (used[m]) {
-                keys.values.push_back(key.weights[m]);
-            }
+        for (const FixTarget& target : used) {
+            keys.values.push_back(target.weight(key.weights));
         }
     }
     return keys;
@@ -191,20 +227,19 @@ Targets plan_targets(const AssetFigure& item, const Surface& surface, const Prog
     for (std::size_t c = 0; c < item.clips.size() && !fixes.shapes.empty(); ++c) {
         fix_keys[c] = fixes.follow(item.clips[c]);
     }
-    const bool has_fixes = std::ranges::find(fixes.used, true) != fixes.used.end();
+    const std::vector<FixTarget> used = fixes.used();
+    const bool has_fixes = !used.empty();
     for (std::size_t c = 0; c < item.clips.size() && (moves || has_fixes); ++c) {
         const std::vector<const Curve<float>*> curves = curves_of(item.clips[c], surface);
         WeightKeys keys = has_fixes ? WeightKeys() : side_by_side(curves, targets.still);
         if (keys.times.empty()) {
-            keys = sampled(curves, targets.still, has_fixes ? fix_keys[c] : fixes.follow(item.clips[c]), fixes.used);
+            keys = sampled(curves, targets.still, has_fixes ? fix_keys[c] : fixes.follow(item.clips[c]), used);
         }
         targets.clips.push_back(std::move(keys));
     }
-    for (std::size_t m = 0; m < fixes.shapes.size(); ++m) {
-        if (fixes.used[m]) {
-            targets.morphs.push_back(fixes.shapes[m]);
-            targets.still.push_back(fixes.still[m]);
-        }
+    for (const FixTarget& target : used) {
+        targets.morphs.push_back(scaled(fixes.shapes[target.shape], target.factor));
+        targets.still.push_back(target.weight(fixes.still));
     }
     return targets;
 }
