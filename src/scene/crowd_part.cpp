@@ -1,6 +1,7 @@
 #include "toile/scene/crowd_part.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "crowd/casting.h"
 #include "make_kind.h"

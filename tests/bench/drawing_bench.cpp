@@ -2,7 +2,11 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cmath>
+#include <memory>
+#include <utility>
+#include <vector>
 
 #include "toile/body/body.h"
 #include "toile/view/offscreen.h"
@@ -15,10 +19,10 @@ Frame swaying(const Figure& figure, int number) {
     for (Transform& joint : pose) {
         joint.rotation *= turn(0.01F * std::sin(0.3F * number), Vec3::UnitX());
     }
-    const auto palette = std::make_shared<const std::vector<Affine>>(joint_palette(figure, pose));
+    const std::vector<Deformation> moved = deformations(figure, pose);
     Frame frame;
-    for (const Surface& surface : figure.surfaces) {
-        frame.drawables.push_back({.object = 1, .surface = surface, .deformation = {palette}});
+    for (std::size_t s = 0; s < moved.size(); ++s) {
+        frame.drawables.push_back({.object = 1, .surface = figure.surfaces[s], .deformation = moved[s]});
     }
     return frame;
 }
@@ -49,6 +53,28 @@ void played_frame(benchmark::State& state, Quality quality) {
 }
 BENCHMARK_CAPTURE(played_frame, draft, Quality::draft)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(played_frame, full, Quality::full)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+void played_by(benchmark::State& state, SkinMethod method) {
+    Figure figure = solve_body(default_template(), {}).figure;
+    figure.method = method;
+    draw_frames(state, {figure}, Quality::draft);
+}
+BENCHMARK_CAPTURE(played_by, lbs, SkinMethod::lbs)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(played_by, dqs, SkinMethod::dqs)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(played_by, eigenskin, SkinMethod::eigenskin)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+/// What subdivision adds to a step of a brush that changes the weights of 200 vertices.
+void smoothing_painted_weights(benchmark::State& state) {
+    Surface skin = solve_body(default_template(), {}).figure.surfaces[0];
+    benchmark::DoNotOptimize(smoothed(skin));
+    for ([[maybe_unused]] auto round : state) {
+        Weights weights = *skin.weights;
+        std::swap_ranges(weights.begin(), weights.begin() + 100, weights.begin() + 5000);
+        skin.weights = std::make_shared<const Weights>(std::move(weights));
+        benchmark::DoNotOptimize(smoothed(skin));
+    }
+}
+BENCHMARK(smoothing_painted_weights)->Unit(benchmark::kMillisecond);
 
 /// As while a measurement is dragged, without the solving.
 void reshaped_frame(benchmark::State& state, Quality quality) {

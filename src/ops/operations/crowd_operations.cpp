@@ -226,14 +226,21 @@ struct MakeCrowd {
 
 struct AddCrowd {
     std::string name = "Crowd";
-    CrowdPlan plan{.count = 0};
+    CrowdPlan plan;
+    std::optional<int> count;  ///< in the place of the plan's
     std::string from;
     std::optional<LengthUnit> units;
     std::vector<std::string> motions;
 
     static void fields(auto& self, auto&& field) {
         field(self.name, {.name = "name", .help = "The crowd's name"});
-        CrowdPlan::fields(self.plan, field);
+        CrowdPlan::fields(self.plan, [&](auto& member, const FieldInfo& info) {
+            if (info.name == std::string_view("count")) {
+                field(self.count, info);
+            } else {
+                field(member, info);
+            }
+        });
         field(self.from,
               {.name = "from", .help = "A table whose rows are its first members; all of them with no count"});
         field(self.units, {.name = "units", .help = "The unit of the table's lengths that give none"});
@@ -246,9 +253,7 @@ struct AddCrowd {
         if (!from.empty()) {
             part->people = read_people(work.report);
         }
-        if (plan.count == 0) {
-            part->count = from.empty() ? CrowdPlan().count : static_cast<int>(part->people.size());
-        }
+        part->count = count.value_or(from.empty() ? plan.count : static_cast<int>(part->people.size()));
         for (const std::string& file : motions) {
             work.context.progress.check();
             part->clips.push_back(read_motion(file, work.report));
@@ -262,7 +267,7 @@ struct AddCrowd {
         std::vector<CrowdPerson> people;
         std::vector<std::string> errors;
         for (const TableRow& row : read_table(from, units, report).rows) {
-            if (plan.count > 0 && std::ssize(people) == plan.count) {
+            if (count && std::ssize(people) == *count) {
                 break;
             }
             if (row.error) {

@@ -51,10 +51,23 @@ std::vector<Pose> sampled(double seconds, const auto& pose_at) {
     return poses;
 }
 
+/// As much of a clip as a loop is cut from.
+Clip opening(Clip clip) {
+    clip.frame_count = std::min(clip.frame_count, 1 + static_cast<int>(longest_capture / clip.frame_time));
+    const auto cut = [&](auto& frames) {
+        const auto all = frames.to_vector();
+        frames.assign(std::span(all).first(std::min<std::size_t>(all.size(), clip.frame_count)));
+    };
+    for (Track& track : clip.tracks) {
+        cut(track.rotations);
+        cut(track.translations);
+    }
+    return clip;
+}
+
 /// The stretch from a frame near the start to the one near the end at which the body stands and moves most alike.
 Clip best_loop(const Clip& clip) {
-    const std::vector<Pose> poses =
-        sampled(std::min(clip.duration(), longest_capture), [&](double time) { return sample(clip, time); });
+    const std::vector<Pose> poses = sampled(clip.duration(), [&](double time) { return sample(clip, time); });
     std::vector<Eigen::Matrix3Xf> places;
     for (const Pose& pose : poses) {
         const std::vector<Affine> frames = joint_frames(*clip.skeleton, pose);
@@ -150,7 +163,7 @@ Repertoire::Repertoire(const CrowdPart& part, const Figure& figure, const Progre
     double frames = 0;
     for (const auto& clip : part.clips) {
         progress.check();
-        Clip loop = best_loop(retarget(*clip, figure));
+        Clip loop = best_loop(retarget(opening(*clip), figure));
         frames += static_cast<double>(loop.frame_count) / static_cast<double>(part.clips.size());
         const bool travels = part.layout == CrowdLayout::street && velocity(loop).norm() > least_travelling_speed;
         (travels ? travelling_ : staying_).push_back(std::move(loop));
