@@ -19,6 +19,8 @@ PASSED = BUILD / "lint" / "passed"
 PYTHON_TOOLS = BUILD / "tools" / "venv" / "bin"
 SOURCE_FOLDERS = ("apps", "assets", "cmake", "docs", "include", "src", "tests")
 CLANG_TIDY = "clang-tidy-22"
+CLANG = "clang++-22"
+GCC_PRECOMPILED = BUILD / "CMakeFiles" / "toile_precompiled.dir" / "cmake_pch.hxx"
 INCLUDE = re.compile(rb'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 
 
@@ -79,6 +81,14 @@ def fingerprint(source: Path, flags: list[str]) -> str:
     return digest.hexdigest()
 
 
+def precompile(flags: list[str]) -> list[str | Path]:
+    """Makes clang's copy of the build's precompiled header, and returns the flags that use it."""
+    header = BUILD / "lint" / "precompiled.pch"
+    options = ["-x", "c++-header", "-fpch-instantiate-templates", "-w", "-O2"]
+    subprocess.run([CLANG, *flags, *options, GCC_PRECOMPILED, "-o", header], check=True)
+    return ["-include-pch", header, "-O2"]  # it is refused at another level of optimisation
+
+
 def check_tidy(files: list[Path], again: bool) -> bool:
     """Checks the sources among `files`. A header is checked by way of one source that includes it."""
     sources = compiled_sources()
@@ -98,9 +108,10 @@ def check_tidy(files: list[Path], again: bool) -> bool:
     stamps = {source: PASSED / fingerprint(source, sources[source]) for source in chosen}
     due = sorted(source for source, stamp in stamps.items() if again or not stamp.exists())
     print(f"clang-tidy: {len(due)} to check, {len(chosen) - len(due)} unchanged", flush=True)
+    precompiled = precompile(min(sources.values(), key=len)) if len(due) > 4 else []
 
     def check(source: Path) -> bool:
-        clean = passes([CLANG_TIDY, "--quiet", source, "--", *sources[source]])
+        clean = passes([CLANG_TIDY, "--quiet", source, "--", *sources[source], *precompiled])
         if clean:
             stamps[source].touch()
         else:
