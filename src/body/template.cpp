@@ -57,26 +57,7 @@ Figure at_level(Figure figure, int level) {
     return {std::make_shared<const Skeleton>(std::move(reduced.skeleton)), bind_pose, figure.surfaces};
 }
 
-void add_fixes(Figure& figure, const Template& model, std::span<const Vec3> cage, Sex sex) {
-    for (const StockFixes& stock : model.fixes.at(static_cast<std::size_t>(sex))) {
-        if (figure.skeleton->find_joint(stock.region.joints.front())) {
-            auto region = std::make_shared<FixRegion>(stock.region);
-            region->scale = stock.radius_on(model.armature, cage) / stock.radius;
-            figure.surfaces.front().fixes.push_back(std::move(region));
-        }
-    }
-}
-
 }  // namespace
-
-float StockFixes::radius_on(const Armature& armature, std::span<const Vec3> cage) const {
-    const Vec3& centre = cage[armature.joints[armature.skeleton.joint(region.joints.front())].centre];
-    float sum = 0;
-    for (const Index vertex : ring) {
-        sum += (cage[vertex] - centre).norm();
-    }
-    return sum / static_cast<float>(ring.size());
-}
 
 Figure make_figure(const Template& model, std::span<const Vec3> cage, const BodySpec& spec) {
     Figure figure = place_armature(model.armature, cage);
@@ -88,7 +69,7 @@ Figure make_figure(const Template& model, std::span<const Vec3> cage, const Body
         figure = at_level(figure, spec.hanim_level);
     }
     if (!model.fixes.empty()) {
-        add_fixes(figure, model, cage, spec.sex);
+        add_stock_fixes(figure, model.fixes.at(static_cast<std::size_t>(spec.sex)));
     }
     return figure;
 }

@@ -52,7 +52,7 @@ const std::map<std::string, Example, std::less<>> examples{
     {"mirror_skeleton", {R"("from": "right")", R"("from": "top")"}},
     {"make_character", {R"("object": "Ana")", R"("object": "Limbs")"}},
     {"sculpt_fix",
-     {R"("points": [[-0.35, 1.05, 0], [-0.35, 1.07, 0]], "radius": "20cm", "mirror": true)",
+     {R"("points": [[0, 1, 0], [0, 1.02, 0]], "radius": "1m", "time": 0.6, "mirror": true)",
       R"("object": "Ben", "points": [[0, 1, 0], [0, 1, 0.1]], "radius": "30cm")"}},
     {"solve_fixes", {R"("joints": ["l_elbow"])", R"("joints": ["l_eyebrow_joint"])"}},
     {"remove_fix", {R"("region": "l_knee", "number": 2)", R"("region": "l_knee", "number": 99)"}},

@@ -134,7 +134,8 @@ TEST_P(Blending, GivesEachFixAloneAtItsPoseAndNoneInTheBindPose) {
 }
 
 TEST_P(Blending, NeverOvershootsOrJumps) {
-    std::mt19937 random(1);
+    std::seed_seq seed{1};
+    std::mt19937 random(seed);
     std::uniform_real_distribution<float> any(-180, 180);
     for (int path = 0; path < 20; ++path) {
         const Vec3 end{any(random), any(random), any(random)};

@@ -6,8 +6,8 @@
 #include "toile/body/accessory.h"
 #include "toile/body/armature.h"
 #include "toile/body/shape_space.h"
+#include "toile/body/stock_fixes.h"
 #include "toile/mesh/section.h"
-#include "toile/skin/pose_fixes.h"
 
 namespace toile {
 
@@ -19,22 +19,6 @@ struct Anatomy {
     static void fields(auto& self, auto&& field) {
         field(self.landmarks, {.name = "landmarks"});
         field(self.regions, {.name = "regions"});
-    }
-};
-
-/// Pose fixes that were solved on the mean shape, and that each body scales by its own girth at their joint.
-struct StockFixes {
-    FixRegion region;
-    std::vector<Index> ring;  ///< vertices of the skin around the joint
-    float radius = 0;         ///< theirs, on the mean shape
-
-    /// The mean distance of the ring from the joint.
-    [[nodiscard]] float radius_on(const Armature& armature, std::span<const Vec3> cage) const;
-
-    static void fields(auto& self, auto&& field) {
-        field(self.region, {.name = "region"});
-        field(self.ring, {.name = "ring"});
-        field(self.radius, {.name = "radius"});
     }
 };
 

@@ -2,13 +2,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <limits>
-#include <map>
+#include <numeric>
 #include <utility>
 
 #include "fixes/bending.h"
-#include "fixes/capped_shells.h"
 #include "fixes/fix_shape.h"
 #include "fixes/pose_space.h"
 #include "toile/core/error.h"
@@ -57,31 +56,22 @@ std::vector<Vec3> smoothing_moves(const Figure& figure, const SkinGraph& graph, 
     return moves;
 }
 
-/// The turned joints that bend the covered skin the most; where it moves rigidly, the nearest turned joint.
+/// The turned joints that bend the covered skin the most; where it hardly bends, one that is near and far turned.
 std::vector<int> joints_that_matter(const Figure& figure, const SkinGraph& graph, const FixScene& seen,
                                     std::span<const float> cover, const Vec3& middle) {
     constexpr std::size_t most_joints = 4;
-    const Skeleton& skeleton = *figure.skeleton;
-    std::vector<float> scores = bending(figure, graph, cover);
-    std::vector<int> joints;
-    for (int j = 0; j < std::ssize(scores); ++j) {
-        // Turning the root turns the whole figure, and bends nothing.
-        const bool bends = scores[j] > 0 || skeleton.joints[j].parent >= 0;
-        if (const float angle = turn_of(figure, seen.pose, j);
-            bends && !skeleton.joints[j].drive && angle > least_turn) {
-            scores[j] *= angle;
-            joints.push_back(j);
-        }
-    }
+    const std::vector<float> scores = bending(figure, graph, seen.pose, cover);
+    std::vector<int> joints = turned_joints(figure, seen.pose, scores, least_turn);
     if (joints.empty()) {
         throw Error("a fix belongs to a pose, and this is the bind pose: bend a joint first, then sculpt");
     }
-    std::ranges::stable_sort(joints, {}, [&](int j) { return -scores[j]; });
     const float best = scores[joints.front()];
-    if (!(best > 0)) {
-        const std::vector<Affine> frames = joint_frames(skeleton, seen.pose);
-        return {std::ranges::min(
-            joints, {}, [&](int j) { return (seen.world_from_model * frames[j].translation() - middle).norm(); })};
+    if (best <= radians(5) * std::accumulate(cover.begin(), cover.end(), 0.0F)) {
+        const std::vector<Affine> frames = joint_frames(*figure.skeleton, seen.pose);
+        return {std::ranges::min(joints, {}, [&](int j) {
+            return (seen.world_from_model * frames[j].translation() - middle).squaredNorm() /
+                   turn_of(figure, seen.pose, j);
+        })};
     }
     std::erase_if(joints, [&](int j) { return scores[j] < 0.25F * best; });
     joints.resize(std::min(joints.size(), most_joints));

@@ -1,10 +1,12 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
 #include <numeric>
+#include <utility>
 
-#include "fixes/bending.h"
 #include "fixes/fix_shape.h"
 #include "fixes/flesh.h"
 #include "toile/rig/joint_angles.h"
@@ -25,10 +27,15 @@ std::vector<std::pair<int, float>> stops(float lower, float upper, float step) {
     return all;
 }
 
-/// A lattice of swings, and at every other one of them, a twist each way. Axes with little play are left out.
+/// Those about which a joint has play enough to need fixes.
+Eigen::Array<bool, 3, 1> wide_axes(const JointLimits& limits) {
+    return (limits.upper - limits.lower).array() > radians(65);
+}
+
+/// A lattice of swings, and at every other one of them, a twist each way.
 std::vector<Quat> rotations_within_limits(const Joint& joint) {
     const JointLimits& limits = *joint.limits;
-    const Eigen::Array<bool, 3, 1> wide = (limits.upper - limits.lower).array() > radians(65);
+    const auto wide = wide_axes(limits);
     int along = 0;
     limits.axis.cwiseAbs().maxCoeff(&along);
     const float step = radians(wide.count() == 1 ? 20 : 38);
@@ -53,20 +60,18 @@ std::vector<Quat> rotations_within_limits(const Joint& joint) {
 
 /// Rings of swings about the limb, and twists. The first swing is about the joint's own axis that lies most across the
 /// limb, as a hinge's most likely is.
-std::vector<Quat> rotations_all_round(const Figure& figure, int joint, const Vec3& limb) {
-    const Vec3 along = (joint_frames(*figure.skeleton, figure.bind_pose)[joint].linear().inverse() * limb).normalized();
-    if (!along.allFinite()) {
-        return {};
-    }
+std::vector<Quat> rotations_all_round(const Quat& bound, const Vec3& along, bool far) {
     int axis = 0;
     along.cwiseAbs().minCoeff(&axis);
     const Vec3 across = (Vec3::Unit(axis) - along(axis) * along).normalized();
-    const Quat& bound = figure.bind_pose[joint].rotation;
     std::vector<Quat> rotations;
-    for (const auto& [angle, count] : {std::pair(45.0F, 6), {90.0F, 8}, {130.0F, 8}}) {
+    for (const auto& [angle, count] : {std::pair(16.0F, 6), {45.0F, 6}, {90.0F, 8}, {130.0F, 8}}) {
         for (int k = 0; k < count; ++k) {
             const Quat around = turn(2 * pi * static_cast<float>(k) / static_cast<float>(count), along);
             rotations.push_back(bound * turn(radians(angle), around * across));
+        }
+        if (!far) {
+            return rotations;
         }
     }
     for (const float angle : {-120.0F, -60.0F, 60.0F, 120.0F}) {
@@ -77,12 +82,18 @@ std::vector<Quat> rotations_all_round(const Figure& figure, int joint, const Vec
 
 std::vector<Pose> poses_to_solve(const Figure& figure, int joint, const Vec3& limb) {
     const Joint& turned = figure.skeleton->joints[joint];
+    const Quat& bound = figure.bind_pose[joint].rotation;
+    const Vec3 along = (joint_frames(*figure.skeleton, figure.bind_pose)[joint].linear().inverse() * limb).normalized();
+    std::vector<Quat> rotations = turned.limits ? rotations_within_limits(turned) : std::vector<Quat>();
+    // The loss grows with the square of the angle, and a fix's weight with the angle itself: with no fixes near the
+    // bind pose, slight bends would swell. A hinge's are near enough already.
+    if (along.allFinite() && (!turned.limits || wide_axes(*turned.limits).count() > 1)) {
+        std::ranges::copy(rotations_all_round(bound, along, !turned.limits), std::back_inserter(rotations));
+    }
     std::vector<Pose> poses;
-    for (const Quat& rotation :
-         turned.limits ? rotations_within_limits(turned) : rotations_all_round(figure, joint, limb)) {
+    for (const Quat& rotation : rotations) {
         // Near half a turn, blending flattens the skin beyond what any offset can undo.
-        const float angle = rotation.angularDistance(figure.bind_pose[joint].rotation);
-        if (angle > radians(10) && angle < radians(158)) {
+        if (const float angle = rotation.angularDistance(bound); angle > radians(10) && angle < radians(158)) {
             poses.push_back(with_one_turned(figure, joint, rotation));
         }
     }

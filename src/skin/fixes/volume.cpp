@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fixes/bending.h"
 #include "fixes/capped_shells.h"
@@ -18,17 +17,7 @@ std::vector<int> bent_joints(const Figure& figure, const SkinGraph& graph, std::
     for (const Vec3& area : node_areas(figure, graph, bound)) {
         areas.push_back(area.norm());
     }
-    const std::vector<float> bent = bending(figure, graph, areas);
-    const Skeleton& skeleton = *figure.skeleton;
-    std::vector<int> joints;
-    for (int j = 0; j < std::ssize(pose); ++j) {
-        const bool bends = bent[j] > 0 || skeleton.joints[j].parent >= 0;
-        if (bends && !skeleton.joints[j].drive && turn_of(figure, pose, j) > radians(5)) {
-            joints.push_back(j);
-        }
-    }
-    std::ranges::stable_sort(joints, {}, [&](int j) { return bent[j] * (std::cos(turn_of(figure, pose, j)) - 1); });
-    return joints;
+    return turned_joints(figure, pose, bending(figure, graph, pose, areas), radians(5));
 }
 
 }  // namespace
