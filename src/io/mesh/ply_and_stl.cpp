@@ -46,6 +46,9 @@ void add_mesh(const aiMesh& mesh, bool weld, Polygons& polygons) {
                 uvs.emplace_back(mesh.mTextureCoords[0][v].x, mesh.mTextureCoords[0][v].y);
             }
         }
+        if (corners.empty()) {
+            throw Error("it is cut off before its last face");
+        }
         if (corners.size() >= 3) {
             polygons.faces.add_face(corners, uvs);
             polygons.face_parts.push_back(0);
@@ -58,8 +61,11 @@ void add_mesh(const aiMesh& mesh, bool weld, Polygons& polygons) {
 Polygons read_ply_or_stl(const std::filesystem::path& path) {
     const std::string bytes = read_file(path);
     const bool stl = lower_case(path.extension().string()) == ".stl";
+    // Assimp never returns from a PLY header that does not end.
+    const bool whole = stl || bytes.find("end_header") != std::string::npos;
     Assimp::Importer importer;
-    const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, stl ? "stl" : "ply");
+    const aiScene* scene =
+        whole ? importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, stl ? "stl" : "ply") : nullptr;
     if (scene == nullptr) {
         throw Error(fmt::format("this is not a whole {} file", stl ? "STL" : "PLY"));
     }

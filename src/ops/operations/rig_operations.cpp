@@ -7,7 +7,7 @@
 #include "registry.h"
 #include "skeleton_files.h"
 #include "strokes.h"
-#include "toile/io/mesh_file.h"
+
 #include "toile/motion/retarget.h"
 #include "toile/motion/transfer.h"
 #include "toile/scene/character_part.h"
@@ -116,6 +116,9 @@ struct RigMesh {
     void run(Work& work) const {
         solve_stale(work);
         const Object target = object_to_rig(work.scene, object);
+        if (figure_of(target).surfaces.empty()) {
+            throw Error(fmt::format("'{}' has no mesh to rig; a skeleton's file is given as `skeleton`", target.name));
+        }
         Progress progress = work.context.progress;
         std::optional<std::vector<int>> controls;
         if (Figure figure = figure_of(target); !skeleton.empty() || as || figure.bind_pose.empty()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <string>
 
 #include "toile/core/text.h"
@@ -16,6 +17,35 @@ bool moves_a_feature(const Joint& joint) {
 
 bool spreads_a_twist(const Joint& joint) {
     return joint.drive && joint.parent >= 0 && !joint.drive->axis.isZero() && joint.drive->swell.isZero();
+}
+
+bool is_in_the_back(const Joint& joint) {
+    const std::string name = lower_case(joint.name);
+    const bool vertebra = (name.starts_with("vl") || name.starts_with("vt")) &&
+                          name.find_first_not_of("0123456789", 2) == std::string::npos;
+    return vertebra || name.find("spine") != std::string::npos || name.find("chest") != std::string::npos;
+}
+
+/// Spokes from a bone of the back. Without them, the sides of the chest would be nearer to a shoulder than to the
+/// spine.
+std::vector<Bone> ribs_of(const Solid& solid, const Bone& back) {
+    constexpr int spokes = 8;
+    const Vec3 axis = (back.to - back.from).normalized();
+    const Vec3 first = axis.cross(std::abs(axis.x()) < 0.9F ? Vec3::UnitX() : Vec3::UnitY()).normalized();
+    std::vector<Bone> ribs;
+    for (const float along : {0.25F, 0.75F}) {
+        const Vec3 centre = back.from + along * (back.to - back.from);
+        const auto direction = [&](int k) { return turn(2 * pi * static_cast<float>(k) / spokes, axis) * first; };
+        const auto room = [&](int k) { return solid.way_out({centre, direction(k)}).value_or(0); };
+        float depth = solid.size;
+        for (int k = 0; k < spokes / 2; ++k) {
+            depth = std::min(depth, room(k) + room(k + spokes / 2));
+        }
+        for (int k = 0; k < spokes && depth > 0; ++k) {
+            ribs.push_back({back.joint, centre, centre + 0.55F * std::min(room(k), depth) * direction(k)});
+        }
+    }
+    return ribs;
 }
 
 Vec3 just_inside(const Solid& solid, const Vec3& point) {
@@ -104,8 +134,12 @@ void Bones::add_bones(const Figure& figure, const Solid& solid, int joint, std::
             all.push_back({joint, place + 0.01F * (end - place), end - 0.01F * (end - place)});
         }
     };
+    const std::size_t first = all.size();
     for (const int child : children) {
         add(places[child]);
+    }
+    if (all.size() == first + 1 && is_in_the_back(skeleton_.joints[joint])) {
+        std::ranges::copy(ribs_of(solid, all.back()), std::back_inserter(all));
     }
     if (!std::ranges::all_of(children, [&](int child) { return kept[child]; })) {
         return;

@@ -41,12 +41,6 @@ std::vector<float> distances_from_wrist(const Solid& solid, const Vec3& wrist, c
     return distances;
 }
 
-/// The part of a finger that stands free.
-struct Finger {
-    Peak peak;
-    Trail trail;
-};
-
 /// The centre of the ring at one distance from the wrist, around the finger that ends at `top`.
 Vec3 ring_centre(const Solid& solid, const std::vector<float>& distances, Index top, float level) {
     std::set<Index> seen{top};
@@ -66,20 +60,26 @@ Vec3 ring_centre(const Solid& solid, const std::vector<float>& distances, Index 
     return ring.isEmpty() ? solid.place(top) : ring.center();
 }
 
-std::vector<Finger> find_fingers(const Solid& solid, const Vec3& wrist, const Vec3& tip) {
+/// The middle line of each finger, from its web to its tip.
+std::vector<Trail> find_fingers(const Solid& solid, const Vec3& wrist, const Vec3& tip) {
     const std::vector<float> distances = distances_from_wrist(solid, wrist, tip);
     std::vector<Peak> peaks = peaks_of(distances, 0.12F * (tip - wrist).norm(), [&](Index node, const auto& visit) {
         std::ranges::for_each(solid.graph->neighbours(node), visit);
     });
     std::erase_if(peaks, [](const Peak& peak) { return peak.foot == 0; });
-    std::vector<Finger> fingers;
+    const float thickest = 0.8F * cross_section(solid, wrist, (tip - wrist).normalized()).widest;
+    std::vector<Trail> fingers;
     for (const Peak& peak : std::span(peaks).first(std::min<std::size_t>(peaks.size(), 5))) {
         std::vector<Vec3> centres;
         for (int ring = 1; ring < 12; ++ring) {
             const float level = std::lerp(peak.foot, distances[peak.top], static_cast<float>(ring) / 12);
             centres.push_back(ring_centre(solid, distances, peak.top, level));
         }
-        fingers.push_back({peak, Trail(centres)});
+        // Folds of cloth under a hand that rests on a hip are peaks too, but are thicker than a wrist.
+        const Trail trail(centres);
+        if (cross_section(solid, trail.at(0.5F), trail.direction(0.5F)).widest < thickest) {
+            fingers.push_back(trail);
+        }
     }
     return fingers;
 }
@@ -89,18 +89,17 @@ std::vector<Finger> find_fingers(const Solid& solid, const Vec3& wrist, const Ve
 void add_fingers(Sketch& sketch, const Solid& solid, const std::string& side, const Vec3& tip) {
     const int hand = sketch.joint(side + "radiocarpal");
     const Vec3 wrist = sketch.place(hand);
-    std::vector<Finger> fingers = find_fingers(solid, wrist, tip);
+    std::vector<Trail> fingers = find_fingers(solid, wrist, tip);
     if (fingers.size() < 4) {
         sketch.joints[hand].tip = wrist + 0.9F * (tip - wrist);
         return;
     }
     // The thumb parts from the hand first.
-    const Vec3 thumb = std::ranges::min(fingers, {}, [&](const Finger& finger) {
-                           return (finger.trail.at(0) - wrist).norm();
-                       }).trail.at(0);
-    std::ranges::stable_sort(fingers, {}, [&](const Finger& finger) { return (finger.trail.at(0) - thumb).norm(); });
+    const Vec3 thumb =
+        std::ranges::min(fingers, {}, [&](const Trail& finger) { return (finger.at(0) - wrist).norm(); }).at(0);
+    std::ranges::stable_sort(fingers, {}, [&](const Trail& finger) { return (finger.at(0) - thumb).norm(); });
     for (int number = 1; number <= std::ssize(fingers); ++number) {
-        const Trail& trail = fingers[number - 1].trail;
+        const Trail& trail = fingers[number - 1];
         const auto centred = [&](float share) {
             const Vec3 centre = cross_section(solid, trail.at(share), trail.direction(share)).centre;
             return (centre - trail.at(share)).norm() < 0.1F * trail.length() ? centre : trail.at(share);

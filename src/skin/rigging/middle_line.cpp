@@ -77,7 +77,8 @@ private:
                 stem = static_cast<int>(nearest - knots_.begin());
             }
         }
-        if (prominence < 0.5F * knots_[stem].radius) {
+        if (const float radius = knots_[stem].radius;
+            prominence < 0.5F * radius || (voxels_.places[path.back()] - knots_[stem].place).norm() < 1.3F * radius) {
             return;
         }
         for (const Index cell : std::span(first, path.end())) {

@@ -140,6 +140,12 @@ private:
             std::ranges::min(path, {}, [&](Index cell) { return std::abs(voxels_.places[cell].y() - level); });
         neck_ = {through(voxels_.places[neck], Vec3::UnitX()),
                  std::clamp(radius(neck), 0.02F * height_, std::max(0.3F * (height_ - level), 0.02F * height_))};
+        // The way may have gone round by a helmet that rests on a shoulder.
+        Vec3 under_head = (voxels_.places[path.front()] + voxels_.places[path.back()]) / 2;
+        under_head.y() = level;
+        if (std::abs(neck_.centre.x() - under_head.x()) > 0.06F * height_) {
+            neck_.centre = under_head;
+        }
     }
 
     void find_hips() {
@@ -151,7 +157,7 @@ private:
             crotch = std::max(crotch, from.y() - solid_.way_out({from, -Vec3::UnitY()}).value_or(from.y()));
         }
         // Thighs that touch, and skirts, hide the crotch; so a figure with an adult's head has an adult's legs.
-        const float least = std::lerp(0.3F, 0.585F, smoothstep(0.68F, 0.82F, neck / height_));
+        const float least = std::lerp(0.3F, 0.595F, smoothstep(0.68F, 0.82F, neck / height_));
         hip_level_ = std::clamp(crotch + 0.7F * belly.radius, least * neck, 0.63F * neck);
     }
 
@@ -254,9 +260,10 @@ private:
         const auto section_at = [&](float share) {
             return cross_section(solid_, trail.at(share), trail.direction(share));
         };
-        const float wrist = best_share(0.6F, 0.85F, [&](float share) {
-            const float radius = section_at(share).radius;
-            return radius > 0 ? -radius * (1 + 12 * (share - 0.75F) * (share - 0.75F)) : -unreached;
+        // A palm is thinner than a wrist, but wider.
+        const float wrist = best_share(0.6F, 0.8F, [&](float share) {
+            const float widest = section_at(share).widest;
+            return widest > 0 ? -widest * (1 + 20 * (share - 0.75F) * (share - 0.75F)) : -unreached;
         });
         const Vec3 chord = trail.at(wrist) - shoulder;
         const float elbow = best_share(0.42F * wrist, 0.64F * wrist, [&](float share) {

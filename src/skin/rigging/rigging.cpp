@@ -92,8 +92,9 @@ Jointed joints_of(const Tree& tree, const Solid* solid) {
 std::vector<int> points_down_to(const Tree& tree, int point) {
     std::vector<int> path;
     for (; point >= 0; point = tree[point].parent) {
-        path.insert(path.begin(), point);
+        path.push_back(point);
     }
+    std::ranges::reverse(path);
     return path;
 }
 

@@ -24,11 +24,12 @@ CrossSection cross_section(const Solid& solid, const Vec3& point, const Vec3& ax
         if (sorted[spokes / 4] == 0) {
             break;
         }
-        section.radius = 0;
+        section.radius = section.widest = 0;
         for (int k = 0; k < spokes; ++k) {
             const float reach = reaches[k] > 0 ? std::min(reaches[k], 1.8F * sorted[spokes / 2]) : sorted[spokes / 2];
             section.centre += 1.3F * reach / spokes * directions[k];
             section.radius += reach / spokes;
+            section.widest = std::max(section.widest, reaches[k] + reaches[(k + spokes / 2) % spokes]);
         }
     }
     return section;

@@ -9,6 +9,7 @@ namespace toile::bind {
 struct CrossSection {
     Vec3 centre;
     float radius = 0;  ///< the mean; 0 where there is no flesh
+    float widest = 0;  ///< from side to side
 };
 
 /// The cut through the limb at `point` that is square to `axis`. Other flesh that the limb runs into hardly counts.

@@ -137,15 +137,22 @@ void Voxels::fill(const Solid& solid, const Affine& model_from_grid, const Box& 
     const std::vector<float> squares = squared_radii(filled);
 
     const Affine grid_from_model = model_from_grid.inverse();
-    for (const Triangle& triangle : solid.triangles) {
+    for (Triangle triangle : solid.triangles) {
         progress.check();
-        const Vec3 first = grid_from_model * solid.place(triangle[0]);
-        const Vec3 along = grid_from_model * solid.place(triangle[1]) - first;
-        const Vec3 across = grid_from_model * solid.place(triangle[2]) - first;
-        const int steps = 1 + static_cast<int>(1.5F * std::max(along.norm(), across.norm()) / spacing);
-        for (int i = 0; i <= steps; ++i) {
-            for (int k = 0; i + k <= steps; ++k) {
-                filled[slot_of(first + (i * along + k * across) / steps)] = true;
+        // Rows run along the shortest side, so that a sliver takes few steps.
+        const auto side = [&](int k) {
+            return (solid.place(triangle[(k + 1) % 3]) - solid.place(triangle[(k + 2) % 3])).norm();
+        };
+        std::swap(triangle[0], triangle[std::ranges::min({0, 1, 2}, {}, side)]);
+        const auto steps = [&](float length) { return 1 + static_cast<int>(1.5F * length / spacing); };
+        const int rows = steps(std::max(side(1), side(2)));
+        const int columns = steps(side(0));
+        const Vec3 apex = grid_from_model * solid.place(triangle[0]);
+        const Vec3 down = grid_from_model * solid.place(triangle[1]) - apex;
+        const Vec3 across = grid_from_model * solid.place(triangle[2]) - apex - down;
+        for (int row = 0; row <= rows; ++row) {
+            for (int column = 0; column <= columns; ++column) {
+                filled[slot_of(apex + row * (down + column * across / columns) / rows)] = true;
             }
         }
     }
