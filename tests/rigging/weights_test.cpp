@@ -17,8 +17,8 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-/// The most that one leg holds of any vertex on the other side, `margin` below the skin's middle line.
-float thigh_leak(const Figure& figure, float margin = 0.01F) {
+/// The most that one leg holds of any vertex on the other side, from 1 cm below the skin's middle line.
+float thigh_leak(const Figure& figure) {
     float crotch = 10;
     for_each_vertex(figure, [&](const Vec3& at, const Influences& /*vertex*/) {
         crotch = std::abs(at.x()) < 1e-5F ? std::min(crotch, at.y()) : crotch;
@@ -29,7 +29,7 @@ float thigh_leak(const Figure& figure, float margin = 0.01F) {
     std::size_t v = 0;
     for_each_vertex(figure, [&](const Vec3& at, const Influences& vertex) {
         const bool left = made.surfaces[0].mesh.positions[v++].x() > 0;
-        if (at.y() < crotch - margin) {
+        if (at.y() < crotch - 0.01F) {
             most = std::max(most, weight_below(figure, vertex, left ? "r_hip" : "l_hip"));
         }
     });
@@ -75,8 +75,8 @@ TEST(TemplateWeights, LeakNeitherBetweenFingersNorBetweenThighs) {
 }
 
 TEST(TemplateWeights, DoNotLeakBetweenThighsThatOverlap) {
-    // The folds beside her crotch hang lower than it, and should follow both legs.
-    EXPECT_LT(thigh_leak(bind_skin(skin_with("mass", 135)).figure, 0.02F), 0.01F);
+    const Figure heavy = skin_with("mass", 135);
+    EXPECT_LT(thigh_leak(bind_skin(heavy, {.idle = control_joints(heavy)}).figure), 0.01F);
 }
 
 TEST(TemplateWeights, BendTheSkinAsTheTemplatesOwnDo) {
@@ -98,6 +98,7 @@ TEST(TemplateWeights, BendTheSkinAsTheTemplatesOwnDo) {
     const std::vector<Vec3> wanted = posed(made);
     const std::vector<Vec3> got = posed(rebound_skin());
     std::vector<float> gaps;
+    gaps.reserve(got.size());
     for (std::size_t v = 0; v < got.size(); ++v) {
         gaps.push_back((got[v] - wanted[v]).norm());
     }
@@ -187,7 +188,7 @@ TEST(Weights, AJointOutsideTheMeshIsNamedAndStillBendsIt) {
 }
 
 TEST(Weights, LockedJointsKeepTheirsAndThreadsChangeNothing) {
-    Figure figure = rebound_skin();
+    const Figure& figure = rebound_skin();
     const int knee = figure.skeleton->joint("l_knee");
     const Weights& before = *average_skin().surfaces[0].weights;
     const Figure kept = bind_skin(average_skin(), {.method = BindMethod::distance, .locked = {knee}}).figure;

@@ -76,6 +76,7 @@ std::vector<Piece> divide(const Polygons& polygons) {
         std::ranges::copy(polygons.faces.face(f), std::back_inserter(piece.vertices));
     }
     std::vector<Piece> pieces;
+    pieces.reserve(keyed.size());
     for (auto& [key, piece] : keyed) {
         pieces.push_back(std::move(piece));
     }

@@ -75,6 +75,7 @@ Locks with_locks(Locks locks, std::span<const int> locked) {
 /// For each of the source's joints, the target's of the same name, or else the one for the nearest joint that has one.
 std::vector<int> heirs_by_name(const Skeleton& source, const Skeleton& target) {
     std::vector<int> heirs;
+    heirs.reserve(source.joints.size());
     for (const Joint& joint : source.joints) {
         heirs.push_back(target.find_joint(joint.name).value_or(joint.parent < 0 ? -1 : heirs[joint.parent]));
     }
