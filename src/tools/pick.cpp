@@ -3,12 +3,18 @@
 #include <map>
 #include <set>
 
+#include "toile/core/text.h"
 #include "toile/mesh/ray_cast.h"
 #include "toile/rig/hanim.h"
 #include "toile/scene/members.h"
 
 namespace toile {
 namespace {
+
+/// An imported rig's twist joints are not driven, and are known by their names alone.
+bool is_twist(const Joint& joint) {
+    return joint.parent >= 0 && (joint.drive || lower_case(joint.name).find("twist") != std::string::npos);
+}
 
 int heaviest_joint(const Frame& frame, const Drawable& drawable, const SurfacePoint& point) {
     const PosedSkeleton* posed = skeleton_in(frame, drawable.object);
@@ -19,7 +25,7 @@ int heaviest_joint(const Frame& frame, const Drawable& drawable, const SurfacePo
     std::map<int, float> shares;
     for (int i = 0; i < max_influences; ++i) {
         const Joint& joint = posed->skeleton->joints[influences.joints[i]];
-        shares[joint.drive && joint.parent >= 0 ? joint.parent : influences.joints[i]] += influences.weights[i];
+        shares[is_twist(joint) ? joint.parent : influences.joints[i]] += influences.weights[i];
     }
     return std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; })->first;
 }
@@ -88,7 +94,7 @@ std::vector<JointMark> joint_marks(const PosedSkeleton& posed, const View& view)
     const std::vector<Joint>& joints = posed.skeleton->joints;
     std::multimap<int, int> by_level;
     for (int j = 0; j < std::ssize(joints); ++j) {
-        if (!joints[j].drive) {
+        if (!is_twist(joints[j])) {
             by_level.emplace(level_of(joints[j]), j);
         }
     }

@@ -74,6 +74,7 @@ void User::start_with_body() {
 void User::start_with(const QStringList& files) {
     window.reset();
     window = std::make_unique<MainWindow>();
+    window->resize(1280, 600);
     window->take_files(files);
     show_window();
 }
@@ -120,6 +121,10 @@ QString User::banner() const {
 }
 
 QPoint User::middle_of(const QString& name) const {
+    // A change of layout climbs one widget for each round of events.
+    for (int round = 0; round < 10; ++round) {
+        QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
     QWidget* widget = find(name);
     for (QWidget* above = widget; above != nullptr; above = above->parentWidget()) {
         if (auto* scrolled = qobject_cast<QScrollArea*>(above)) {

@@ -19,7 +19,7 @@ protected:
     void start();
     /// Starts with a new woman.
     void start_with_body();
-    /// Starts with these files named on the command line.
+    /// Starts with these files named on the command line, in a low window that is quick to draw.
     void start_with(const QStringList& files);
     /// Lets events and background work run out.
     void settle() const;

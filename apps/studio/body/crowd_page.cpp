@@ -9,6 +9,15 @@
 namespace toile::studio {
 namespace {
 
+/// What is typed after a click replaces the value, as in an AmountField.
+class PlainField final : public QLineEdit {
+protected:
+    void focusInEvent(QFocusEvent* event) override {
+        QLineEdit::focusInEvent(event);
+        QTimer::singleShot(0, this, &QLineEdit::selectAll);
+    }
+};
+
 /// Each change makes the people anew, which takes seconds: so nothing here is scrubbed, and edits run in the
 /// background.
 class CrowdPage final : public Page {
@@ -46,7 +55,7 @@ private:
     }
 
     void add_amount(const char* path, const QString& label, Quantity quantity, const QString& tip) {
-        auto* field = with_tip(new QLineEdit, tip);
+        auto* field = with_tip(new PlainField, tip);
         field->setAccessibleName(label);
         field->setAlignment(Qt::AlignRight);
         field->setFixedWidth(100);

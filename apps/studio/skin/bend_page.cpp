@@ -220,20 +220,23 @@ private:
         });
     }
 
-    [[nodiscard]] QString change_of(double lost) const {
-        const bool inches = editor_.preferences.inches.on();
-        const double amount = std::abs(lost) / std::pow(editor_.preferences.shown_unit(Quantity::length), 3);
-        const bool vast = amount > 1e6;
-        const QString number = QLocale().toString(vast ? std::abs(lost) : amount, 'f', amount < 10 || vast ? 1 : 0);
-        const QString sign = amount < 0.05 ? "" : lost > 0 ? "−" : "+";
-        return sign + (vast ? tr("%1 m³") : inches ? tr("%1 in³") : tr("%1 cm³")).arg(number);
+    /// To as many places as give the `whole` five digits.
+    [[nodiscard]] QString change_of(double lost, double whole) const {
+        const bool vast = whole > 10;
+        const double unit = vast ? 1 : std::pow(editor_.preferences.shown_unit(Quantity::length), 3);
+        const int places = std::clamp(4 - static_cast<int>(std::log10(std::max(whole / unit, 1.0))), 0, 4);
+        const double amount = std::abs(lost) / unit;
+        const QString sign = amount < std::pow(0.1, places) / 2 ? "" : lost > 0 ? "−" : "+";
+        const QString pattern = vast ? tr("%1 m³") : editor_.preferences.inches.on() ? tr("%1 in³") : tr("%1 cm³");
+        return sign + pattern.arg(QLocale().toString(amount, 'f', places));
     }
 
     void show_volume(const Skeleton& skeleton, const SkinVolume& volume) {
         const auto size = [](double lost) { return std::abs(lost); };
-        const double most = std::max(size(std::ranges::max(volume.lost, {}, size)), 1e-5 * volume.volume);
+        const double most = std::max(size(std::ranges::max(volume.lost, {}, size)), 1e-4 * volume.volume);
         for (std::size_t m = 0; m < methods_.size(); ++m) {
-            methods_[m]->show_loss(change_of(volume.lost.at(m)), most > 0 ? size(volume.lost.at(m)) / most : 0);
+            methods_[m]->show_loss(change_of(volume.lost.at(m), volume.volume),
+                                   most > 0 ? size(volume.lost.at(m)) / most : 0);
         }
         QStringList joints;
         for (const JointVolume& joint : volume.joints) {

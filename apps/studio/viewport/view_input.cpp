@@ -31,6 +31,7 @@ ViewInput::ViewInput(Editor& editor, Viewport& viewport) : editor_(editor), view
     previewing_.setSingleShot(true);
     connect(&previewing_, &QTimer::timeout, this, [this] { preview(); });
     editor.preferences.maya.changed.listen(this, [this] { hint_changed.send(); });
+    editor.watch(this, [this] { hint_changed.send(); });
 }
 
 void ViewInput::set_tool(Tool* tool) {

@@ -7,6 +7,7 @@
 #include "toile/core/error.h"
 #include "toile/core/log.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/motion_part.h"
 #include "toile/tools/pick.h"
 #include "viewport/marks.h"
 #include "widgets/theme.h"
@@ -59,7 +60,7 @@ Viewport::Viewport(Editor& editor) : editor_(editor), marks_(new QWidget(this)),
     });
     editor.document_replaced.listen(this, [this] {
         cameras_ = first_cameras();
-        followed_ = 0;
+        followed_ = {};
         follow_subject();
         frame_all();
     });
@@ -198,20 +199,22 @@ void Viewport::follow_subject() {
     const Object* rigged = editor_.rigged();
     const PosedSkeleton* posed = rigged == nullptr ? nullptr : skeleton_in(editor_.frame(), rigged->id);
     const bool is_body = editor_.body() != nullptr;
-    if (posed == nullptr || posed->world_from_joint.empty() || (!is_body && !editor_.time())) {
-        followed_ = 0;
+    if (posed == nullptr || posed->world_from_joint.empty()) {
+        followed_ = {};
         return;
     }
-    // A character may travel by any of its joints, and may be of any size.
+    // A character may travel by any of its joints, may be of any size, and may need a clip to put it on the floor.
     const auto leaders = std::span(posed->world_from_joint).first(is_body ? 1 : posed->world_from_joint.size());
-    const float leash = is_body ? 0.1F : 0.08F * cameras_[0].distance();
+    const float leash = is_body ? 0.1F : 0.04F * cameras_[0].distance();
     Vec3 root = Vec3::Zero();
     for (const Affine& joint : leaders) {
-        root += joint.translation().cwiseProduct(Vec3(1, 0, 1)) / static_cast<float>(leaders.size());
+        root += joint.translation().cwiseProduct(Vec3(1, is_body ? 0 : 1, 1)) / static_cast<float>(leaders.size());
     }
     const Vec3 moved = root - std::exchange(followed_at_, root);
-    const bool same_body = std::exchange(followed_, posed->object) == posed->object;
-    if (same_body && editor_.preferences.follow.on() && !editor_.document().has_draft()) {
+    const std::pair now(posed->object, is_body ? nullptr : posed->skeleton);
+    const bool same_body = std::exchange(followed_, now) == now;
+    if (same_body && (is_body || playing_motion(editor_.scene(), rigged->id) != nullptr) &&
+        editor_.preferences.follow.on() && !editor_.document().has_draft()) {
         // On a short leash, so that the picture does not sway with the hips.
         slack_ += moved;
         const Vec3 shift = slack_.normalized() * std::max(slack_.norm() - leash, 0.0F);

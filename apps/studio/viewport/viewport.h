@@ -74,7 +74,7 @@ private:
     bool shows_all_ = true;  ///< whether the user has left the cameras as `frame_all` put them
     Shading shading_ = Shading::solid;
     std::size_t subject_count_ = 0;
-    ObjectId followed_ = 0;
+    std::pair<ObjectId, std::shared_ptr<const Skeleton>> followed_;  ///< the skeleton only of a character
     Vec3 followed_at_ = Vec3::Zero();
     Vec3 slack_ = Vec3::Zero();  ///< how far the followed body is from where the cameras have it
 

@@ -48,8 +48,11 @@ void render_cards(const std::vector<Card>& cards, QSize size, Background backgro
             context.progress = progress;
             const Frame frame = evaluate(perform({}, card.call, context).scene, card.time);
             const PixelSize pixels{size.width(), size.height()};
-            const Camera camera =
-                framing(seen_from({}, Viewpoint::three_quarter), posed_bounds(frame), pixels.aspect());
+            // A wide scene, such as a crowd, shows its middle.
+            Box box = posed_bounds(frame);
+            const Vec3 reach(1.5F, box.sizes().y(), 1.5F);
+            box.clamp(Box(box.center() - reach, box.center() + reach));
+            const Camera camera = framing(seen_from({}, Viewpoint::three_quarter), box, pixels.aspect());
             const Image image = offscreen.render(frame, camera, {.background = background, .grid = false}, pixels);
             gallery.pictures[gallery.made] =
                 QImage(image.rgba.data(), image.width, image.height, QImage::Format_RGBA8888).copy();
@@ -154,7 +157,10 @@ private:
         add(tr("New woman"), average, "woman", {"add_body", Value::Record{{"sex", "female"}}}, std::nullopt);
         add(tr("New man"), average, "body", {"add_body", Value::Record{{"sex", "male"}}}, std::nullopt);
         editor().attempt([&] {
-            for (const Sample& sample : samples()) {
+            std::vector<Sample> all = samples();
+            // The crowd's picture takes longest, and would hold up the others.
+            std::ranges::stable_sort(all, {}, [](const Sample& sample) { return sample.name == "crowd"; });
+            for (const Sample& sample : all) {
                 add(tr("Sample: %1").arg(translated(sample.title)), translated(sample.description),
                     sample.name == "crowd" ? "crowd" : "walk", {"sample", Value::Record{{"name", sample.name}}},
                     sample.poster_time);
