@@ -275,20 +275,23 @@ TEST_F(Rigging, ASkeletonComesFromAFileAndWeightsFromAnotherObject) {
 
 TEST_F(Rigging, WeightsAreLearnedFromPosedFiles) {
     start_with_bound_tube();
-    const float known = weight("l_elbow", 0.5F);
+    bend(55);
+    const Index outside = vertex_at(0.5F) + sides / 4;
+    const Vec3 known = shown(outside);
     QStringList names;
     for (const float angle : {-70.0F, 35.0F, 80.0F}) {
         bend(angle);
         names.append(QStringLiteral("pose%1.obj").arg(names.size()));
         apply("export", {{"file", (folder / names.back().toStdString()).string()}});
     }
-    apply("reset_pose");
+    bend(55);
     apply("normalise_weights", {{"limit", 1}});
+    ASSERT_GT((shown(outside) - known).norm(), 0.03F);
     QSettings().setValue("files/read_folder", folder.path().c_str());
     choose_file('"' + names.join("\" \"") + '"');
     click("Learn weights…");
     EXPECT_EQ(last_step(), operation_named("learn_skin").title) << banner().toStdString();
-    EXPECT_NEAR(weight("l_elbow", 0.5F), known, 0.1F);
+    EXPECT_LT((shown(outside) - known).norm(), 0.005F);
 }
 
 TEST_F(Rigging, ABodysJointsAreEditedOnACharacterMadeOfIt) {
@@ -313,6 +316,8 @@ protected:
 
     /// Beside the axis, where no joint's dot is.
     [[nodiscard]] QPoint on_skin(float x) const { return in_view(front(x) + Vec3(0, 0.03F, 0)); }
+
+    [[nodiscard]] QPoint off_the_tube() const { return in_view(axis(-0.3F) + Vec3(0, 0.3F, 0)); }
 
     void paint_elbow() const {
         press("B");
@@ -339,7 +344,7 @@ TEST_F(Skinning, AStrokeIsLiveMirroredAndOneStepThatEscapeCancels) {
     EXPECT_EQ(last_step(), "Paint left elbow");
     const float painted = weight("l_elbow", 0.2F);
     EXPECT_NEAR(weight("r_elbow", -0.2F), painted, 0.01F);
-    move(background());
+    move(off_the_tube());
     EXPECT_GT(colour_at(on_skin(0.2F)).green(), cold.green() + 30);
     Context context;
     EXPECT_EQ(hash_of(scene_to_value(perform(start, editor().document().script().back(), context).scene)),
@@ -357,7 +362,7 @@ TEST_F(Skinning, AStrokeIsLiveMirroredAndOneStepThatEscapeCancels) {
 
 TEST_F(Skinning, KeysAndPressureSetTheBrushWhoseRingShows) {
     paint_elbow();
-    move(background());
+    move(off_the_tube());
     const QImage plain = picture();
     move(on_skin(-0.2F));
     const int small = differing_pixels(picture(), plain);
@@ -411,7 +416,7 @@ TEST_F(Skinning, ADraggedVertexFollowsThePointerAsFarAsItsHullGoes) {
     EXPECT_THAT(hint(), HasSubstr("bend a joint"));
 
     bend(60);
-    move(background());
+    move(off_the_tube());
     const QImage plain = picture();
     const Vec3 from = shown(vertex);
     const Vec3 half_way = (from + front(0.6F)) / 2;

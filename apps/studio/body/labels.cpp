@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 
 #include "editor/strings.h"
+#include "toile/rig/hanim.h"
 
 namespace toile::studio {
 namespace {
@@ -15,7 +16,8 @@ QString with_side(std::string_view name, const QString& label) {
 }
 
 bool is_foreign(std::string_view joint) {
-    return joint.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string_view::npos;
+    static const QRegularExpression ours(R"(^([lr]_[a-z0-9_]+|joint_\d+)$)");
+    return !ours.match(to_qt(joint)).hasMatch() && std::ranges::count(hanim_joints(), joint, &HAnimJoint::name) == 0;
 }
 
 }  // namespace

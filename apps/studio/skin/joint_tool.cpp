@@ -45,9 +45,12 @@ public:
         if (pointed_) {
             return tr("Drag to move this joint, or click to go on from it");
         }
-        return editor_.joint()
-                   ? tr("Click the mesh for the next joint, or a joint to branch from it  ·  Del deletes, F2 renames")
-                   : tr("Click the mesh to put a joint in its middle, starting at the hips");
+        if (editor_.joint()) {
+            return tr("Click the mesh for the next joint, or a joint to branch from it  ·  Del deletes, F2 renames");
+        }
+        return posed() == nullptr || posed()->world_from_joint.empty()
+                   ? tr("Click the mesh to put a joint in its middle, starting at the hips")
+                   : tr("Drag a joint to move it, or click the mesh to add one to the nearest");
     }
 
     QWidget* make_options() override {
@@ -102,7 +105,7 @@ public:
 
     bool key(int key) override {
         const bool deletes = key == Qt::Key_Delete || key == Qt::Key_Backspace;
-        if (!editor_.joint() || !(deletes || key == Qt::Key_F2)) {
+        if (!editor_.joint() || (!deletes && key != Qt::Key_F2)) {
             return false;
         }
         if (!refuse_body()) {

@@ -100,20 +100,24 @@ void add_brush_actions(const Studio& studio) {
                                .keys = "X",
                                .enabled = [=] { return tool() != nullptr; }},
                               studio.editor.preferences.mirror);
-    const auto add = [&](const QString& text, const char* keys, SettingBar* (SkinTool::*bar)() const, int sign) {
-        const auto step = [=] {
-            SettingBar* setting = (tool()->*bar)();
-            const int size = bar == &SkinTool::size_bar ? std::max(setting->value() / 6, 2) : 10;
-            setting->setValue(setting->value() + sign * size);
+    const auto add = [&](const QString& text, const char* keys, bool of_size, int sign) {
+        const auto bar = [=]() -> SettingBar* {
+            if (tool() == nullptr) {
+                return nullptr;
+            }
+            return of_size ? tool()->size_bar() : tool()->strength_bar();
         };
-        studio.actions.add(Menu::tools, {.text = text, .keys = keys, .run = step, .enabled = [=] {
-                                             return tool() != nullptr && (tool()->*bar)() != nullptr;
-                                         }});
+        const auto step = [=] {
+            const int now = bar()->value();
+            bar()->setValue(now + sign * (of_size ? std::max(now / 6, 2) : 10));
+        };
+        studio.actions.add(Menu::tools,
+                           {.text = text, .keys = keys, .run = step, .enabled = [=] { return bar() != nullptr; }});
     };
-    add(QObject::tr("Smaller brush"), "[", &SkinTool::size_bar, -1);
-    add(QObject::tr("Larger brush"), "]", &SkinTool::size_bar, 1);
-    add(QObject::tr("Weaker brush"), "{", &SkinTool::strength_bar, -1);
-    add(QObject::tr("Stronger brush"), "}", &SkinTool::strength_bar, 1);
+    add(QObject::tr("Smaller brush"), "[", true, -1);
+    add(QObject::tr("Larger brush"), "]", true, 1);
+    add(QObject::tr("Weaker brush"), "{", false, -1);
+    add(QObject::tr("Stronger brush"), "}", false, 1);
 }
 
 }  // namespace
