@@ -34,6 +34,7 @@ protected:
         const auto motion = std::make_shared<MotionPart>();
         motion->body = scene.add({.name = "Arm", .part = character});
         motion->source = std::make_shared<const Clip>(clip);
+        motion->by_name = true;
         scene.add({.name = "bend", .part = motion});
     }
     ~Learning() override { std::filesystem::current_path(earlier_folder); }

@@ -25,8 +25,8 @@ struct LearnSettings {
 };
 
 struct LearnedSkin {
-    Figure figure;  ///< it blends linearly, and shows no fixes
-    SkinError before;
+    Figure figure;     ///< it blends linearly, and shows no fixes
+    SkinError before;  ///< of the weights that it had, blended linearly
     SkinError after;
     std::vector<std::string> added;     ///< driven leaves at the end of the skeleton, the most useful first
     std::vector<std::string> unturned;  ///< joints that hold skin, and that no example turns
@@ -40,8 +40,8 @@ void check_shares_vertices(const Figure& figure, const Example& example);
 /// Fits linear blend skinning to examples (Mohr and Gleicher 2003), on the surfaces that all of them share with the
 /// figure. Those must have weights, however rough: they stay wherever the examples say nothing.
 /// Throws Error at too few examples, at a scan, or if no example leaves the bind pose.
-[[nodiscard]] LearnedSkin learn_skin(const Figure& figure, std::vector<Example> examples,
-                                     const LearnSettings& settings = {}, Progress progress = {});
+[[nodiscard]] LearnedSkin learn_skin(Figure figure, std::vector<Example> examples, const LearnSettings& settings = {},
+                                     Progress progress = {});
 
 /// A pose of the skeleton as it was before driven joints were appended, for the skeleton as it is now.
 [[nodiscard]] Pose with_added_joints(const Skeleton& skeleton, Pose pose);

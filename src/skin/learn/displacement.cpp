@@ -18,8 +18,8 @@ namespace {
 void check_lies_on(const TriangleTree& skin, std::span<const Vec3> scan, std::span<const Triangle> triangles,
                    float reach, const std::string& name) {
     int near = 0;
-    int count = 0;
-    for (std::size_t t = 0; t < triangles.size(); t += 1 + triangles.size() / 500, ++count) {
+    constexpr int count = 500;
+    for (const Index t : spread_evenly(areas_of(scan, triangles), count)) {
         near += skin.nearest(scan[triangles[t][0]], reach) ? 1 : 0;
     }
     if (2 * near < count) {

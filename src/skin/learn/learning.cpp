@@ -98,10 +98,13 @@ SkinError skin_error(const Figure& figure, std::span<const Example> examples, co
     return error.result();
 }
 
-LearnedSkin learn_skin(const Figure& figure, std::vector<Example> examples, const LearnSettings& settings,
-                       Progress progress) {
+LearnedSkin learn_skin(Figure figure, std::vector<Example> examples, const LearnSettings& settings, Progress progress) {
     TOILE_ASSERT(settings.limit >= 1 && settings.limit <= max_influences);
     check_examples(figure, examples);
+    const auto has_fixes = [](const Surface& surface) { return !surface.fixes.empty(); };
+    if (figure.method == SkinMethod::dqs || std::ranges::any_of(figure.surfaces, has_fixes)) {
+        figure.method = SkinMethod::lbs;
+    }
     const WeldedSkin skin(figure, shared_surfaces(figure, examples), examples);
     SkinFit fit(figure, skin, examples, settings);
     if (std::ranges::any_of(examples, &Example::estimated)) {
@@ -119,10 +122,6 @@ LearnedSkin learn_skin(const Figure& figure, std::vector<Example> examples, cons
     learned.figure = settings.new_joints > 0
                          ? with_useful_joints(figure, examples, fit, settings.new_joints, progress.part(0.3))
                          : fit.applied_to(figure);
-    const auto has_fixes = [](const Surface& surface) { return !surface.fixes.empty(); };
-    if (figure.method == SkinMethod::dqs || std::ranges::any_of(figure.surfaces, has_fixes)) {
-        learned.figure.method = SkinMethod::lbs;
-    }
     for (const Joint& joint : std::span(learned.figure.skeleton->joints).subspan(figure.skeleton->joints.size())) {
         learned.added.push_back(joint.name);
     }

@@ -118,7 +118,7 @@ private:
         }
         for (int step = 0; step < steps; ++step) {
             progress.check();
-            pose = step_towards(*skeleton_, centred(std::move(pose)), start, pulls, 0);
+            pose = step_towards(*skeleton_, centred(std::move(pose)), start, pulls);
         }
         return pose;
     }

@@ -109,6 +109,19 @@ struct Motions {
     }
 };
 
+Pose moved_by(const Skeleton& skeleton, Pose pose, const Eigen::VectorXf& step) {
+    const auto count = static_cast<int>(pose.size());
+    for (int j = 0, moves = 3 * count; j < count; ++j) {
+        const Vec3 by = step.segment<3>(3 * j);
+        pose[j].rotation = (from_rotation_vector(by / std::max(1.0F, 2 * by.norm())) * pose[j].rotation).normalized();
+        if (skeleton.joints[j].parent < 0) {
+            pose[j].translation += step.segment<3>(moves);
+            moves += 3;
+        }
+    }
+    return pose;
+}
+
 }  // namespace
 
 HeldPoint::HeldPoint(const Influences& holds, std::span<const Affine> joint_from_bind, const Vec3& position,
@@ -132,7 +145,8 @@ Mat3 turning_part(const Affine& frame) {
     return std::isnormal(determinant) ? Mat3(frame.linear() / std::cbrt(determinant)) : Mat3::Identity();
 }
 
-Pose step_towards(const Skeleton& skeleton, Pose pose, const Pose& start, std::span<const Pull> pulls, float caution) {
+Pose step_towards(const Skeleton& skeleton, const Pose& pose, const Pose& start, std::span<const Pull> pulls,
+                  const Restraint& restraint) {
     const auto count = static_cast<int>(pose.size());
     if (count > most_joints) {
         throw Error(fmt::format("a pose is estimated for at most {} joints, not {}", most_joints, count));
@@ -153,26 +167,46 @@ Pose step_towards(const Skeleton& skeleton, Pose pose, const Pose& start, std::s
     if (!square.allFinite() || !slope.allFinite()) {
         throw Error("its coordinates are too large to fit a pose to");
     }
-    const double reluctance = std::pow(motions.typical_miss, 2);
-    for (int j = 0; j < count; ++j) {
-        const Vec3 back = rotation_vector(start[j].rotation * pose[j].rotation.conjugate());
-        slope.segment<3>(3 * j) += reluctance * back.cast<double>();
-    }
     square.diagonal() *= 1 + 1e-6;
-    square.diagonal().head(3 * count).array() += reluctance + std::pow(caution, 2) + 1e-12;
     square.diagonal().tail(square.rows() - 3 * count).array() += 0.1;
-    const Eigen::VectorXf step = solve_positive(square, slope).cast<float>();
+    std::vector<int> limited;
+    for (int j = 0; j < count; ++j) {
+        const Joint& joint = skeleton.joints[j];
+        Eigen::Array3d stiffness = Eigen::Array3d::Constant(restraint.reluctance * std::pow(motions.typical_miss, 2));
+        // A clip may go past a limit, and then the example may too.
+        if (restraint.limits && joint.limits && joint.parent >= 0 && !joint.drive &&
+            within_limits(joint, start[j].rotation).angularDistance(start[j].rotation) < 0.01F) {
+            limited.push_back(j);
+            stiffness /= (joint.limits->upper - joint.limits->lower).cast<double>().array().max(0.1).min(2).square();
+        }
+        const Vec3 back = rotation_vector(start[j].rotation * pose[j].rotation.conjugate());
+        slope.segment<3>(3 * j).array() += stiffness * back.cast<double>().array();
+        square.diagonal().segment<3>(3 * j).array() += stiffness + std::pow(restraint.caution, 2) + 1e-12;
+    }
 
-    for (int j = 0, moves = 3 * count; j < count; ++j) {
-        const Vec3 by = step.segment<3>(3 * j);
-        pose[j].rotation = (from_rotation_vector(by / std::max(1.0F, 2 * by.norm())) * pose[j].rotation).normalized();
-        if (skeleton.joints[j].parent < 0) {
-            pose[j].translation += step.segment<3>(moves);
-            moves += 3;
+    // A joint that would pass its limit is held there, and the others are solved again to make up for it.
+    Pose next;
+    bool held = true;
+    for (int round = 0; held && round < 3; ++round) {
+        const Vector step = solve_positive(square, slope);
+        next = moved_by(skeleton, pose, step.cast<float>());
+        held = false;
+        for (const int j : limited) {
+            const Quat allowed = within_limits(skeleton.joints[j], next[j].rotation);
+            const Eigen::Vector3d inwards = rotation_vector(allowed * next[j].rotation.conjugate()).cast<double>();
+            next[j].rotation = allowed;
+            if (inwards.norm() > 1e-3) {
+                const Eigen::Vector3d axis = inwards.normalized();
+                const Eigen::Matrix3d hold = 10 * square.block<3, 3>(3 * j, 3 * j).trace() * axis * axis.transpose();
+                square.block<3, 3>(3 * j, 3 * j) += hold;
+                slope.segment<3>(3 * j) +=
+                    hold * rotation_vector(allowed * pose[j].rotation.conjugate()).cast<double>();
+                held = true;
+            }
         }
     }
-    drive_joints(skeleton, pose);
-    return pose;
+    drive_joints(skeleton, next);
+    return next;
 }
 
 }  // namespace toile

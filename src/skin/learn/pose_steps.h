@@ -30,11 +30,17 @@ struct Pull {
     Mat3 metric = Mat3::Identity();
 };
 
+/// What holds a step back.
+struct Restraint {
+    float caution = 0;     ///< a length: the greater it is, the shorter the step
+    float reluctance = 1;  ///< how many typical misses it is worth to keep a joint one radian nearer to its start
+    bool limits = false;   ///< whether joints keep to their limits, and turn the less the narrower those are
+};
+
 /// One Gauss-Newton step of every joint's rotation and every root's translation. The pulls are weighed so that far
 /// misses count by their length and not its square, and a joint leaves `start` only as far as they give it cause.
-/// `caution` is a length: the greater it is, the shorter the step.
-[[nodiscard]] Pose step_towards(const Skeleton& skeleton, Pose pose, const Pose& start, std::span<const Pull> pulls,
-                                float caution);
+[[nodiscard]] Pose step_towards(const Skeleton& skeleton, const Pose& pose, const Pose& start,
+                                std::span<const Pull> pulls, const Restraint& restraint = {});
 
 /// The part of a frame that turns angular velocities: with no scale, and no mirroring.
 [[nodiscard]] Mat3 turning_part(const Affine& frame);

@@ -43,14 +43,6 @@ private:
     nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, OrientedPoints>, OrientedPoints, 6> tree_;
 };
 
-std::vector<float> areas_of(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
-    std::vector<float> areas(triangles.size());
-    std::ranges::transform(triangles, areas.begin(), [&](const Triangle& t) {
-        return (positions[t[1]] - positions[t[0]]).cross(positions[t[2]] - positions[t[0]]).norm() / 2;
-    });
-    return areas;
-}
-
 /// The shares of a triangle's corners, such that one point after another spreads evenly over it.
 Vec3 scattered(std::size_t number) {
     const auto n = static_cast<double>(number);
@@ -226,17 +218,9 @@ private:
         for (Index p = 0; rough && whole_ && p < skin_.size(); p += 4) {
             pair(p, scan_.points()[scan_.nearest(skin.points()[p])]);
         }
-        Pose next = step_towards(*skeleton_, pose, start, pulls, caution);
-        for (std::size_t j = 0; j < next.size(); ++j) {
-            const Joint& joint = skeleton_->joints[j];
-            // A clip may go past a limit, and then the scan may too.
-            if (joint.parent >= 0 &&
-                within_limits(joint, start[j].rotation).angularDistance(start[j].rotation) < 0.01F) {
-                next[j].rotation = within_limits(joint, next[j].rotation);
-            }
-        }
-        drive_joints(*skeleton_, next);
-        return next;
+        // Where the scan has another shape, thousands of points miss alike, and would crumple a spine to mend that.
+        return step_towards(*skeleton_, pose, start, pulls,
+                            {.caution = caution, .reluctance = static_cast<float>(pulls.size()) / 20, .limits = true});
     }
 
     std::shared_ptr<const Skeleton> skeleton_;

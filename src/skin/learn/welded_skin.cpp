@@ -92,6 +92,14 @@ std::vector<Vec3> WeldedSkin::deformed(const Figure& figure, std::span<const Def
     return nodes;
 }
 
+std::vector<float> areas_of(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
+    std::vector<float> areas(triangles.size());
+    std::ranges::transform(triangles, areas.begin(), [&](const Triangle& t) {
+        return (positions[t[1]] - positions[t[0]]).cross(positions[t[2]] - positions[t[0]]).norm() / 2;
+    });
+    return areas;
+}
+
 std::vector<Index> used_vertices(const Topology& topology) {
     std::vector<bool> used(topology.vertex_count);
     for (const Index v : topology.corner_vertices) {

@@ -49,6 +49,8 @@ struct ErrorSum {
     [[nodiscard]] SkinError result() const { return {static_cast<float>(sum / std::max(count, 1.0)), worst}; }
 };
 
+[[nodiscard]] std::vector<float> areas_of(std::span<const Vec3> positions, std::span<const Triangle> triangles);
+
 /// Those that have a face, in rising order.
 [[nodiscard]] std::vector<Index> used_vertices(const Topology& topology);
 
