@@ -107,7 +107,12 @@ public:
                 for (const Drawable& drawable : evaluate(scene, time).drawables) {
                     meshes.push_back({drawable.surface.mesh.topology, ChunkedArray<Vec3>(drawable.world_positions())});
                 }
-                add(name, meshes, duration(scene) > 0 ? time : std::nullopt, model_from_world_);
+                // These formats are in metres with Y up, but scanners' files often are not.
+                Example example = make_example(figure_, name, meshes);
+                const auto& [up, units] = sources_.options;
+                const LengthUnit unit = example.is_scan() && units ? *units : LengthUnit::m;
+                keep(example, duration(scene) > 0 ? time : std::nullopt,
+                     model_from_world_ * model_from_file(up.value_or(UpAxis::y), unit));
             }
         } else if (is_mesh_file(path)) {
             add_mesh_file(name);
@@ -167,11 +172,6 @@ private:
             times.insert(std::floor(seconds * rate * i / (frames_of_a_clip - 1) + 0.01) / rate);
         }
         return {times.begin(), times.end()};
-    }
-
-    void add(const std::string& name, std::span<const Mesh> meshes, std::optional<double> time, const Affine& placed) {
-        Example example = make_example(figure_, name, meshes);
-        keep(example, time, placed);
     }
 
     void keep(Example& example, std::optional<double> time, const Affine& placed) {

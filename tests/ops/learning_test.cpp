@@ -14,6 +14,9 @@ using ::testing::Contains;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
+/// A tenth of the muscle's rise: an estimated pose leans a little towards the bulge.
+constexpr float if_estimated = 1.5F * mm;
+
 /// A limb, "Arm", that bends over a second, and in the folder "sim" every fourth frame of it with a muscle.
 class Learning : public ::testing::Test {
 protected:
@@ -91,7 +94,7 @@ TEST_F(Learning, PosesMayBeFoundNumberedTimedOrEstimated) {
     for (const char* poses : {"", R"(, "poses": "frames")", R"(, "first_frame": 0)", R"(, "poses": "estimate")",
                               R"(, "times": [0, 0.16667, 0.33333, 0.5, 0.66667, 0.83333, 1])"}) {
         const Outcome outcome = run("learn_skin", fmt::format(R"("files": ["sim"]{})", poses));
-        EXPECT_LT(worst_error(outcome.scene), mm) << poses;
+        EXPECT_LT(worst_error(outcome.scene), std::string(poses).ends_with("estimate\"") ? if_estimated : mm) << poses;
         EXPECT_THAT(outcome.report.warnings, IsEmpty()) << poses;
         EXPECT_THAT(outcome.report.data.at("joints").list(), Contains(Value("elbow_upper_bulge"))) << poses;
     }
@@ -106,7 +109,7 @@ TEST_F(Learning, FramesMayBeInCentimetresWithZUp) {
                     turn(pi / 2, Vec3::UnitX()) * Affine(Eigen::Scaling(100.0F)));
     }
     const Outcome outcome = run("learn_skin", R"("files": ["sim"])");
-    EXPECT_LT(worst_error(outcome.scene), mm);
+    EXPECT_LT(worst_error(outcome.scene), if_estimated);
     EXPECT_THAT(outcome.report.notes, Contains(HasSubstr("took its unit to be 0.01 m")));
     EXPECT_THAT(refusal(R"("files": ["sim"], "poses": "frames")"), HasSubstr("check which axis is up"));
     EXPECT_LT(worst_error(run("learn_skin", R"("files": ["sim"], "poses": "frames", "up": "z")").scene), mm);
