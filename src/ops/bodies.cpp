@@ -5,6 +5,7 @@
 #include "toile/core/fields.h"
 #include "toile/core/text.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/crowd_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/solve.h"
 #include "toile/scene/tape_part.h"
@@ -197,7 +198,8 @@ ObjectId add_body(Work& work, const std::string& name, BodySpec spec) {
 
 void solve_stale(Work& work) {
     const Scene before = work.scene;
-    work.scene = refreshed(before, work.context.progress.part(0));
+    // Only a crowd takes long enough to have a share of the progress bar.
+    work.scene = refreshed(before, work.context.progress.part(work.scene.all<CrowdPart>().empty() ? 0 : 1));
     for (const Object* body : work.scene.all<BodyPart>()) {
         const std::vector<Miss>& missed = solved_body(*body).missed;
         if (body->solved.solution != before.at(body->id).solved.solution && !missed.empty()) {

@@ -132,18 +132,18 @@ bool follows_from_others(const Target& target, const BodySpec& spec) {
 }  // namespace
 
 const Slider& checked_slider(const ShapeSpace& space, const std::string& name, double value) {
-    std::vector<std::string> names;
-    for (const Slider& slider : space.sliders) {
-        if (slider.info.name != name) {
-            names.push_back(slider.info.name);
-        } else if (value >= slider.info.minimum && value <= slider.info.maximum) {
-            return slider;
-        } else {
-            throw Error(fmt::format("the slider {} runs from {:g} to {:g}, not to {:g}", name, slider.info.minimum,
-                                    slider.info.maximum, value));
-        }
+    const auto name_of = [](const Slider& slider) -> const std::string& { return slider.info.name; };
+    const auto slider = std::ranges::find(space.sliders, name, name_of);
+    if (slider == space.sliders.end()) {
+        std::vector<std::string> names(space.sliders.size());
+        std::ranges::transform(space.sliders, names.begin(), name_of);
+        throw_unknown_name("slider", name, names);
     }
-    throw_unknown_name("slider", name, names);
+    if (value >= slider->info.minimum && value <= slider->info.maximum) {
+        return *slider;
+    }
+    throw Error(fmt::format("the slider {} runs from {:g} to {:g}, not to {:g}", name, slider->info.minimum,
+                            slider->info.maximum, value));
 }
 
 Expectation expect(const ShapeSpace& space, const BodySpec& spec) {
