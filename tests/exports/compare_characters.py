@@ -7,6 +7,7 @@ The corpus is held against Blender too, except for cubic clips, where Blender de
 
 import json
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -48,7 +49,7 @@ def in_toile(path, moments):
     toile("run", "script.json", "scene.toile")
     for k in range(len(moments)):
         obj = FOLDER / f"{k}.obj"
-        yield np.loadtxt([line[2:] for line in obj.read_text().splitlines() if line.startswith("v ")])
+        yield np.loadtxt(re.findall("\nv (.*)", obj.read_text()))
         obj.unlink()
 
 

@@ -112,6 +112,7 @@ TEST_F(Gltf, RefusesAnIndexOutOfRangeWithItsPlace) {
     EXPECT_THAT(refusal(R"("node": 2)", R"("node": 9)"), HasSubstr("animation 0 'lift': there is no node 9"));
     EXPECT_THAT(refusal(R"("output": 6)", R"("output": 60)"), HasSubstr("channel 0: there is no accessor 60"));
     EXPECT_THAT(refusal(R"("material": 0)", R"("material": 1)"), HasSubstr("primitive 0: there is no material 1"));
+    EXPECT_THAT(refusal(R"("JOINTS_0": 3)", R"("JOINTS_0": 0.5)"), HasSubstr("mesh 0 'cloth': the attributes"));
     joints[8] = 2;
     EXPECT_THAT(refusal(),
                 HasSubstr("mesh 0 'cloth', primitive 0: vertex 2 has the joint index 2, which is out of range"));

@@ -84,6 +84,11 @@ public:
     void add_surfaces(int node, std::vector<Surface>& surfaces) {
         const int index = source_.model.nodes[node].mesh;
         const tinygltf::Mesh& mesh = source_.model.meshes[index];
+        if (mesh.primitives.size() !=
+            elements(member(source_.json.at("meshes").list()[index], {"primitives"})).size()) {
+            throw Error(place("mesh", index, mesh.name) +
+                        ": the attributes of a primitive are no indices of accessors");
+        }
         const auto instances = within(place("node", node), [&] { return read_instances(source_, node); });
         for (std::size_t p = 0; p < mesh.primitives.size(); ++p) {
             const std::string where = fmt::format("{}, primitive {}", place("mesh", index, mesh.name), p);
