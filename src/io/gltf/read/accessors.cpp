@@ -34,8 +34,8 @@ std::vector<Number> read_packed(Source& source, const Layout& layout) {
         }
         if constexpr (std::integral<Component> && std::floating_point<Number>) {
             const auto greatest = static_cast<float>(std::numeric_limits<Component>::max());
-            for (float& number : std::span(numbers).first(layout.normalised ? numbers.size() : 0)) {
-                number = std::max(number / greatest, -1.0F);
+            for (Number& number : std::span(numbers).first(layout.normalised ? numbers.size() : 0)) {
+                number = static_cast<Number>(std::max(number / greatest, -1.0F));
             }
         }
     });

@@ -26,7 +26,8 @@ template <class T>
 
 template <class T>
 [[nodiscard]] std::vector<T> read_items(Source& source, int accessor) {
-    return grouped<T>(read_floats(source, accessor, sizeof(T) / sizeof(float)));
+    constexpr std::size_t item_bytes = sizeof(T);
+    return grouped<T>(read_floats(source, accessor, item_bytes / sizeof(float)));
 }
 
 }  // namespace toile::gltf
