@@ -145,10 +145,10 @@ AssetFigure read_figure(Work& work, const std::string& file, const BvhOptions& o
 }
 
 void add_clips(Work& work, std::vector<Clip> clips, ObjectId body) {
-    for (Clip& clip : clips) {
+    for (std::size_t c = 0; c < clips.size(); ++c) {
         work.context.progress.check();
-        const auto part = motion_of(std::move(clip), work.scene.find(body));
-        if (&clip == clips.data()) {
+        const auto part = motion_of(std::move(clips[c]), work.scene.find(body));
+        if (c == 0) {
             add_and_play(work, part->source->name, part);
         } else {
             part->plays = false;
