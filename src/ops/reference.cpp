@@ -75,7 +75,8 @@ std::string default_of(const FieldDescription& field) {
     if (field.info.required) {
         return "required";
     }
-    const std::string text = to_json(field.initial);
+    // A list of plain numbers, which starts empty, is a blob.
+    const std::string text = to_json(field.initial.is<Blob>() ? Value::List{} : field.initial);
     return text == "null" || text == "\"\"" || text == "[]" || text == "{}" ? "" : "`" + text + "`";
 }
 
