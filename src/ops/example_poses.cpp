@@ -43,7 +43,7 @@ public:
             const PoseFinder finder(figure_, timed.example);
             if (timed.stated) {
                 warning = check(finder, timed);
-                timed.example.pose = pose_at(*timed.time);
+                timed.example.pose = pose_at(timed.time);
             } else {
                 find(finder, timed);
             }

@@ -146,8 +146,10 @@ std::vector<Index> spread_evenly(std::span<const float> sizes, int count) {
     std::vector<Index> chosen;
     double ahead = step / 2;
     for (Index i = 0; step > 0 && i < sizes.size(); ++i) {
-        for (ahead -= sizes[i]; ahead < 0; ahead += step) {
+        ahead -= sizes[i];
+        while (ahead < 0) {
             chosen.push_back(i);
+            ahead += step;
         }
     }
     return chosen;
