@@ -19,8 +19,9 @@ constexpr const char* overview = R"(Start with:
   toile body --sex female --set stature=168cm --set waist=74cm -o ana.toile
   toile animate ana.toile --walk 4 -o ana.glb
 
-'toile COMMAND --help' describes a command. Toile reads .toile, .bvh, .csv and .tsv files, and writes
-.toile, .glb, .obj, .png, .csv and .tsv. The exit status is 1 for bad input and 2 for a mistake of usage.)";
+'toile COMMAND --help' describes a command. Toile reads .toile, .gltf, .glb, .vrm, .obj, .ply, .stl,
+.bvh, .csv and .tsv files, and writes .toile, .glb, .obj, .png, .csv and .tsv.
+The exit status is 1 for bad input and 2 for a mistake of usage.)";
 
 std::vector<OptionInfo> options_of(const Command& command) {
     std::vector<OptionInfo> options = command.options;

@@ -27,7 +27,14 @@ std::string describe_query(const Value& step, LengthUnit unit) {
     }
     std::string text;
     for (const auto& [name, value] : step.record()) {
-        text += name == "op" ? "" : fmt::format("{}: {}\n", name, to_json(value));
+        if (value.is<Value::List>() && !value.list().empty() && value.list().front().is<Value::Record>()) {
+            text += name + ":\n";
+            for (const Value& item : value.list()) {
+                text += fmt::format("  {}\n", to_json(item));
+            }
+        } else if (name != "op") {
+            text += fmt::format("{}: {}\n", name, to_json(value));
+        }
     }
     return text;
 }
@@ -69,7 +76,7 @@ std::string describe_render(const Value& data, LengthUnit /*unit*/) {
 }
 
 std::string describe_objects(const Value& data, LengthUnit unit) {
-    const auto line = [](const auto&... cells) { return fmt::format("{:<24} {:<8}{:>10}{:>11}{:>8}", cells...); };
+    const auto line = [](const auto&... cells) { return fmt::format("{:<24} {:<9}{:>9}{:>11}{:>8}", cells...); };
     std::string text = line("name", "kind", "vertices", "triangles", "joints") + "\n";
     for (const Value& object : data.at("objects").list()) {
         text += line(object.at("name").text(), object.at("kind").text(), object.at("vertices").number(),
@@ -77,7 +84,7 @@ std::string describe_objects(const Value& data, LengthUnit unit) {
         if (const Value* seconds = object.find("duration")) {
             text += fmt::format("   {:.2f} s{}", seconds->number(), object.at("plays").flag() ? ", plays" : "");
         }
-        text += '\n';
+        text += object.at("visible").flag() ? "\n" : "   hidden\n";
     }
     return text + describe_duration(data, unit);
 }

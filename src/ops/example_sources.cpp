@@ -46,6 +46,9 @@ std::vector<fs::path> with_folders_opened(std::span<const std::string> files) {
     std::vector<fs::path> paths;
     for (const std::string& file : files) {
         std::error_code unreadable;
+        if (!fs::exists(file, unreadable)) {
+            throw Error("there is no such file or folder", file);
+        }
         if (!fs::is_directory(file, unreadable)) {
             paths.emplace_back(file);
             continue;

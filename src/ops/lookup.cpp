@@ -43,7 +43,7 @@ const Object& rigged_for(const Scene& scene, const Value& name_or_id) {
         if (rigged.empty()) {
             throw Error("the scene has no body or character");
         }
-        return *rigged.front();
+        return **std::ranges::min_element(rigged, {}, [](const Object* object) { return !object->visible; });
     }
     const Object& object = object_for(scene, name_or_id);
     if (!object.as<RiggedPart>()) {

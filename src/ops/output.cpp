@@ -231,7 +231,7 @@ std::string selection_as_glb(const Selection& selection, Report& report, const P
             if (whole.method == SkinMethod::dqs) {
                 report.warnings.push_back(
                     fmt::format("glTF has no dual quaternions: other programs will blend the skin of '{}' linearly. "
-                                "Pose fixes (psd, eigenskin) are carried",
+                                "To carry the look, use psd, or learn a skin from this one",
                                 object->name));
             }
         }

@@ -43,6 +43,19 @@ protected:
     }
 };
 
+TEST_F(Commands, ABareMeshIsRiggedSkinnedAndTaughtItsOwnBends) {
+    toile("body --only body -o bare.obj");
+    EXPECT_THAT(shell("toile skin bare.obj --method dqs").err, HasSubstr("rig it first"));
+    EXPECT_GT(toile("rig bare.obj -o rigged.toile").at("objects").list().at(0).at("joints").number(), 50);
+    toile("animate rigged.toile --walk 2 -o rigged.toile");
+    toile("skin rigged.toile --method lbs --time 1 -o linear.obj");
+    toile("skin rigged.toile --method dqs --time 1 -o dual.obj -o dual.toile");
+    EXPECT_NE(vertices_of("linear.obj"), vertices_of("dual.obj"));
+    const Value learned = toile("skin dual.toile --learn bare --times 0.6,1,1.4 --add-joints 0").at("learned");
+    EXPECT_LT(learned.at("after").at("mean").number(), 1e-3);
+    EXPECT_THAT(shell("toile skin dual.toile --learn frames/").err, HasSubstr("no such file or folder"));
+}
+
 TEST_F(Commands, ABodyHasWhatWasAskedInItsReportAndInItsMesh) {
     const Value fit =
         toile(R"(body --sex male --set "stature=5'11\"" --set "waist=0,88 m" --only body -o a.OBJ -o a.toile)")

@@ -44,6 +44,20 @@ TEST_F(Character, ShowsTheSkinThatWasExportedAndKeepsItsClipThroughEditsToItsSke
     EXPECT_LT(farthest(skin("Copy", 0.741), skin("Ana", 0.741)), 1e-4);
 }
 
+TEST_F(Character, AHiddenBodyIsPassedOverAndARenamedLimbStillWalks) {
+    run(R"({"op": "delete", "object": "Ben"})");
+    run(R"({"op": "delete", "object": "Copy"})");
+    run(R"({"op": "make_character"})");
+    run(R"({"op": "walk", "distance": 3})");
+    run(R"({"op": "set_skin_method", "method": "lbs"})");
+    EXPECT_FALSE(playing_motion(document.scene(), object("Ana character").id)->as<MotionPart>()->source);
+    EXPECT_EQ(figure_of(object("Ana character")).method, SkinMethod::lbs);
+
+    const std::vector<Vec3> before = skin("Ana character", 1.2);
+    run(R"({"op": "rename_joint", "joint": "l_knee", "name": "Knie"})");
+    EXPECT_LT(farthest(skin("Ana character", 1.2), before), 0.05);
+}
+
 TEST_F(Character, TakesClipsOfItsOwnRigByNameAndRetargetsTheOthers) {
     const auto plays_by_name = [&] {
         return playing_motion(document.scene(), object("Copy").id)->as<MotionPart>()->by_name;

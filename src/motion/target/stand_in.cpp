@@ -217,10 +217,20 @@ private:
     std::vector<int> originals_;  ///< the character's joint for each of the stand-in's
 };
 
+/// The retargeter finds a figure's limbs by their H-Anim names, and would leave one that was renamed stiff.
+bool acts_for_itself(const Skeleton& skeleton) {
+    const auto on_both_sides = [&](const std::string& name) {
+        return skeleton.find_joint("l_" + name) && skeleton.find_joint("r_" + name);
+    };
+    return has_hanim_rest(skeleton) &&
+           std::ranges::all_of(std::array{"shoulder", "elbow", "radiocarpal", "hip", "knee", "talocrural"},
+                               on_both_sides);
+}
+
 }  // namespace
 
 Clip acted_by(const Figure& figure, const std::function<Clip(const Figure&)>& perform) {
-    if (!has_hanim_rest(*figure.skeleton)) {
+    if (!acts_for_itself(*figure.skeleton)) {
         const StandIn stand_in(figure);
         return stand_in.followed(perform(stand_in.figure()));
     }
@@ -234,7 +244,7 @@ void check_humanoid(const std::shared_ptr<const Skeleton>& skeleton) {
     if (skeleton->joints.empty()) {
         throw Error("it has no skeleton; rig it first");
     }
-    if (!has_hanim_rest(*skeleton)) {
+    if (!acts_for_itself(*skeleton)) {
         static_cast<void>(Rig(skeleton));
     }
 }

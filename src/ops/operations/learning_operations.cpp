@@ -164,6 +164,9 @@ struct BlendExamples {
         report.data["regions"] = to_value(blended.parts);
         if (blended.parts.empty()) {
             report.warnings.emplace_back("nothing was added: the scans show too little of the skin, or just as it is");
+        } else if (blended.after.worst > std::max(blended.before.worst / 2, 0.005F * figure_size(figure))) {
+            report.warnings.emplace_back(
+                "part of the skin stays far from the scans: check that they are of this figure, and posed as it is");
         }
         report.notes.push_back(report_errors(report, blended.before, blended.after));
     }

@@ -148,6 +148,7 @@ struct Info {
             Value::Record{{"id", object.id},
                           {"name", object.name},
                           {"kind", std::string(object.kind())},
+                          {"visible", object.visible},
                           {"vertices", vertices},
                           {"triangles", triangles},
                           {"joints", frame.skeletons.empty() ? 0 : frame.skeletons[0].world_from_joint.size()}};

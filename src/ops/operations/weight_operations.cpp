@@ -48,7 +48,7 @@ struct SetSkinMethod {
     }
 
     void run(Work& work) const {
-        const Object& target = rigged_for(work.scene, object);
+        const Object& target = skinned_for(work.scene, object);
         const auto has_fixes = [](const Surface& surface) { return !surface.fixes.empty(); };
         if ((method == SkinMethod::psd || method == SkinMethod::eigenskin) &&
             std::ranges::none_of(figure_of(target).surfaces, has_fixes)) {
@@ -74,13 +74,16 @@ struct PaintDualMask {
     }
     void validate() const { stroke.validate(); }
 
-    [[nodiscard]] Paint laid(const Scene& scene) const {
-        return {paint.mode, paint.value, SeenSkin(scene, skinned_for(scene, object), time).cover(stroke),
-                stroke.mirror};
+    [[nodiscard]] Paint laid(Work& work) const {
+        auto cover = SeenSkin(work.scene, skinned_for(work.scene, object), time).cover(stroke);
+        if (std::ranges::count(cover, 0.0F) == std::ssize(cover)) {
+            work.report.notes.emplace_back("the stroke touches no vertex");
+        }
+        return {paint.mode, paint.value, std::move(cover), stroke.mirror};
     }
 
     void run(Work& work) const {
-        const Paint stroked = laid(work.scene);
+        const Paint stroked = laid(work);
         edit_weights(work, object, [&](Figure& figure, const Locks& /*locks*/) { paint_dual_mask(figure, stroked); });
     }
 };
@@ -101,7 +104,7 @@ struct PaintWeights {
     }
 
     void run(Work& work) const {
-        const Paint stroked = brush.laid(work.scene);
+        const Paint stroked = brush.laid(work);
         edit_weights(work, brush.object, [&](Figure& figure, const Locks& locks) {
             paint_weights(figure, stroked.mode == PaintMode::smooth ? 0 : free_joint(figure, joint, locks), stroked,
                           locks);
