@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "toile/core/error.h"
+#include "toile/core/spelling.h"
 #include "toile/core/value.h"
 
 namespace toile {
@@ -14,7 +15,8 @@ namespace {
 
 constexpr std::size_t longest_name = 60;
 
-/// Insertions, deletions, replacements and swaps of neighbours.
+}  // namespace
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::vector<std::size_t>> edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
     std::iota(edits[0].begin(), edits[0].end(), 0);
@@ -30,8 +32,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
     return edits.back().back();
 }
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
     std::string lower(text);
