@@ -90,6 +90,9 @@ void add_fingers(Sketch& sketch, const Solid& solid, const std::string& side, co
     const int hand = sketch.joint(side + "radiocarpal");
     const Vec3 wrist = sketch.place(hand);
     std::vector<Trail> fingers = find_fingers(solid, wrist, tip);
+    // What starts behind the wrist is no finger, and would turn the hand back to front.
+    const Vec3 forearm = wrist - sketch.place(sketch.joints[hand].parent);
+    std::erase_if(fingers, [&](const Trail& finger) { return (finger.at(0) - wrist).dot(forearm) < 0; });
     if (fingers.size() < 4) {
         sketch.joints[hand].tip = wrist + 0.9F * (tip - wrist);
         return;

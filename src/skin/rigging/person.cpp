@@ -260,17 +260,35 @@ private:
         const auto section_at = [&](float share) {
             return cross_section(solid_, trail.at(share), trail.direction(share));
         };
-        // A palm is thinner than a wrist, but wider.
-        const float wrist = best_share(0.6F, 0.8F, [&](float share) {
-            const float widest = section_at(share).widest;
-            return widest > 0 ? -widest * (1 + 20 * (share - 0.75F) * (share - 0.75F)) : -unreached;
-        });
+        const float wrist = wrist_share([&](float share) { return section_at(share).widest; });
         const Vec3 chord = trail.at(wrist) - shoulder;
         const float elbow = best_share(0.42F * wrist, 0.64F * wrist, [&](float share) {
             return (trail.at(share) - shoulder).cross(chord).norm() / chord.squaredNorm() -
                    0.3F * std::abs(share / wrist - 0.53F);
         });
         return {shoulder, section_at(elbow).centre, section_at(wrist).centre, points.back()};
+    }
+
+    /// How far along an arm its wrist is. A palm is thinner than a wrist, but wider.
+    static float wrist_share(const std::function<float(float)>& width_at) {
+        const float usual = best_share(0.6F, 0.8F, [&](float share) {
+            const float width = width_at(share);
+            return width > 0 ? -width * (1 + 20 * (share - 0.75F) * (share - 0.75F)) : -unreached;
+        });
+        // On a very large hand that is in a finger: no palm follows it, and one comes before it.
+        const auto widening = [&](float share) {
+            const float width = width_at(share);
+            // The median, since a cut that runs along a curled finger is far too wide.
+            std::array beyond{width_at(share + 0.05F), width_at(share + 0.1F), width_at(share + 0.15F)};
+            std::ranges::sort(beyond);
+            return width > 0 ? beyond[1] / width : 0;
+        };
+        constexpr float palm = 1.2F;
+        if (widening(usual) > palm) {
+            return usual;
+        }
+        const float earlier = best_share(0.45F, usual, widening);
+        return widening(earlier) > palm && width_at(usual) < 0.75F * width_at(earlier) ? earlier : usual;
     }
 
     static float best_share(float from, float to, const std::function<float(float)>& score) {

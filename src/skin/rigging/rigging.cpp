@@ -196,7 +196,10 @@ Rig find_rig(std::span<const Surface> surfaces, std::optional<Build> build, cons
         }
     }
     if (const std::vector<Stick> sticks = middle_line(solid, progress); !sticks.empty()) {
-        return rig_of(sticks, solid, false);
+        // A mesh with fewer vertices than joints could not bend at them.
+        if (Rig rig = rig_of(sticks, solid, false); rig.pose.size() <= solid.graph->size()) {
+            return rig;
+        }
     }
     Sketch lump;
     lump.add("root", -1, solid.box.center());
