@@ -121,6 +121,12 @@ Surface tube(float radius = 0.08F) {
     return skin_around({{{0, 0, 0}, {0, 1, 0}, radius}}, 0.02F);
 }
 
+Surface held_by(int joint, Surface surface) {
+    const std::vector<std::pair<int, float>> all{{joint, 1}};
+    surface.weights = std::make_shared<const Weights>(surface.mesh.positions.size(), make_influences(all));
+    return surface;
+}
+
 void expect_a_sound_knee(const Figure& figure, float scale = 1) {
     for_each_vertex(figure, [&](const Vec3& at, const Influences& vertex) {
         const float height = at.y() / scale;
@@ -225,6 +231,22 @@ TEST(Transfer, ASleeveTakesItsOwnLimbThoughAnotherIsNearer) {
                     [](const Vec3& /*at*/, const Influences& vertex) { ASSERT_GT(vertex.weight_of(0), 0.98F); });
     EXPECT_THAT(error_of([&] { return transfer_weights(limb({tube()}), source, source.bind_pose); }),
                 HasSubstr("in common"));
+}
+
+TEST(Rebinding, APropStaysOnItsJointButASkinOnOneJointGetsWeights) {
+    Figure figure = bind_skin(limb({tube()})).figure;
+    figure.surfaces.push_back(held_by(1, skin_around({{{0.15F, 0.1F, 0}, {0.15F, 0.9F, 0}, 0.03F}}, 0.02F)));
+    const auto is_rigid = [](const Surface& surface) {
+        return std::ranges::all_of(*surface.weights, [](const Influences& at) { return at.weight_of(1) == 1; });
+    };
+    EXPECT_TRUE(is_rigid(bind_skin(figure).figure.surfaces[1]));
+
+    figure.surfaces[0] = held_by(1, figure.surfaces[0]);
+    expect_a_sound_knee(bind_skin(figure).figure);
+
+    // Here only the rod beside it bends.
+    figure.surfaces[1] = bind_skin(figure).figure.surfaces[1];
+    EXPECT_FALSE(is_rigid(bind_skin(figure).figure.surfaces[0]));
 }
 
 }  // namespace

@@ -102,7 +102,11 @@ Binding bind_skin(const Figure& figure, const BindOptions& options, Progress pro
     for (Index node = 0; node < holds.size(); ++node) {
         bones.share_with_twists(holds[node], solid.place(node));
     }
+    const std::vector<std::size_t> props = props_of(bound, solid, bones);
     bind::store_weights(bound, *solid.graph, holds, 0.015F, with_locks(bones.kept, options.locked));
+    for (const std::size_t prop : props) {
+        bound.surfaces[prop].weights = figure.surfaces[prop].weights;
+    }
     return {std::move(bound), bones.outside};
 }
 

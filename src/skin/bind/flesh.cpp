@@ -36,6 +36,7 @@ public:
             }
         });
         pass_around_corners();
+        share_ties();
         measure_thickness();
     }
 
@@ -109,6 +110,26 @@ private:
             }
         }
         depths = std::move(frontier.distances);
+    }
+
+    /// A node that is as near to a bone by way of one neighbour as by way of another, as in a crotch, is both bones'.
+    void share_ties() {
+        std::vector<std::pair<Index, int>> ties;
+        for (Index node = 0; node < shares.size(); ++node) {
+            for (const Index next : flesh_.graph->neighbours(node)) {
+                const float step = (flesh_.place(next) - flesh_.place(node)).norm();
+                if (!shares[node].empty() && !shares[next].empty() && depths[next] + 0.9F * step < depths[node]) {
+                    ties.emplace_back(node, owner(next));
+                }
+            }
+        }
+        for (const auto& [node, joint] : ties) {
+            if (Holds& own = shares[node]; std::ranges::count(own, joint, &Holds::value_type::first) == 0) {
+                const float share = own.front().second;
+                own.emplace_back(joint, share);
+                normalise(own);
+            }
+        }
     }
 
     void measure_thickness() {
@@ -205,7 +226,56 @@ std::vector<Index> shells_around(const Solid& solid, const Vec3& point) {
     return shells;
 }
 
+/// The joint that holds the whole of a surface; -1 if there is none.
+int sole_joint(const Surface& surface) {
+    if (!surface.weights || surface.weights->empty()) {
+        return -1;
+    }
+    const int joint = surface.weights->front().joints[0];
+    const auto is_held = [&](const Influences& vertex) {
+        return std::cmp_equal(vertex.joints[0], joint) && vertex.weights[0] > 0.999F;
+    };
+    return std::ranges::all_of(*surface.weights, is_held) ? joint : -1;
+}
+
 }  // namespace
+
+std::vector<std::size_t> props_of(const Figure& figure, const Solid& whole, const Bones& bones) {
+    const SkinGraph& graph = *whole.graph;
+    std::map<Index, int> holders;  // of each shell; -1 if it bends
+    for (std::size_t s = 0; s < figure.surfaces.size(); ++s) {
+        const int joint = sole_joint(figure.surfaces[s]);
+        for (const Index node : graph.nodes[s]) {
+            int& holder = holders.try_emplace(graph.shells[node], joint).first->second;
+            holder = holder == joint ? joint : -1;
+        }
+    }
+    std::vector<Triangle> bending = whole.triangles;
+    std::erase_if(bending, [&](const Triangle& triangle) { return holders[graph.shells[triangle[0]]] >= 0; });
+    if (bending.empty() || bending.size() == whole.triangles.size()) {
+        return {};
+    }
+    const Solid skin(whole.graph, std::move(bending));
+    for (const Bone& bone : bones.all) {
+        if (const Vec3 middle = (bone.from + bone.to) / 2; !skin.holds(middle)) {
+            for (const Index shell : shells_around(whole, middle)) {
+                holders[shell] = holders[shell] == bone.joint ? bone.joint : -1;
+            }
+        }
+    }
+    // A root holds whatever was never bound.
+    const auto is_rigid = [&](Index node) {
+        const int holder = holders[graph.shells[node]];
+        return holder >= 0 && figure.skeleton->joints[holder].parent >= 0;
+    };
+    std::vector<std::size_t> props;
+    for (std::size_t s = 0; s < figure.surfaces.size(); ++s) {
+        if (std::ranges::all_of(graph.nodes[s], is_rigid)) {
+            props.push_back(s);
+        }
+    }
+    return props;
+}
 
 Solid flesh_of(const Solid& whole, const Bones& bones) {
     std::vector<bool> chosen(whole.graph->size(), false);

@@ -14,4 +14,8 @@ namespace toile::bind {
 [[nodiscard]] std::vector<Holds> flesh_weights(const Solid& flesh, const Bones& bones, BindMethod method,
                                                Progress progress);
 
+/// The surfaces that one joint carries beside a skin that bends, such as a sword or a helmet. One that is joined to
+/// that skin, or is the only flesh around another joint's bone, is no prop.
+[[nodiscard]] std::vector<std::size_t> props_of(const Figure& figure, const Solid& whole, const Bones& bones);
+
 }  // namespace toile::bind
