@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+#include <utility>
+
 #include "learning.h"
 #include "printing.h"
 #include "session.h"
@@ -10,6 +13,7 @@
 #include "toile/io/measurement_table.h"
 #include "toile/ops/script.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/rigged_part.h"
 
 namespace toile::cli {
 namespace {
@@ -129,6 +133,19 @@ Report animate(const Arguments& arguments, Context& context) {
     return finish(session, arguments);
 }
 
+/// Takes an input that is a stick skeleton out of the scene, and gives its file; null if there is none.
+Value take_sticks(Session& session, const Arguments& arguments) {
+    for (const std::string& file : arguments.inputs) {
+        const Object* object = session.scene.find(std::filesystem::path(file).stem().string());
+        if (arguments.inputs.size() > 1 && has_extension(file, ".obj") && object != nullptr &&
+            object->as<RiggedPart>() != nullptr && figure_of(*object).surfaces.empty()) {
+            session.scene.remove(object->id);
+            return file;
+        }
+    }
+    return {};
+}
+
 Report rig(const Arguments& arguments, Context& context) {
     if (arguments.has("from") && (arguments.has("skeleton") || arguments.has("as") || arguments.has("method"))) {
         throw Error("--from takes a skeleton and its weights as they are: leave out --skeleton, --as and --method");
@@ -140,7 +157,11 @@ Report rig(const Arguments& arguments, Context& context) {
         parameters["from"] = session.report.data.at("object");
         session.run("transfer_weights", parameters);
     } else {
-        session.run("rig", session.given({"object", "skeleton", "as", "method", "units", "up"}));
+        Value parameters = session.given({"object", "skeleton", "as", "method", "units", "up"});
+        if (Value sticks = arguments.has("skeleton") ? Value() : take_sticks(session, arguments); !sticks.is_null()) {
+            parameters["skeleton"] = std::move(sticks);
+        }
+        session.run("rig", parameters);
     }
     session.run("info");
     return finish(session, arguments);

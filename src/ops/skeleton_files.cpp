@@ -25,6 +25,14 @@ struct Placing {
     float misfit = std::numeric_limits<float>::max();
 };
 
+Box box_of(std::span<const Stick> sticks, const Affine& matrix) {
+    Box box;
+    for (const auto& [from, to] : sticks) {
+        box.extend(matrix * from).extend(matrix * to);
+    }
+    return box;
+}
+
 class Fitter {
 public:
     explicit Fitter(std::span<const Surface> surfaces) {
@@ -54,6 +62,9 @@ public:
         for (const LengthUnit unit : options.units ? std::vector{*options.units} : std::vector{m, cm, mm, in}) {
             for (const UpAxis up : ups) {
                 const bool inferred = (!options.units && unit != m) || (!options.up && up != UpAxis::y);
+                if (!options.units && unit != m && !is_plausible(box_of(sticks, model_from_file(up, unit)))) {
+                    continue;
+                }
                 consider(model_from_file(up, unit),
                          inferred ? fmt::format("took the unit as {} and {} as up, which puts it in the mesh",
                                                 to_value(unit).text(), up == UpAxis::y ? 'Y' : 'Z')
@@ -62,10 +73,7 @@ public:
         }
         for (const UpAxis up : may_move ? ups : std::vector<UpAxis>()) {
             const Affine upright = model_from_file(up, m);
-            Box box;
-            for (const auto& [from, to] : sticks) {
-                box.extend(upright * from).extend(upright * to);
-            }
+            const Box box = box_of(sticks, upright);
             const int axis =
                 box.sizes().y() > 0.5F * box.sizes().maxCoeff() ? 1 : (box.sizes().x() > box.sizes().z() ? 0 : 2);
             const float scale = 0.96F * box_.sizes()[axis] / box.sizes()[axis];
@@ -78,6 +86,11 @@ public:
     }
 
 private:
+    /// A small enough unit brings any skeleton near the origin, and so near most meshes.
+    [[nodiscard]] bool is_plausible(const Box& skeleton) const {
+        return skeleton.intersects(box_) && skeleton.diagonal().norm() > 0.2F * box_.diagonal().norm();
+    }
+
     /// The mean distance from the skin to the bones, and from the bones to the skin.
     [[nodiscard]] float misfit(std::span<const Stick> sticks, const Affine& matrix) const {
         std::vector<float> from_skin(points_.size(), std::numeric_limits<float>::max());

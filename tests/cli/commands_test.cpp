@@ -387,5 +387,15 @@ TEST_F(BadInput, ABadRowIsNamedAndTheGoodRowsAreStillMade) {
     EXPECT_THAT(files(), ElementsAre("kept.obj", "kept.toile", "out", "out/0001.obj", "out/0003.obj", "people.csv"));
 }
 
+TEST(RigCommand, TakesAStickFileAmongItsInputsAsTheSkeleton) {
+    const Program program;
+    program.write("spike.obj", "v -1 0 -1\nv 1 0 -1\nv 0 0 1\nv 0 4 0\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n");
+    program.write("sticks.obj", "v 0 .2 0\nv 0 1.5 0\nv 0 3 0\nl 1 2 3\n");
+    EXPECT_EQ(program.toile("rig sticks.obj spike.obj").at("objects").list().size(), 1U);
+    program.toile("rig spike.obj sticks.obj -o beside.glb");
+    program.toile("rig spike.obj --skeleton sticks.obj -o named.glb");
+    EXPECT_EQ(program.read("beside.glb"), program.read("named.glb"));
+}
+
 }  // namespace
 }  // namespace toile::testing

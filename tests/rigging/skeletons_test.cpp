@@ -9,7 +9,9 @@
 #include "shapes.h"
 #include "support/files.h"
 #include "support/stick_figure.h"
+#include "toile/core/fields.h"
 #include "toile/core/files.h"
+#include "toile/io/mesh_file.h"
 #include "toile/io/obj.h"
 #include "toile/ops/script.h"
 #include "toile/scene/evaluate.h"
@@ -113,6 +115,30 @@ TEST(FoundSkeleton, ALampHasAJointAtItsBendAndASnakeIsOneChain) {
     EXPECT_EQ(rigged({skin_around({{{0, 0, 0}, {0, 0, 0}, 0.2F}}, 0.04F)}).bind_pose.size(), 1U);
 }
 
+TEST(FoundSkeleton, HasNoMoreJointsThanTheMeshHasVertices) {
+    const ScratchFolder folder;
+    write_file(folder / "one.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    EXPECT_EQ(find_rig(read_mesh(folder / "one.obj", {}).surfaces).pose.size(), 1U);
+}
+
+TEST(FoundSkeleton, TheWristOfAVeryLargeHandIsBeforeItsPalm) {
+    std::vector<Capsule> parts{{{0, 0.95F, 0}, {0, 1.3F, 0}, 0.15F},
+                               {{0, 1.3F, 0}, {0, 1.6F, 0}, 0.05F},
+                               {{0, 1.63F, 0}, {0, 1.66F, 0}, 0.1F}};
+    for (const float s : {-1.0F, 1.0F}) {
+        parts.push_back({{0.1F * s, 0.9F, 0}, {0.14F * s, 0.06F, 0}, 0.06F});
+        parts.push_back({{0.14F * s, 0.04F, 0}, {0.14F * s, 0.04F, 0.16F}, 0.04F});
+        parts.push_back({{0, 1.35F, 0}, {0.7F * s, 1.35F, 0}, 0.055F});
+        for (const float z : {-0.06F, 0.0F, 0.06F}) {
+            parts.push_back({{0.7F * s, 1.35F, z}, {0.77F * s, 1.35F, z}, 0.045F});
+        }
+        parts.push_back({{0.77F * s, 1.35F, 0}, {1.02F * s, 1.35F, 0}, 0.027F});
+    }
+    const std::vector surfaces{skin_around(parts, 0.02F)};
+    const Figure figure = with_rig({}, find_rig(surfaces, Build::person));
+    EXPECT_NEAR(place_of(figure, "l_radiocarpal").x(), 0.63, 0.05);
+}
+
 TEST(Sticks, GiveOneSkeletonInAnyOrderWithLimbsThatTurnApart) {
     std::vector<Stick> sticks{{Vec3(0, 0.6F, -0.38F), Vec3(0, 0.6F, 0.38F)},
                               {Vec3(0, 0.6F, 0.38F), Vec3(0, 0.9F, 0.65F)}};
@@ -201,12 +227,47 @@ TEST(RigOperation, PutsASkeletonFileInTheMeshAndNamesAJointOutsideIt) {
         rigger.run("rig", {{"skeleton", rigger.file("out.obj", "v 0 0 0\nv .2 .5 0\nv 0 1 0\nl 1 2 3\n")}});
     EXPECT_THAT(astray.warnings, Contains(HasSubstr("chain1_1")));
 
+    const Report far = rigger.run("rig", {{"skeleton", rigger.file("far.obj", "v 50 0 0\nv 50 2 0\nl 1 2\n")}});
+    EXPECT_TRUE(far.notes.empty());
+    EXPECT_EQ(far.data.at("outside").list().size(), 2U);
+
     rigger.run("rig", {{"skeleton", rigger.file("stick.bvh", stick_figure_bvh())}});
     EXPECT_GT(rigger.figure().bind_pose.size(), 10U);
     EXPECT_NEAR(joint_frames(*rigger.figure().skeleton, rigger.figure().bind_pose)[0].translation().y(), 0.5, 0.3);
     const std::string faces = rigger.folder / "tube.obj";
     EXPECT_THAT(error_of([&] { rigger.run("rig", {{"skeleton", faces}}); }),
                 HasSubstr("tube.obj: it holds no skeleton"));
+}
+
+TEST(RigOperation, ABareMeshThatTakesWeightsMovesWithItsSource) {
+    Rigger rigger;
+    const Value body = rigger.run("add_body", {}).data.at("object");
+    const auto body_id = from_value<ObjectId>(body);
+    rigger.run("walk", {{"distance", 1}});
+    Object ana = rigger.scene.at(body_id);
+    ana.transform = {Vec3(1, 0, 2), turn(1, Vec3::UnitY())};
+    const auto part = ana.as<RiggedPart>()->copy();
+    part->pose["l_elbow"] = turn(-0.8F, Vec3::UnitX());
+    ana.part = part;
+    rigger.scene.replace(ana);
+    const auto skin = [&](ObjectId id, std::optional<double> time) {
+        const Frame frame = evaluate(rigger.scene, time);
+        return std::ranges::find(frame.drawables, id, &Drawable::object)->world_positions();
+    };
+    const Figure coat{.surfaces = {surface_of(*figure_of(ana).surfaces[0].mesh.topology, skin(body_id, {}))}};
+    rigger.run("import", {{"file", rigger.file("coat.obj", obj_of(coat))}, {"units", "m"}, {"up", "y"}});
+    const auto coat_id = from_value<ObjectId>(rigger.run("transfer_weights", {{"from", body}}).data.at("object"));
+    for (const std::optional<double> time : {std::optional<double>(), std::optional(0.7)}) {
+        const std::vector<Vec3> wanted = skin(body_id, time);
+        const std::vector<Vec3> got = skin(coat_id, time);
+        ASSERT_EQ(got.size(), wanted.size());
+        float most = 0;
+        for (std::size_t v = 0; v < got.size(); ++v) {
+            most = std::max(most, (got[v] - wanted[v]).norm());
+        }
+        // The coat has none of the body's pose fixes.
+        EXPECT_LT(most, time ? 0.03F : 1e-3F);
+    }
 }
 
 class CorpusRigs : public CorpusTest, protected Rigger {};
@@ -229,6 +290,32 @@ TEST_F(CorpusRigs, TheGoblinsLegsMoveAloneOnItsStickSkeleton) {
         }
     }
     EXPECT_EQ(parts, 8);
+}
+
+TEST_F(CorpusRigs, TheGoblinsWristsAreWhereItsHandsBeginAndItsLegsShareItsCrotch) {
+    run("import", {{"file", corpus("scans/Goblin_avatar.obj").string()}});
+    run("rig", {});
+    const Figure goblin = figure();
+    for_each_vertex(goblin, [&](const Vec3& at, const Influences& vertex) {
+        if (std::abs(at.x()) < 1e-5F) {
+            EXPECT_NEAR(weight_below(goblin, vertex, "l_hip"), weight_below(goblin, vertex, "r_hip"), 0.1);
+        }
+    });
+    for (const Surface& surface : goblin.surfaces) {
+        if (surface.name.find("Hand") != std::string::npos) {
+            const Box hand = bounds(surface.mesh.positions.to_vector());
+            const Vec3 wrist = place_of(goblin, surface.name.starts_with("Left") ? "l_radiocarpal" : "r_radiocarpal");
+            EXPECT_NEAR(wrist.y(), hand.max().y(), 0.25F * hand.sizes().y());
+        }
+    }
+}
+
+TEST_F(CorpusRigs, AClipOfMorphsAlonePlaysOnANewSkeleton) {
+    run("import", {{"file", corpus("gltf/AnimatedMorphCube.glb").string()}});
+    const MorphWeights before = shown_morphs(scene, *scene.objects().front(), 1);
+    EXPECT_TRUE(run("rig", {{"as", "creature"}}).warnings.empty());
+    EXPECT_EQ(shown_morphs(scene, *scene.objects().front(), 1), before);
+    EXPECT_NE(shown_morphs(scene, *scene.objects().front(), 2), before);
 }
 
 TEST_F(CorpusRigs, OtherPeoplesBodiesGetAnAdultsProportions) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "bodies.h"
+#include "output.h"
 #include "registry.h"
 #include "skeleton_files.h"
 #include "strokes.h"
@@ -51,6 +52,13 @@ void bind_object(Work& work, ObjectId id, BindMethod method, std::optional<std::
     work.report.data["outside"] = to_value(outside);
 }
 
+bool moves_joints(const Clip& clip) {
+    return std::ranges::any_of(clip.tracks, [](const Track& track) {
+        return track.rotations.size() > 1 || track.translations.size() > 1 || track.rotation_curve ||
+               track.translation_curve || track.scale_curve;
+    });
+}
+
 /// A character's own clips name joints that it may no longer have. Those of a whole body can be retargeted instead.
 void keep_clips(Work& work, ObjectId id, const std::shared_ptr<const Skeleton>& skeleton) {
     const Scene before = work.scene;
@@ -61,6 +69,10 @@ void keep_clips(Work& work, ObjectId id, const std::shared_ptr<const Skeleton>& 
                                 std::ssize(clip.source->skeleton->joints)) {
             continue;
         }
+        const bool morphs = clip.by_name && !clip.source->morphs.empty();
+        if (morphs && !moves_joints(*clip.source)) {
+            continue;
+        }
         try {
             if (clip.source) {
                 check_whole_body(*clip.source);
@@ -68,8 +80,11 @@ void keep_clips(Work& work, ObjectId id, const std::shared_ptr<const Skeleton>& 
             check_humanoid(skeleton);
             edit_part<MotionPart>(work.scene, motion->id, [](MotionPart& part) { part.by_name = false; });
         } catch (const Error& error) {
-            work.report.warnings.push_back(fmt::format("left out the clip '{}': {}", motion->name, error.cause()));
-            work.scene.remove(motion->id);
+            work.report.warnings.push_back(fmt::format(
+                "{} the clip '{}': {}", morphs ? "kept only the morphs of" : "left out", motion->name, error.cause()));
+            if (!morphs) {
+                work.scene.remove(motion->id);
+            }
         }
     }
 }
@@ -83,6 +98,35 @@ void change_skeleton(Work& work, ObjectId id, const Figure& figure) {
         part.pose.clear();
         part.locked.clear();
     });
+}
+
+/// Makes a character that has just taken the skeleton of `source`, in the pose in which that is seen, move as it does.
+void move_with(Work& work, ObjectId id, const Object& source) {
+    const RiggedPart& leader = *source.as<RiggedPart>();
+    if (!leader.pose.empty()) {
+        edit_part<CharacterPart>(work.scene, id, [&](CharacterPart& part) {
+            // The turns are added to the still pose, but the meshes have them already.
+            for (Surface& surface : part.figure.surfaces) {
+                surface.joint_from_bind.assign(inverse_bind_matrices(part.figure));
+            }
+            part.figure.bind_pose = leader.still_pose(source);
+            part.pose = leader.pose;
+        });
+    }
+    const Scene before = work.scene;
+    for (const Object* motion : motions_of(before, source.id)) {
+        const auto clip = std::make_shared<MotionPart>();
+        clip->body = id;
+        clip->source = motion->as<MotionPart>()->fitted(before);
+        clip->by_name = true;
+        clip->plays = false;
+        const ObjectId copy = work.scene.add({.name = motion->name, .part = clip});
+        if (motion == playing_motion(before, source.id)) {
+            play_motion(work.scene, copy);
+        }
+    }
+    work.report.notes.push_back(fmt::format("'{}' has the pose and clips that '{}' has now; give later ones to both",
+                                            before.at(id).name, source.name));
 }
 
 /// Null gives the first character that has no skeleton, or else the first body or character.
@@ -147,9 +191,9 @@ struct RigMesh {
             }
         }
         Rig rig = find_rig(figure.surfaces, as, progress);
-        report.notes.push_back(fmt::format("found {} of {} joints in '{}'",
+        report.notes.push_back(fmt::format("found {} of {} joint{} in '{}'",
                                            rests_as_hanim(rig.skeleton) ? "a person's skeleton" : "a skeleton",
-                                           rig.pose.size(), name));
+                                           rig.pose.size(), rig.pose.size() == 1 ? "" : "s", name));
         return rig;
     }
 };
@@ -188,10 +232,10 @@ struct TransferWeights {
         // A bare mesh fits the source as that is posed. One with a skeleton is met unposed, as it is stored.
         const SeenSkin giver(work.scene, source, std::nullopt);
         const bool bare = figure_of(target).bind_pose.empty();
-        const auto transferred = [&](const Figure& figure) {
+        const Affine target_from_source =
+            world_from_object(work.scene, target.id, std::nullopt).inverse() * giver.world_from_model;
+        const auto transferred = [&](const Figure& figure, const Affine& matrix) {
             const Pose pose = bare ? giver.pose : source.as<RiggedPart>()->still_pose(source);
-            const Affine matrix =
-                world_from_object(work.scene, target.id, std::nullopt).inverse() * giver.world_from_model;
             Transfer transfer =
                 transfer_weights(figure, giver.figure, pose, matrix, locked_joints(target), work.context.progress);
             if (transfer.matched < 0.5F) {
@@ -203,9 +247,16 @@ struct TransferWeights {
             return std::move(transfer.figure);
         };
         if (bare) {
-            change_skeleton(work, target.id, transferred(figure_of(target)));
+            // Clips play in an object's own frame, so the mesh takes the source's and stays where it is.
+            Object placed = target;
+            placed.parent = source.parent;
+            placed.transform = source.transform;
+            work.scene.replace(std::move(placed));
+            const Figure mesh = rebound_in(figure_of(target), {}, target_from_source.inverse());
+            change_skeleton(work, target.id, transferred(mesh, Affine::Identity()));
+            move_with(work, target.id, source);
         } else {
-            edit_skin(work.scene, target.id, [&](Figure& figure) { figure = transferred(figure); });
+            edit_skin(work.scene, target.id, [&](Figure& figure) { figure = transferred(figure, target_from_source); });
         }
         work.report.data["object"] = target.id;
     }
