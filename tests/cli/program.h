@@ -27,6 +27,7 @@ public:
             fmt::format("cd '{}' && PATH='{}':$PATH && ({}) >'{}' 2>'{}'", folder_.path().string(),
                         std::filesystem::path(TOILE_PROGRAM).parent_path().string(), line, (streams_ / "out").string(),
                         (streams_ / "err").string());
+        // NOLINTNEXTLINE(bugprone-command-processor): users run it from a shell too
         const int ended = std::system(script.c_str());
         return {WIFEXITED(ended) ? WEXITSTATUS(ended) : -1, read_file(streams_ / "out"), read_file(streams_ / "err")};
     }

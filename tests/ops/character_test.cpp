@@ -58,6 +58,12 @@ TEST_F(Character, AHiddenBodyIsPassedOverAndARenamedLimbStillWalks) {
     EXPECT_LT(farthest(skin("Ana character", 1.2), before), 0.05);
 }
 
+TEST_F(Character, ANewSkeletonSaysWhichFixesItLoses) {
+    run(R"({"op": "make_character", "object": "Ben"})");
+    EXPECT_THAT(run(R"({"op": "rig", "object": "Ben character", "as": "creature", "method": "distance"})").warnings,
+                Contains(::testing::AllOf(HasSubstr("pose fixes"), HasSubstr("l_elbow"))));
+}
+
 TEST_F(Character, TakesClipsOfItsOwnRigByNameAndRetargetsTheOthers) {
     const auto plays_by_name = [&] {
         return playing_motion(document.scene(), object("Copy").id)->as<MotionPart>()->by_name;

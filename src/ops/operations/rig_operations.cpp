@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include <algorithm>
 #include <utility>
 
@@ -15,6 +17,7 @@
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
 #include "toile/skin/bind.h"
+#include "toile/skin/pose_fixes.h"
 
 namespace toile {
 namespace {
@@ -62,6 +65,7 @@ bool moves_joints(const Clip& clip) {
 /// A character's own clips name joints that it may no longer have. Those of a whole body can be retargeted instead.
 void keep_clips(Work& work, ObjectId id, const std::shared_ptr<const Skeleton>& skeleton) {
     const Scene before = work.scene;
+    bool retargeted = false;
     for (const Object* motion : motions_of(before, id)) {
         const MotionPart& clip = *motion->as<MotionPart>();
         const auto is_kept = [&](const Joint& joint) { return skeleton->find_joint(joint.name).has_value(); };
@@ -79,6 +83,7 @@ void keep_clips(Work& work, ObjectId id, const std::shared_ptr<const Skeleton>& 
             }
             check_humanoid(skeleton);
             edit_part<MotionPart>(work.scene, motion->id, [](MotionPart& part) { part.by_name = false; });
+            retargeted = true;
         } catch (const Error& error) {
             work.report.warnings.push_back(fmt::format(
                 "{} the clip '{}': {}", morphs ? "kept only the morphs of" : "left out", motion->name, error.cause()));
@@ -87,10 +92,27 @@ void keep_clips(Work& work, ObjectId id, const std::shared_ptr<const Skeleton>& 
             }
         }
     }
+    if (retargeted) {
+        work.report.warnings.emplace_back("its clips are now retargeted to the new skeleton, and may look different");
+    }
+}
+
+std::set<std::string> fix_names(const Figure& figure) {
+    std::set<std::string> names;
+    for (const FixEntry& fix : list_fixes(figure, figure.bind_pose)) {
+        names.insert(fix.region);
+    }
+    return names;
 }
 
 /// Puts a character on another skeleton, where it stands.
 void change_skeleton(Work& work, ObjectId id, const Figure& figure) {
+    std::vector<std::string> lost;
+    std::ranges::set_difference(fix_names(figure_of(work.scene.at(id))), fix_names(figure), std::back_inserter(lost));
+    if (!lost.empty()) {
+        work.report.warnings.push_back(
+            fmt::format("left out the pose fixes whose joints are gone: {}", fmt::join(lost, ", ")));
+    }
     keep_clips(work, id, figure.skeleton);
     edit_part<CharacterPart>(work.scene, id, [&](CharacterPart& part) {
         part.figure = figure;
