@@ -71,7 +71,7 @@ std::string ply_header() {
 }
 
 TEST_F(MeshFiles, PlyKeepsItsVerticesAndStlIsWelded) {
-    const Mesh ply = read("a.ply", ply_header() + "0 0 0\n1.5 0 0\n1.5 1 0\n0 1 0\n4 2 3 0 1\n").surfaces.at(0).mesh;
+    const Mesh ply = read("a.ply", ply_header() + "0 0 0\n1.5 0 0\n1.5 1 0\n0 1 0\n4 2 3 0 1").surfaces.at(0).mesh;
     EXPECT_THAT(ply.topology->corner_vertices, ElementsAre(2, 3, 0, 1));
     EXPECT_EQ(ply.positions[1], Vec3(1.5F, 0, 0));
     const std::string facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 ";

@@ -59,10 +59,14 @@ void add_mesh(const aiMesh& mesh, bool weld, Polygons& polygons) {
 }  // namespace
 
 Polygons read_ply_or_stl(const std::filesystem::path& path) {
-    const std::string bytes = read_file(path);
+    std::string bytes = read_file(path);
     const bool stl = lower_case(path.extension().string()) == ".stl";
     // Assimp never returns from a PLY header that does not end.
     const bool whole = stl || bytes.find("end_header") != std::string::npos;
+    // Nor does it read a last line of text that does not end.
+    if (!stl && bytes.find("format ascii") < bytes.find("end_header")) {
+        bytes += '\n';
+    }
     Assimp::Importer importer;
     const aiScene* scene =
         whole ? importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, stl ? "stl" : "ply") : nullptr;
