@@ -2,8 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "actor.h"
@@ -51,6 +53,52 @@ TEST(ActedBy, GivesAStrangerTheActorsPoseAndAHumanThatAgain) {
         EXPECT_LT(degrees_between(copy.direction("LeftUpLeg", "LeftLeg", frame), thigh), 8);
         EXPECT_LT(degrees_between(again.direction("l_hip", "l_knee", frame), thigh), 12);
     }
+}
+
+/// As a user draws it: numbered joints, no toes, and knees that bend a little the wrong way for one that faces +Z.
+Skeleton drawn(const std::string& at_plus_x, const std::string& at_minus_x) {
+    Skeleton skeleton{.joints = {{"j0", -1, {{0, 1, 0}}}, {"j1", 0, {{0, 0.5F, 0}}}, {"j2", 1, {{0, 0.2F, 0}}}}};
+    for (const float x : {1.0F, -1.0F}) {
+        const auto add_limb = [&](const std::string& name, int parent, const std::vector<Vec3>& bones) {
+            for (std::size_t k = 0; k < bones.size(); ++k) {
+                skeleton.joints.push_back(
+                    {(x > 0 ? at_plus_x : at_minus_x) + name + std::to_string(k), parent, {bones[k]}});
+                parent = static_cast<int>(skeleton.joints.size()) - 1;
+            }
+        };
+        add_limb("a", 1, {{0.2F * x, 0, 0}, {0.3F * x, 0, 0}, {0.27F * x, 0, 0}});
+        add_limb("b", 0, {{0.1F * x, -0.05F, 0}, {0, -0.45F, -0.06F}, {0, -0.42F, 0.06F}});
+    }
+    return skeleton;
+}
+
+/// Whether the hip that was drawn at +X walks on the left, which is +X too.
+bool walks_as_drawn(const Skeleton& skeleton, std::vector<Surface> skin = {}) {
+    const Figure figure{std::make_shared<Skeleton>(skeleton), rest_pose(skeleton), std::move(skin)};
+    const Playback walk(acted_by(figure, [](const Figure& actor) { return make_walk({1}, actor); }));
+    return walk.place(skeleton.joints[6].name, 0).x() > walk.place(skeleton.joints[12].name, 0).x();
+}
+
+TEST(ActedBy, FacesAsFeetNamesOrConventionSayWhereKneesHardlyBend) {
+    EXPECT_TRUE(walks_as_drawn(drawn("l_", "r_")));
+    EXPECT_TRUE(walks_as_drawn(drawn("p", "q")));
+    EXPECT_FALSE(walks_as_drawn(drawn("r_", "l_")));
+
+    Topology sole;
+    sole.add_face(std::array<Index, 3>{0, 1, 2});
+    const std::vector<Vec3> points{{0.05F, 0, -0.06F}, {0.15F, 0, -0.06F}, {0.1F, 0, 0.2F}};
+    const Surface foot{.mesh = {std::make_shared<const Topology>(sole), ChunkedArray<Vec3>(points)},
+                       .weights = std::make_shared<const Weights>(3, Influences{{8}, {1}})};
+    EXPECT_TRUE(walks_as_drawn(drawn("r_", "l_"), {foot}));
+}
+
+TEST(ActedBy, FindsLimbsPastAHelperOnOneSide) {
+    Skeleton unnamed = drawn("p", "q");
+    unnamed.joints.push_back({.name = "half", .parent = 6, .drive = Drive{.source = 7, .share = 0.5F}});
+    EXPECT_TRUE(walks_as_drawn(unnamed));
+    Skeleton named = drawn("l_", "r_");
+    named.joints.push_back({.name = "half", .parent = 6});
+    EXPECT_TRUE(walks_as_drawn(named));
 }
 
 TEST(ActedBy, RefusesASkeletonWithNoLimbs) {

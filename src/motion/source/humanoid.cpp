@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "toile/core/error.h"
+#include "toile/rig/sides.h"
 
 namespace toile::motion {
 namespace {
@@ -88,16 +89,19 @@ std::optional<LimbPair> limbs_by_name(const JointTree& tree, const LimbWords& wo
 /// The first joints of two branches that mirror each other.
 using Twins = std::array<int, 2>;
 
-/// The two longest pairs of twin branches, the one nearer the root first: the legs, then the arms.
-std::vector<Twins> twin_branches(const JointTree& tree) {
+/// The two longest pairs of twin branches, the one nearer the root first: the legs, then the arms. Branches
+/// that are named as twins need not be built alike: one may have a helper or a prop that the other lacks.
+std::vector<Twins> twin_branches(const JointTree& tree, const Skeleton& skeleton) {
     const auto span_of = [&](int j) { return tree[j].length + tree[j].reach; };
     std::vector<Twins> twins;
     for (int a = 0; a < tree.size(); ++a) {
         if (tree[a].parent < 0 || tree[a].descendants < 2) {
             continue;
         }
+        const auto sided = sided_name(skeleton.joints[a].name);
         for (const int b : tree[tree[a].parent].children) {
-            if (b > a && tree[a].descendants == tree[b].descendants && alike(span_of(a), span_of(b), 1.15F)) {
+            const bool built_alike = tree[a].descendants == tree[b].descendants && alike(span_of(a), span_of(b), 1.15F);
+            if (b > a && (built_alike || (sided && sided->other == skeleton.joints[b].name))) {
                 twins.push_back({a, b});
             }
         }
@@ -130,8 +134,9 @@ std::optional<LimbPair> limbs_by_shape(const JointTree& tree, const Twins& twins
     return best;
 }
 
-void find_limbs(const JointTree& tree, const Placements& first_frame, Humanoid& body) {
-    const std::vector<Twins> twins = twin_branches(tree);
+void find_limbs(const JointTree& tree, const Clip& clip, Humanoid& body) {
+    const Placements first_frame = place_joints(clip, 0);
+    const std::vector<Twins> twins = twin_branches(tree, *clip.skeleton);
     std::optional<LimbPair> legs = limbs_by_name(tree, leg_words);
     std::optional<LimbPair> arms = limbs_by_name(tree, arm_words);
     if (!legs && twins.size() == 2) {
@@ -240,7 +245,7 @@ void find_head(const JointTree& tree, Humanoid& body) {
 Humanoid find_humanoid(const Clip& clip) {
     const JointTree tree(clip);
     Humanoid body;
-    find_limbs(tree, place_joints(clip, 0), body);
+    find_limbs(tree, clip, body);
     sort_sides(tree, clip, body);
     body.spine = tree.path(tree.common_ancestor(body.pelvis, body.chest), body.chest);
     find_head(tree, body);

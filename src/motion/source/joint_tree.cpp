@@ -43,7 +43,7 @@ JointTree::JointTree(const Clip& clip) : nodes_(clip.skeleton->joints.size()) {
     for (int j = 0; j < size(); ++j) {
         Node& node = nodes_[j];
         node.name = plain_name(joints[j].name, prefix);
-        node.parent = joints[j].parent;
+        node.parent = joints[j].drive ? -1 : joints[j].parent;
         node.position = at[j].position;
         if (node.parent >= 0) {
             node.length = distance(j, node.parent);

@@ -11,7 +11,8 @@ namespace toile::motion {
 
 using Words = std::initializer_list<std::string_view>;
 
-/// A skeleton's names, branches and lengths, for working out which joint is which.
+/// A skeleton's names, branches and lengths, for working out which joint is which. A driven joint is no
+/// part of any limb, so it stands apart, with no parent.
 class JointTree {
 public:
     explicit JointTree(const Clip& clip);

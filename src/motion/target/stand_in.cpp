@@ -12,6 +12,7 @@
 
 #include "source/humanoid.h"
 #include "source/reference_pose.h"
+#include "target/heading.h"
 #include "target/physique.h"
 #include "toile/core/error.h"
 #include "toile/motion/transfer.h"
@@ -64,6 +65,17 @@ struct Rig {
         const Vec3 up = snapped(body.shoulders(at) - body.ankles(at), radians(20));
         axes = facing(up, snapped(across(bone(at, body.legs[1].upper, body.legs[0].upper), up), radians(10)));
     }
+
+    /// A pose at rest says less of its sides than a motion does: its knees may be a little bent either way.
+    explicit Rig(const Figure& figure) : Rig(figure.skeleton) {
+        if (faces_away(figure, body, at, axes * Vec3::UnitZ())) {
+            std::ranges::reverse(body.legs);
+            std::ranges::reverse(body.toes);
+            std::ranges::reverse(body.arms);
+            std::ranges::reverse(body.hands);
+            axes *= turn(pi, Vec3::UnitY());
+        }
+    }
 };
 
 /// A figure with H-Anim's names and rest pose, built like someone else's humanoid, whose joints follow its own.
@@ -71,7 +83,7 @@ class StandIn {
 public:
     explicit StandIn(const Figure& character)
         : character_(character),
-          rig_(character.skeleton),
+          rig_(character),
           joints_(character.skeleton->joints),
           upright_(rest_pose(*character.skeleton)),
           top_(rig_.body.spine.empty() ? rig_.body.chest : joints_[rig_.body.spine.front()].parent) {
