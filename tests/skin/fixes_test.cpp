@@ -313,6 +313,19 @@ TEST(SculptFix, AMirroredStrokeHoldsAtTheMirroredPose) {
     EXPECT_EQ(skin_at(figure, left, SkinMethod::psd, 1), skin_at(figure, left, SkinMethod::lbs, 1));
 }
 
+TEST(SculptFix, PassesOverAControlThatHoldsNoSkin) {
+    Figure figure = arms();
+    Skeleton skeleton = *figure.skeleton;
+    const Index rigid = 5 * around;
+    skeleton.joints.push_back({.name = "control", .parent = 0, .rest = {figure.surfaces[0].mesh.positions[rigid]}});
+    figure.bind_pose = rest_pose(skeleton);
+    figure.skeleton = std::make_shared<const Skeleton>(skeleton);
+    Pose pose = bent(figure, {90, 0, 0}, 3);
+    EXPECT_THAT([&] { pull(figure, pose, rigid, {0.01F, 0, 0}); }, ThrowsMessage<Error>(HasSubstr("no joint near")));
+    pose[left_elbow] = bent(figure, {40, 0, 0})[left_elbow];
+    EXPECT_THAT(pull(figure, pose, rigid, {0.01F, 0, 0}).joints, ElementsAre(left_elbow));
+}
+
 TEST(SculptFix, SaysWhyItCannot) {
     Figure figure = arms();
     Pose turned_round = figure.bind_pose;

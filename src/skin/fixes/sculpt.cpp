@@ -56,6 +56,43 @@ std::vector<Vec3> smoothing_moves(const Figure& figure, const SkinGraph& graph, 
     return moves;
 }
 
+/// For each joint, whether it has a weight on a node that `counts`. A driven joint's parent and source have it too.
+std::vector<bool> holders(const Figure& figure, const SkinGraph& graph, const auto& counts) {
+    const std::vector<Joint>& joints = figure.skeleton->joints;
+    std::vector<bool> holds(joints.size());
+    for (Index node = 0; node < graph.size(); ++node) {
+        const Influences* held = counts(node) ? influences_of(figure, graph, node) : nullptr;
+        for (int i = 0; held != nullptr && i < max_influences && held->weights[i] > 0; ++i) {
+            holds[held->joints[i]] = true;
+            if (const Joint& joint = joints[held->joints[i]]; joint.drive && joint.parent >= 0) {
+                holds[joint.parent] = true;
+                holds[joint.drive->source] = true;
+            }
+        }
+    }
+    return holds;
+}
+
+/// For each joint, whether it moves the covered skin, or is the next below that skin's joints to hold any.
+std::vector<bool> joints_near(const Figure& figure, const SkinGraph& graph, std::span<const float> cover) {
+    const std::vector<Joint>& joints = figure.skeleton->joints;
+    const std::vector<bool> holds_any = holders(figure, graph, [](Index /*node*/) { return true; });
+    const std::vector<bool> holds_covered = holders(figure, graph, [&](Index node) { return cover[node] > 0; });
+    std::vector<bool> nearby(joints.size());
+    for (int j = 0; j < std::ssize(joints); ++j) {
+        int above = joints[j].parent;
+        while (above >= 0 && !holds_any[above]) {
+            above = joints[above].parent;
+        }
+        if (holds_covered[j] || (holds_any[j] && above >= 0 && holds_covered[above])) {
+            for (int mover = j; mover >= 0; mover = joints[mover].parent) {
+                nearby[mover] = true;
+            }
+        }
+    }
+    return nearby;
+}
+
 /// The turned joints that bend the covered skin the most; where it hardly bends, one that is near and far turned.
 std::vector<int> joints_that_matter(const Figure& figure, const SkinGraph& graph, const FixScene& seen,
                                     std::span<const float> cover, const Vec3& middle) {
@@ -64,6 +101,11 @@ std::vector<int> joints_that_matter(const Figure& figure, const SkinGraph& graph
     std::vector<int> joints = turned_joints(figure, seen.pose, scores, least_turn);
     if (joints.empty()) {
         throw Error("a fix belongs to a pose, and this is the bind pose: bend a joint first, then sculpt");
+    }
+    const std::vector<bool> nearby = joints_near(figure, graph, cover);
+    std::erase_if(joints, [&](int j) { return !nearby[j]; });
+    if (joints.empty()) {
+        throw Error("a fix belongs to a pose, and no joint near this skin is turned: bend one first, then sculpt");
     }
     const float best = scores[joints.front()];
     if (best <= radians(5) * std::accumulate(cover.begin(), cover.end(), 0.0F)) {
