@@ -1,11 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <memory>
 #include <optional>
 
 #include "examples.h"
+#include "support/posed_limb.h"
 #include "toile/io/toile_file.h"
+#include "toile/scene/character_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/rigged_part.h"
 #include "toile/skin/fix_tools.h"
@@ -68,6 +72,42 @@ TEST_F(FixOperations, SculptingSwitchesToAMethodThatShowsItAndNeedsAPose) {
     EXPECT_EQ(figure_of(object("Ana")).method, SkinMethod::psd);
     run(R"({"op": "reset_pose"})");
     EXPECT_THAT(error_of([&] { pull({0, 0.01F, 0}); }), HasSubstr("bend a joint first"));
+}
+
+TEST_F(FixOperations, ARemovedJointTakesItsFixesAlongAndSaysSo) {
+    pull({0, 0.01F, 0});
+    run(R"({"op": "make_character", "object": "Ana"})");
+    const Report report = run(R"({"op": "remove_joint", "joint": "r_elbow", "mirror": true})");
+    EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("'l_elbow', 'r_elbow', 'sculpted: r_elbow'")));
+    const Figure figure = figure_of(object("Ana character"));
+    EXPECT_FALSE(figure.surfaces[0].fixes.empty());
+    for (const auto& region : figure.surfaces[0].fixes) {
+        for (const std::string& joint : region->joints) {
+            EXPECT_TRUE(figure.skeleton->find_joint(joint)) << region->name;
+        }
+    }
+}
+
+TEST(RemoveJoint, TheFixOfItsChildKeepsItsPose) {
+    const Skeleton skeleton{
+        .joints = {{"root"}, {"gone", 0, {Vec3::UnitY(), turn(1, Vec3::UnitZ())}}, {"kept", 1, {Vec3::UnitY()}}}};
+    const auto character = std::make_shared<CharacterPart>();
+    Figure& figure = character->figure;
+    figure = {std::make_shared<const Skeleton>(skeleton), rest_pose(skeleton), limb().surfaces};
+    const auto flexed_last = [](Pose pose) {
+        pose.back().rotation *= turn(1, Vec3::UnitX());
+        return pose;
+    };
+    const Morphs shapes{{.vertices = {0}, .offsets = {Vec3::UnitX()}}};
+    figure.surfaces[0].fixes = {
+        make_fix_region("fix", figure, std::array{2}, std::array{flexed_last(figure.bind_pose)}, shapes)};
+    Scene scene;
+    const ObjectId id = scene.add({.name = "Arm", .part = character});
+
+    Context context;
+    const Figure after =
+        figure_of(perform(scene, call_of(R"({"op": "remove_joint", "joint": "gone"})"), context).scene.at(id));
+    EXPECT_NEAR(list_fixes(after, flexed_last(after.bind_pose)).at(0).weight, 1, 1e-3);
 }
 
 TEST_F(FixOperations, SolvingGivesBackTheVolumeThatRemovingLoses) {

@@ -1,4 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
 
 #include "registry.h"
 #include "strokes.h"
@@ -7,6 +11,7 @@
 #include "toile/scene/character_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
+#include "toile/skin/pose_fixes.h"
 #include "toile/skin/skeleton_edits.h"
 #include "toile/skin/symmetry.h"
 
@@ -145,6 +150,39 @@ struct MoveJoint {
     }
 };
 
+/// The region once `gone` has left the skeleton: it keeps each joint's turns in the axes of that joint's parent.
+std::shared_ptr<const FixRegion> past_joint(const FixRegion& region, const Figure& figure, int gone) {
+    const Quat& axes = figure.bind_pose[gone].rotation;
+    std::vector<Quat> turns = region.fixes.turns();
+    for (std::size_t i = 0; i < turns.size(); ++i) {
+        const auto joint = figure.skeleton->find_joint(region.joints[i % region.joints.size()]);
+        if (joint && figure.skeleton->joints[*joint].parent == gone) {
+            turns[i] = (axes * turns[i] * axes.conjugate()).normalized();
+        }
+    }
+    auto kept = std::make_shared<FixRegion>(region);
+    if (turns != region.fixes.turns()) {
+        kept->fixes = FixSet(turns, *region.fixes.shapes());
+    }
+    return kept;
+}
+
+/// Adds to `lost` the names of the regions that depended on the joint.
+void remove_with_fixes(Figure& figure, int joint, std::set<std::string>& lost) {
+    for (Surface& surface : figure.surfaces) {
+        for (auto& region : surface.fixes) {
+            if (std::ranges::count(region->joints, figure.skeleton->joints[joint].name) > 0) {
+                lost.insert(region->name);
+                region = nullptr;
+            } else {
+                region = past_joint(*region, figure, joint);
+            }
+        }
+        std::erase(surface.fixes, nullptr);
+    }
+    remove_joint(figure, joint);
+}
+
 struct RemoveJoint {
     Value object;
     std::string joint;
@@ -162,9 +200,14 @@ struct RemoveJoint {
         const auto before = figure.skeleton;
         const int index = before->joint(joint);
         const int twin = mirror ? symmetry_of(figure)->joints[index] : index;
-        remove_joint(figure, std::max(index, twin));
+        std::set<std::string> lost;
+        remove_with_fixes(figure, std::max(index, twin), lost);
         if (twin != index) {
-            remove_joint(figure, std::min(index, twin));
+            remove_with_fixes(figure, std::min(index, twin), lost);
+        }
+        if (!lost.empty()) {
+            work.report.warnings.push_back(
+                fmt::format("the pose fixes that depended on the joint went with it: '{}'", fmt::join(lost, "', '")));
         }
         edit_part<CharacterPart>(work.scene, id, [&](CharacterPart& part) {
             part.figure = std::move(figure);
@@ -253,7 +296,8 @@ std::vector<Operation> skeleton_operations() {
                            .help = "Moves a character's joint inside the skin. Its children stay where they are."}),
         define<RemoveJoint>({.name = "remove_joint",
                              .title = "Remove joint",
-                             .help = "Removes a character's joint. Its children and weights go to its parent."}),
+                             .help = "Removes a character's joint. Its children and weights go to its parent, and the "
+                                     "pose fixes that depend on it are removed."}),
         define<RenameJoint>({.name = "rename_joint",
                              .title = "Rename joint",
                              .help = "Renames a character's joint, in its clips and pose fixes too."}),
