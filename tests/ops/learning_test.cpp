@@ -123,6 +123,16 @@ TEST_F(Learning, AnExportedSkinTeachesItsFigureAgain) {
     EXPECT_LT(worst_error(run("learn_skin", R"("files": ["learned.glb"])").scene), mm);
 }
 
+TEST_F(Learning, OneVertexThatStaysFarGetsAWarning) {
+    Figure spiked = figure;
+    std::vector<Vec3> positions = figure.surfaces[0].mesh.positions.to_vector();
+    positions[100].x() += 0.05F;
+    spiked.surfaces[0].mesh.positions.assign(positions);
+    write_frame("sim/arm12.obj", 12, Affine::Identity(), spiked);
+    EXPECT_THAT(run("learn_skin", R"("files": ["sim"])").report.warnings,
+                Contains(HasSubstr("part of the skin stays")));
+}
+
 TEST_F(Learning, ScansNeedNoPose) {
     for (const int frame : {8, 16, 20}) {
         write_frame(fmt::format("scan{}.obj", frame), frame, Affine::Identity(), limb(limb_tube(70, 40)));

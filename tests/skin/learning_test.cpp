@@ -172,8 +172,10 @@ TEST(LearnSkin, EstimatesPosesThatAreNotGiven) {
         example.pose = PoseFinder(rough, example).fitted(truth.bind_pose);
         example.estimated = true;
     }
-    const Figure learned = learn_skin(rough, examples).figure;
-    EXPECT_LT(recorded("unseen", skin_error(learned, examples_of(truth, random_poses(truth, 30, 2, 1.3F)))).worst, mm);
+    const LearnedSkin learned = learn_skin(rough, examples);
+    EXPECT_THAT(learned.added, IsEmpty());
+    EXPECT_LT(
+        recorded("unseen", skin_error(learned.figure, examples_of(truth, random_poses(truth, 30, 2, 1.3F)))).worst, mm);
 }
 
 TEST(LearnSkin, GivesTheSameOnOneThread) {

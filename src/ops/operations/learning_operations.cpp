@@ -111,6 +111,11 @@ struct LearnSkin {
             report.warnings.emplace_back(
                 "no weights come near these examples: check that they are of this figure, "
                 "at its scale and in these poses");
+        } else if (learned.after.worst > 0.02F * figure_size(figure)) {
+            report.warnings.push_back(fmt::format(
+                "part of the skin stays {:.2f} mm from an example, {:.0f}% of the figure's size: check that the "
+                "skeleton has a joint wherever the examples bend, and that they are in these poses",
+                1000 * learned.after.worst, 100 * learned.after.worst / figure_size(figure)));
         }
         const std::string errors = report_errors(report, learned.before, learned.after);
         report.notes.push_back(learned.added.empty() ? errors

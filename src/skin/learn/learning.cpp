@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "learn/added_joints.h"
@@ -37,23 +38,57 @@ void check_examples(const Figure& figure, std::span<const Example> examples) {
     }
 }
 
-/// Poses that were read by rough weights are rough too: each is fitted to the other in turn.
+/// `pose`, and on from it by `share` of the way that it came from `earlier`.
+Pose carried_on(const Skeleton& skeleton, const Pose& earlier, Pose pose, float share) {
+    for (std::size_t j = 0; j < pose.size(); ++j) {
+        const Vec3 step = rotation_vector(pose[j].rotation * earlier[j].rotation.conjugate());
+        pose[j].rotation = (from_rotation_vector(share * step) * pose[j].rotation).normalized();
+        pose[j].translation += share * (pose[j].translation - earlier[j].translation);
+    }
+    drive_joints(skeleton, pose);
+    return pose;
+}
+
+/// Poses that were read by rough weights are rough too: each is fitted to the other in turn, for as long as that
+/// pays. Either makes up for much of the other's error, so plain steps would crawl: the poses keep some momentum.
 void correct_poses(const Figure& figure, std::span<Example> examples, SkinFit& fit, const Progress& progress) {
-    constexpr int rounds = 6;
+    constexpr int fewest_rounds = 6;
+    constexpr int most_rounds = 24;
+    constexpr double least_gain = 0.1;
+    constexpr float momentum = 0.7F;
     std::vector<Pose> starts(examples.size());
     std::ranges::transform(examples, starts.begin(), &Example::pose);
-    for (int round = 0; round < rounds; ++round) {
-        progress.report(static_cast<double>(round) / rounds);
+    std::vector<Pose> refined = starts;
+    double last_error = std::numeric_limits<double>::infinity();
+    for (int round = 0; round < most_rounds; ++round) {
+        progress.report(static_cast<double>(round) / most_rounds);
         fit.refit(progress);
+        double error = 0;
+        for (const SkinFit::Node& node : fit.nodes()) {
+            error += node.error;
+        }
+        // An error that stalls is one that no weights remove, such as a muscle's: the poses must not chase it.
+        const bool gaining = error < (1 - least_gain) * last_error;
+        if (round >= fewest_rounds && !gaining) {
+            break;
+        }
+        const float share = round >= 2 && gaining ? momentum : 0;
+        last_error = error;
         const Figure learned = fit.applied_to(figure);
         tbb::parallel_for(std::size_t{0}, examples.size(), [&](std::size_t e) {
             progress.check();
             if (examples[e].estimated) {
-                examples[e].pose = PoseFinder(learned, examples[e]).refined(examples[e].pose, starts[e], progress);
+                const Pose earlier = std::exchange(
+                    refined[e], PoseFinder(learned, examples[e]).refined(examples[e].pose, starts[e], progress));
+                examples[e].pose = carried_on(*figure.skeleton, earlier, refined[e], share);
             }
         });
         fit.pose(figure);
     }
+    for (std::size_t e = 0; e < examples.size(); ++e) {
+        examples[e].pose = std::move(refined[e]);
+    }
+    fit.pose(figure);
 }
 
 std::vector<std::string> unturned_names(const Figure& figure, std::span<const Example> examples, const SkinFit& fit) {
