@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <QComboBox>
+#include <QLabel>
 #include <QSettings>
+#include <QStatusBar>
 #include <QTest>
 #include <QTreeWidget>
 #include <fstream>
@@ -14,6 +16,7 @@
 #include "toile/skin/pose_fixes.h"
 #include "toile/tools/pick.h"
 #include "user.h"
+#include "window/operation_form.h"
 
 namespace toile::studio {
 namespace {
@@ -94,6 +97,8 @@ protected:
         click(tree.viewport()->mapTo(window.get(), at));
     }
 
+    [[nodiscard]] std::string status() const { return window->statusBar()->currentMessage().toStdString(); }
+
     void choose_first_of(const QString& button) {
         expect_dialog([](QWidget& menu) {
             QTest::keyClick(&menu, Qt::Key_Down);
@@ -143,6 +148,46 @@ TEST_F(Characters, AnExportedBodyOpensAsACharacterThatPlaysAndIsPosed) {
     EXPECT_THROW(std::ignore = find("stature"), std::runtime_error);
     click("Open the Skin workspace");
     EXPECT_NE(find("Bind again"), nullptr);
+}
+
+TEST_F(Characters, AnotherUnitReplacesAMeshThatWasImportedOrOpenedAndCancelKeepsIt) {
+    const auto length = [this] { return posed_bounds(editor().frame()).sizes().x(); };
+    const auto read_in = [this](const char* unit) {
+        expect_dialog([unit](QWidget& form) {
+            EXPECT_THAT(form.findChild<QLabel*>()->text().toStdString(), HasSubstr("mesh in tube.obj"));
+            form.findChild<QComboBox*>("units")->setCurrentText(unit);
+            QTest::keyClick(&form, Qt::Key_Return);
+        });
+        click("Another unit or axis…");
+    };
+    for (const bool opened : {false, true}) {
+        SCOPED_TRACE(opened);
+        const QString file = write_tube("tube.obj", 60);
+        start_with({file});
+        if (opened) {
+            answer("Discard");
+            press("Ctrl+N");
+            choose_file(file);
+            press("Ctrl+O");
+        }
+        EXPECT_THAT(banner().toStdString(), HasSubstr("took the unit as"));
+        const Scene first = editor().scene();
+        const float guessed = length();
+        answer("Cancel");
+        click("Another unit or axis…");
+        EXPECT_TRUE(editor().scene() == first);
+
+        read_in("mm");
+        ASSERT_EQ(editor().scene().objects().size(), 1);
+        EXPECT_NEAR(length(), 0.12F, 1e-4F);
+        EXPECT_EQ(editor().selection().object, editor().rigged()->id);
+        EXPECT_EQ(steps(), opened ? 0 : 1);
+
+        start_with({file});
+        std::filesystem::remove(folder / "tube.obj");
+        read_in("mm");
+        EXPECT_EQ(length(), guessed);
+    }
 }
 
 TEST_F(Characters, MorphTargetsHaveSliders) {
@@ -292,6 +337,7 @@ TEST_F(Rigging, WeightsAreLearnedFromPosedFiles) {
     click("Learn weights…");
     EXPECT_EQ(last_step(), operation_named("learn_skin").title) << banner().toStdString();
     EXPECT_LT((shown(outside) - known).norm(), 0.005F);
+    EXPECT_THAT(banner().toStdString(), HasSubstr("mean error went from"));
 }
 
 TEST_F(Rigging, ABodysJointsAreEditedOnACharacterMadeOfIt) {
@@ -407,6 +453,16 @@ TEST_F(Skinning, JointsAreFoundInTheListOrFromTheSkinAndLocked) {
     EXPECT_EQ(last_step(), "Normalise weights");
     click("Smooth the weights");
     EXPECT_EQ(last_step(), "Smooth weights");
+    EXPECT_THAT(status(), HasSubstr("Smoothed"));
+    press("Ctrl+Z");
+    EXPECT_THAT(status(), HasSubstr("Undone"));
+    click("Lock all joints");
+    EXPECT_EQ(status(), "");
+
+    const QLineEdit* search = field("Search joints");
+    answer("Discard");
+    press("Ctrl+N");
+    EXPECT_EQ(search->text(), "");
 }
 
 TEST_F(Skinning, ADraggedVertexFollowsThePointerAsFarAsItsHullGoes) {
@@ -477,6 +533,53 @@ TEST_F(Skinning, EachMethodShowsItsLossAndTheMaskBlendsTwo) {
     click("Pose fixes");
     EXPECT_EQ(figure().method, SkinMethod::psd);
     EXPECT_LT(std::abs(change("Pose fixes")), -linear / 4);
+}
+
+TEST_F(Skinning, TheBendTabAsksForABendOnlyWhileThereIsNone) {
+    const auto says = [this] {
+        settle();
+        return find("where_lost")->property("text").toString().toStdString();
+    };
+    click_tab("Bend");
+    EXPECT_THAT(says(), HasSubstr("Bend a joint"));
+    bend(20);
+    EXPECT_EQ(says(), "Most is lost at: left elbow");
+
+    // A fix that swells the skin by far more than linear blending loses.
+    const Vec3 top = shown(vertex_at(0.5F));
+    apply("sculpt_fix", {{"brush", "grab"},
+                         {"points", Value::List{to_value(top), to_value(Vec3(top + Vec3(0, 0, 0.4F)))}},
+                         {"radius", 0.25}});
+    EXPECT_EQ(says(), "Most is lost at: left elbow");
+    apply("normalise_weights", {{"limit", 1}});
+    EXPECT_THAT(says(), ::testing::Not(HasSubstr("Bend a joint")));
+}
+
+TEST_F(Skinning, AFormNeedsItsChoiceAndBrowsesForFilesAndFindingsHaveUnits) {
+    expect_dialog([](QWidget& form) {
+        auto* methods = form.findChild<QComboBox*>("method");
+        EXPECT_EQ(methods->currentIndex(), -1);
+        methods->setCurrentIndex(0);
+        QTest::keyClick(&form, Qt::Key_Return);
+    });
+    apply("set_skin_method", {{"method", "dqs"}});
+    ask_and_run(*window, editor(), {"set_skin_method"});
+    settle();
+    EXPECT_EQ(figure().method, SkinMethod::lbs);
+
+    expect_dialog([](QWidget& form) {
+        EXPECT_EQ(form.findChild<QLineEdit*>("files")->actions().size(), 1);
+        QTest::keyClick(&form, Qt::Key_Escape);
+    });
+    ask_and_run(*window, editor(), {"learn_skin"});
+
+    bend(90);
+    answer("OK");
+    ask_and_run(*window, editor(), {"skin_volume"});
+    settle();
+    const auto rows = list("Volume lost").findItems("Linear blend", Qt::MatchRecursive);
+    ASSERT_FALSE(rows.isEmpty());
+    EXPECT_TRUE(rows.front()->text(1).endsWith("cm³"));
 }
 
 TEST_F(Characters, ABodyIsPaintedAsItIsSeenAtThePlayhead) {

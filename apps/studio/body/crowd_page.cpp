@@ -27,7 +27,8 @@ public:
     explicit CrowdPage(Editor& editor) : editor_(editor) {
         add_heading(tr("Crowd"));
         column().addWidget(
-            make_note(tr("Each person has a shape and a motion of their own. They are made anew at each change.")));
+            make_note(tr("Each person has a shape of their own. Most walk in a street; in a plaza or in rows they "
+                         "stand, unless the crowd has clips. They are made anew at each change.")));
         add_amount("count", tr("People"), Quantity::number, tr("How many there are"));
         add_choice("layout", tr("Layout"), {tr("Street"), tr("Plaza"), tr("Rows")}, {"street", "plaza", "rows"});
         add_amount("spacing", tr("Spacing"), Quantity::length, tr("About how far neighbours are apart"));

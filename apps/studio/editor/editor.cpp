@@ -10,10 +10,16 @@
 namespace toile::studio {
 namespace {
 
+/// With a capital, unless it starts with a name that has its own, such as glTF.
+QString sentence(std::string_view line) {
+    const QString text = to_qt(line);
+    return text.section(' ', 0, 0).isLower() ? capitalised(text) : text;
+}
+
 QString joined(const std::vector<std::string>& lines, QChar separator) {
     QStringList list;
     for (const std::string& line : lines) {
-        list.append(capitalised(to_qt(line)));
+        list.append(sentence(line));
     }
     return list.join(separator);
 }
@@ -162,7 +168,7 @@ bool Editor::attempt(const std::function<void()>& work, Message remedy) {
         const auto* error = dynamic_cast<const Error*>(&failure);
         const bool names_file = error != nullptr && !error->file().empty();
         remedy.level = Message::Level::error;
-        remedy.text = names_file ? to_qt(failure.what()) : capitalised(to_qt(failure.what()));
+        remedy.text = names_file ? to_qt(failure.what()) : sentence(failure.what());
         told.send(remedy);
     }
     return false;
@@ -210,7 +216,15 @@ void Editor::choose_subject() {
 
 void Editor::tell_report(const Report& report) {
     tell(Message::Level::warning, joined(report.warnings, '\n'));
-    if (!report.notes.empty()) {
+    if (report.notes.empty()) {
+        return;
+    }
+    // The errors before and after a fit are its result, and take longer to read than a note stays.
+    if (report.data.find("after") != nullptr) {
+        const bool warns = !report.warnings.empty();
+        tell(warns ? Message::Level::warning : Message::Level::advice,
+             (joined(report.warnings, '\n') + '\n' + joined(report.notes, '\n')).trimmed());
+    } else {
         tell(Message::Level::note, joined(report.notes, QChar(0x2003)));
     }
 }

@@ -99,19 +99,19 @@ QStringList DocumentFile::recent() {
     return files;
 }
 
-void DocumentFile::create(const Call& call, std::function<void()> then) {
-    const auto warnings = std::make_shared<std::vector<std::string>>();
-    const auto make = [call, warnings](const Progress& progress) {
+void DocumentFile::create(const Call& call, std::function<void(const Report&)> then) {
+    const auto report = std::make_shared<Report>();
+    const auto make = [call, report](const Progress& progress) {
         Context context;
         context.progress = progress;
         Outcome outcome = perform({}, call, context);
-        *warnings = std::move(outcome.report.warnings);
+        *report = std::move(outcome.report);
         return std::move(outcome.scene);
     };
-    replace(tr("Making the scene"), make, {}, true, [this, warnings, then = std::move(then)] {
-        editor_.tell_report({.warnings = *warnings});
+    replace(tr("Making the scene"), make, {}, true, [this, report, then = std::move(then)] {
+        editor_.tell_report({.warnings = report->warnings});
         if (then) {
-            then();
+            then(*report);
         }
     });
 }

@@ -29,7 +29,7 @@ public:
     [[nodiscard]] static QStringList recent();
 
     /// An untitled document that holds what `call` makes. Each calls `then` once the document is there.
-    void create(const Call& call, std::function<void()> then = {});
+    void create(const Call& call, std::function<void(const Report&)> then = {});
     void open(const QString& file, std::function<void()> then = {});
     /// Opens `copy` as unsaved work on `file`, which may be empty.
     void recover(const QString& copy, const QString& file, std::function<void()> then);

@@ -74,15 +74,28 @@ QString notes_on(const QString& file, const Report& report) {
     return QFileInfo(file).fileName() + ": " + notes.join("; ");
 }
 
+/// The warnings, and then the notes.
+QStringList remarks_on(const QString& file, const Report& report) {
+    QStringList lines;
+    for (const std::string& warning : report.warnings) {
+        lines.append(to_qt(warning).replace(file, QFileInfo(file).fileName()));
+    }
+    if (!report.notes.empty()) {
+        lines.append(notes_on(file, report));
+    }
+    return lines;
+}
+
+QString reading(const QString& file) {
+    return Exchange::tr("Reading %1").arg(QFileInfo(file).fileName());
+}
+
 }  // namespace
 
 Exchange::Exchange(const Studio& studio, DocumentFile& document) : studio_(studio), document_(document) {
     add_imports();
     add_exports();
-    document.character_chosen.listen(this, [this](const QString& file) {
-        document_.create({"import", Value::Record{{"file", native_path(file)}}},
-                         [this] { studio_.actions.find("play")->trigger(); });
-    });
+    document.character_chosen.listen(this, [this](const QString& file) { open_character(file, import_call(file)); });
     studio.actions.menu(Menu::file)->addSeparator();
 }
 
@@ -150,22 +163,20 @@ void Exchange::import_each(QStringList files) {
     }
     const QString file = files.takeFirst();
     const Call call = import_call(file);
+    if (holds(file) == Holds::character) {
+        import_character(file, call, files);
+        return;
+    }
     const auto with_options = [this, file] {
-        ask_and_run(
-            studio_.viewport, studio_.editor, import_call(file),
-            holds(file) == Holds::character ? QStringList{"units", "up"} : QStringList{"row", "sex", "units", "up"});
+        ask_and_run(studio_.viewport, studio_.editor, import_call(file), {"row", "sex", "units", "up"});
     };
-    const bool has_options = holds(file) == Holds::measurements || holds(file) == Holds::character;
+    const bool has_options = holds(file) == Holds::measurements;
     const auto then = [=, this](const Report& report) {
         Editor& editor = studio_.editor;
         const QStringList unlocked = unlocked_by(call, editor.body());
         Message advice{Message::Level::advice};
-        QStringList lines;
-        for (const std::string& warning : report.warnings) {
-            lines.append(to_qt(warning).replace(file, QFileInfo(file).fileName()));
-        }
+        QStringList lines = remarks_on(file, report);
         if (!report.notes.empty()) {
-            lines.append(notes_on(file, report));
             editor.tell(Message::Level::note, lines.back());
             advice.remedy = tr("Another row or unit…");
             advice.on_remedy = with_options;
@@ -173,29 +184,86 @@ void Exchange::import_each(QStringList files) {
         if (!unlocked.isEmpty()) {
             lines.append(tr("Unlocked what the table does not give: %1.").arg(unlocked.join(", ")));
         }
-        if (holds(file) == Holds::character && advice.on_remedy) {
-            advice.remedy = tr("Another unit or axis…");
-            // In place of the first reading, not beside it.
-            advice.on_remedy = [=, &editor, read = editor.document().revision()] {
-                if (editor.document().revision() == read) {
-                    editor.undo();
-                }
-                with_options();
-            };
-        }
         if (has_options && !lines.isEmpty()) {
             advice.text = lines.join('\n');
             editor.told.send(advice);
         }
-        if (holds(file) == Holds::character && report.data.find("object") != nullptr) {
-            editor.select({added_by(report)});
-            studio_.actions.find("workspace_skin")->trigger();
-        }
         import_each(files);
     };
     studio_.editor.start(
-        tr("Reading %1").arg(QFileInfo(file).fileName()), call, then,
+        reading(file), call, then,
         has_options ? Message{.remedy = tr("Import with options…"), .on_remedy = with_options} : Message{});
+}
+
+void Exchange::open_character(const QString& file, const Call& call) {
+    document_.create(call, [=, this](const Report& report) {
+        present_character(file, call, report, [this, file](const Call& chosen) { open_character(file, chosen); });
+        studio_.actions.find("play")->trigger();
+    });
+}
+
+void Exchange::import_character(const QString& file, const Call& call, const QStringList& rest) {
+    const auto then = [=, this](const Report& report) {
+        present_character(file, call, report,
+                          [this, file, read = studio_.editor.document().revision()](const Call& chosen) {
+                              studio_.editor.document().revision() == read ? replace_character(file, chosen)
+                                                                           : import_character(file, chosen);
+                          });
+        import_each(rest);
+    };
+    const auto with_options = [=, this] {
+        if (const auto chosen = ask_unit_and_axis(file, call)) {
+            import_character(file, *chosen);
+        }
+    };
+    studio_.editor.start(reading(file), call, then, {.remedy = tr("Import with options…"), .on_remedy = with_options});
+}
+
+void Exchange::replace_character(const QString& file, const Call& call) {
+    Editor& editor = studio_.editor;
+    editor.tasks().start(
+        reading(file), editor.scene(), call,
+        [this, file, &editor, generation = editor.generation(), read = editor.document().revision()](const Job& trial) {
+            std::ignore = trial.outcome();
+            if (editor.generation() == generation) {
+                if (editor.document().revision() == read) {
+                    editor.undo();
+                }
+                import_character(file, trial.call());
+            }
+        });
+}
+
+void Exchange::present_character(const QString& file, const Call& call, const Report& report,
+                                 const std::function<void(const Call&)>& again) {
+    Editor& editor = studio_.editor;
+    const QStringList lines = remarks_on(file, report);
+    Message advice{Message::Level::advice, lines.join('\n')};
+    if (!report.notes.empty()) {
+        editor.tell(Message::Level::note, lines.back());
+        advice.remedy = tr("Another unit or axis…");
+        advice.on_remedy = [=, this] {
+            if (const auto chosen = ask_unit_and_axis(file, call)) {
+                again(*chosen);
+            } else {
+                present_character(file, call, report, again);
+            }
+        };
+    }
+    if (!lines.isEmpty()) {
+        editor.told.send(advice);
+    }
+    if (report.data.find("object") != nullptr) {
+        editor.select({added_by(report)});
+        studio_.actions.find("workspace_skin")->trigger();
+    }
+}
+
+std::optional<Call> Exchange::ask_unit_and_axis(const QString& file, const Call& call) const {
+    return ask_for_call(studio_.viewport, studio_.editor, call, {"units", "up"},
+                        tr("Reads the mesh in %1 with this unit of length, and this axis as up. What you leave at its "
+                           "default is worked out from the file.")
+                            .arg(QFileInfo(file).fileName()));
 }
 
 Call Exchange::import_call(const QString& file) const {

@@ -21,6 +21,15 @@ private:
     void add_imports();
     void add_exports();
     void import_each(QStringList files);
+    /// The character or mesh that `call` reads, as a new document or added to this one.
+    void open_character(const QString& file, const Call& call);
+    void import_character(const QString& file, const Call& call, const QStringList& rest = {});
+    /// The same in place of the last edit, which stays unless the file can be read.
+    void replace_character(const QString& file, const Call& call);
+    /// Selects what was read and says what was guessed. `again` is given the call with the user's unit and axis.
+    void present_character(const QString& file, const Call& call, const Report& report,
+                           const std::function<void(const Call&)>& again);
+    [[nodiscard]] std::optional<Call> ask_unit_and_axis(const QString& file, const Call& call) const;
     [[nodiscard]] Call import_call(const QString& file) const;
     [[nodiscard]] Call export_call(const QString& file, const QString& extension) const;
 

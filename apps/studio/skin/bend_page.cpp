@@ -76,6 +76,8 @@ public:
         add_method(tr("Dual quaternions"), tr("Keeps the volume, but may bulge. The Mask tool paints where it holds"));
         add_method(tr("Pose fixes"), tr("Linear blending, corrected by the fixes below (pose-space deformation)"));
         add_method(tr("EigenSkin"), tr("The same fixes, compressed into less memory"));
+        worst_->setObjectName("where_lost");
+        worst_->setMinimumWidth(1);
         column().addWidget(worst_);
         add_fixes();
         editor_.time_changed.listen(this, [this] { refresh(); });
@@ -238,21 +240,35 @@ private:
             methods_[m]->show_loss(change_of(volume.lost.at(m), volume.volume),
                                    most > 0 ? size(volume.lost.at(m)) / most : 0);
         }
-        QStringList joints;
+        worst_->setText(where_lost(skeleton, volume));
+    }
+
+    [[nodiscard]] static QString where_lost(const Skeleton& skeleton, const SkinVolume& volume) {
+        if (volume.joints.empty()) {
+            return tr("Bend a joint to compare them.");
+        }
+        double most = 1e-4 * volume.volume;
         for (const JointVolume& joint : volume.joints) {
-            if (joint.lost.front() > 0.05 * most) {
-                joints.append(joint_phrase(skeleton.joints[joint.joint].name));
+            most = std::max(most, std::abs(joint.lost.front()));
+        }
+        QStringList losing;
+        QStringList gaining;
+        for (const JointVolume& joint : volume.joints) {
+            if (std::abs(joint.lost.front()) > 0.05 * most) {
+                (joint.lost.front() > 0 ? losing : gaining).append(joint_phrase(skeleton.joints[joint.joint].name));
             }
         }
-        worst_->setText(joints.isEmpty() ? tr("Bend a joint to compare them.")
-                                         : tr("Most is lost at: %1").arg(joints.join(", ")));
-        with_tip(worst_, worst_->text())->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        if (!losing.isEmpty()) {
+            return tr("Most is lost at: %1").arg(losing.join(", "));
+        }
+        return gaining.isEmpty() ? tr("Linear blending keeps the volume here.")
+                                 : tr("Most is gained at: %1").arg(gaining.join(", "));
     }
 
     using Moment = std::tuple<int, std::uint64_t, ObjectId, std::optional<double>, bool>;
 
     std::vector<MethodButton*> methods_;
-    QLabel* worst_ = make_label({}, "muted");
+    QLabel* worst_ = make_note({});
     std::weak_ptr<SkinVolume> measuring_;
     Moment measured_;
     QTreeWidget* list_ = new QTreeWidget;

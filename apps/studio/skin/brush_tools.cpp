@@ -242,7 +242,9 @@ public:
 
     void paint(QPainter& painter, const View& view) override {
         if (is_skinned(editor_.rigged())) {
-            paint_label(painter, view, {12, 24}, tr("Share of"), tr("Dual quaternions"), false);
+            const bool used = figure_of(*editor_.rigged()).method == SkinMethod::dqs;
+            paint_label(painter, view, {12, 24}, used ? tr("Share of") : tr("The mask is unused until the method is"),
+                        tr("Dual quaternions"), false);
         }
         BrushTool::paint(painter, view);
     }

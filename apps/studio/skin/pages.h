@@ -29,6 +29,9 @@ protected:
     void refresh();
     void showEvent(QShowEvent* /*event*/) override { refresh(); }
 
+    /// Runs an edit in the background, and says `done` unless the edit has something of its own to say.
+    void start(const QString& title, const Call& call, const QString& done);
+
     /// A button with a menu of the two sides, for an operation that mirrors one onto the other.
     [[nodiscard]] QPushButton* make_mirror_button(const QString& text, const char* operation);
 

@@ -166,9 +166,20 @@ void SkinPage::refresh() {
     }
 }
 
+void SkinPage::start(const QString& title, const Call& call, const QString& done) {
+    editor_.start(title, call, [this, done](const Report& report) {
+        if (report.notes.empty()) {
+            editor_.tell(Message::Level::note, done);
+        }
+    });
+}
+
 QPushButton* SkinPage::make_mirror_button(const QString& text, const char* operation) {
     const auto from = [=, this](const char* side) {
-        return [=, this] { editor_.start(QObject::tr("Mirroring"), skin_call(editor_, operation, {{"from", side}})); };
+        return [=, this] {
+            start(QObject::tr("Mirroring"), skin_call(editor_, operation, {{"from", side}}),
+                  QObject::tr("Mirrored to the other side"));
+        };
     };
     return make_menu_button(text, {{QObject::tr("From its left to its right"), from("left")},
                                    {QObject::tr("From its right to its left"), from("right")}});

@@ -46,6 +46,7 @@ public:
         search_->setPlaceholderText(tr("Search joints"));
         connect(search_, &QLineEdit::textChanged, this, [this] { filter(); });
         connect(search_, &QLineEdit::returnPressed, this, [this] { select_first(); });
+        editor_.document_replaced.listen(this, [this] { search_->clear(); });
         const auto lock_all = [this](bool locked) {
             return [this, locked] {
                 editor_.apply(skin_call(editor_, "lock_weights", {{"locked", locked}}),
@@ -69,13 +70,15 @@ public:
 private:
     void add_buttons() {
         smooth_ = make_button(tr("Smooth"), [this] {
-            editor_.start(tr("Smoothing weights"),
-                          skin_call(editor_, "smooth_weights", {{"joint", editor_.selection().joint}}));
+            const std::string& joint = editor_.selection().joint;
+            start(tr("Smoothing weights"), skin_call(editor_, "smooth_weights", {{"joint", joint}}),
+                  joint.empty() ? tr("Smoothed all the weights")
+                                : tr("Smoothed the weights around %1").arg(joint_phrase(joint)));
         });
         const auto to = [this](int limit) -> std::pair<QString, std::function<void()>> {
             return {tr("At most %1 joints for a vertex").arg(limit), [this, limit] {
-                        editor_.start(tr("Normalising weights"),
-                                      skin_call(editor_, "normalise_weights", {{"limit", limit}}));
+                        start(tr("Normalising weights"), skin_call(editor_, "normalise_weights", {{"limit", limit}}),
+                              tr("Normalised the weights"));
                     }};
         };
         QPushButton* normalise = make_menu_button(tr("Normalise"), {to(max_influences), to(4), to(2)});

@@ -92,6 +92,8 @@ public:
         studio.editor.told.listen(this, [this](const Message& message) {
             if (message.level == Message::Level::note) {
                 showMessage(message.text, 5000);
+            } else if (message.level != Message::Level::advice) {
+                clearMessage();
             }
         });
     }

@@ -7,13 +7,14 @@
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QRegularExpression>
 
 #include "editor/strings.h"
+#include "files/document_file.h"
 #include "toile/core/error.h"
 #include "widgets/controls.h"
 #include "widgets/theme.h"
+#include "window/findings.h"
 
 namespace toile::studio {
 namespace {
@@ -77,13 +78,36 @@ QString plain_help(std::string_view help) {
     return translated(help).remove('`');
 }
 
-/// Gives a button to a field that names a file or a folder.
+/// As `typed_value` reads a list: in JSON where a name holds a separator.
+QString typed_list(const QStringList& files) {
+    if (!files.join(QString()).contains(QRegularExpression("[;,]"))) {
+        return files.join("; ");
+    }
+    Value::List list;
+    for (const QString& file : files) {
+        list.emplace_back(file.toStdString());
+    }
+    return to_qt(to_json(list));
+}
+
+/// Gives a button to a field that names files or a folder.
 void add_browse_button(QLineEdit* line, std::string_view field, const Operation& operation) {
-    if (field != "file" && field != "from" && field != "folder") {
+    const bool several = field == "files" || field == "motions";
+    if (!several && field != "file" && field != "from" && field != "folder" && field != "skeleton") {
         return;
     }
     QAction* browse = line->addAction(icon("open"), QLineEdit::TrailingPosition);
     browse->setText(QObject::tr("Browse…"));
+    if (several) {
+        const QString filter = field == "motions" ? QObject::tr("Motion capture (*.bvh)")
+                                                  : QObject::tr("Posed meshes (%1)").arg(character_patterns);
+        QObject::connect(browse, &QAction::triggered, line, [line, filter] {
+            if (const QStringList files = ask_for_files(*line, line->accessibleName(), filter); !files.isEmpty()) {
+                line->setText(typed_list(files));
+            }
+        });
+        return;
+    }
     const bool writes = field == "file" && !operation.edits;
     QObject::connect(browse, &QAction::triggered, line, [line, writes, folder = field == "folder"] {
         QFileDialog dialog(line, line->accessibleName(), line->text());
@@ -99,13 +123,14 @@ class OperationForm final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::OperationForm)
 
 public:
-    OperationForm(QWidget& parent, const Editor& editor, Call call, const QStringList& asked)
+    OperationForm(QWidget& parent, const Editor& editor, Call call, const QStringList& asked, const QString& about)
         : QDialog(&parent), editor_(editor), call_(std::move(call)) {
         const Operation& operation = operation_named(call_.operation);
         setWindowTitle(translated(operation.title));
         setMinimumWidth(540);
         auto* form = new QFormLayout(this);
-        form->addRow(make_note(plain_help(operation.help.substr(0, operation.help.find(" Reports `")))));
+        form->addRow(make_note(
+            !about.isEmpty() ? about : plain_help(operation.help.substr(0, operation.help.find(" Reports `")))));
         for (const FieldDescription& field : operation.describe()) {
             QWidget* control = make_control(field);
             control->setObjectName(to_qt(field.info.name));
@@ -173,13 +198,17 @@ private:
         }
         if (field.type == FieldType::choice) {
             auto* list = new QComboBox;
-            list->addItem(tr("(default)"));
+            if (field.info.required) {
+                list->setPlaceholderText(tr("Choose one"));
+            } else {
+                list->addItem(tr("(default)"));
+            }
             for (const std::string& choice : field.choices) {
-                list->addItem(to_qt(choice));
+                list->addItem(to_qt(choice), true);
             }
             list->setCurrentText(text);
             readers_.emplace_back(field.info, [list] {
-                return list->currentIndex() == 0 ? Value() : Value(list->currentText().toStdString());
+                return list->currentData().isNull() ? Value() : Value(list->currentText().toStdString());
             });
             return list;
         }
@@ -200,38 +229,33 @@ private:
     QLabel* problem_ = make_label({}, "warning");
 };
 
-void show_findings(QWidget& parent, const QString& title, const Value& data) {
-    auto* window = new QDialog(&parent);
-    window->setAttribute(Qt::WA_DeleteOnClose);
-    window->setWindowTitle(title);
-    auto* text = new QPlainTextEdit(to_qt(to_json(data, 2)));
-    text->setReadOnly(true);
-    text->setAccessibleName(title);
-    auto* column = new QVBoxLayout(window);
-    column->addWidget(make_note(QObject::tr("In metres, kilograms and seconds")));
-    column->addWidget(text);
-    window->resize(440, 520);
-    window->show();
-}
-
 }  // namespace
+
+std::optional<Call> ask_for_call(QWidget& parent, const Editor& editor, const Call& call, const QStringList& asked,
+                                 const QString& about) {
+    OperationForm form(parent, editor, call, asked, about);
+    if (!operation_named(call.operation).describe().empty() && form.exec() != QDialog::Accepted) {
+        return std::nullopt;
+    }
+    return form.call();
+}
 
 void ask_and_run(QWidget& parent, Editor& editor, const Call& call, const QStringList& asked) {
     const Operation& operation = operation_named(call.operation);
-    OperationForm form(parent, editor, call, asked);
-    if (!operation.describe().empty() && form.exec() != QDialog::Accepted) {
+    const auto chosen = ask_for_call(parent, editor, call, asked);
+    if (!chosen) {
         return;
     }
     const QString title = translated(operation.title);
     const auto then = [&parent, &editor, title, edits = operation.edits](const Report& report) {
         if (!edits && !report.data.record().empty()) {
-            show_findings(parent, title, report.data);
+            show_findings(parent, title, report.data, editor.preferences);
         } else if (report.notes.empty()) {
             editor.tell(Message::Level::note, QObject::tr("Done: %1").arg(title));
         }
     };
-    const auto again = [&parent, &editor, asked, tried = form.call()] { ask_and_run(parent, editor, tried, asked); };
-    editor.start(title, form.call(), then, {.remedy = QObject::tr("Try again…"), .on_remedy = again});
+    const auto again = [&parent, &editor, asked, tried = *chosen] { ask_and_run(parent, editor, tried, asked); };
+    editor.start(title, *chosen, then, {.remedy = QObject::tr("Try again…"), .on_remedy = again});
 }
 
 }  // namespace toile::studio

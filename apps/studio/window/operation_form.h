@@ -11,4 +11,8 @@ namespace toile::studio {
 /// With names in `asked`, the form shows those parameters alone.
 void ask_and_run(QWidget& parent, Editor& editor, const Call& call, const QStringList& asked = {});
 
+/// The form alone, under the words `about` or else the operation's help. Nothing if the user cancels.
+[[nodiscard]] std::optional<Call> ask_for_call(QWidget& parent, const Editor& editor, const Call& call,
+                                               const QStringList& asked, const QString& about = {});
+
 }  // namespace toile::studio

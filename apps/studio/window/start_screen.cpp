@@ -147,8 +147,9 @@ private:
             button->setIconSize(picture_size);
             button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
             button->setProperty("role", "card");
-            connect(button, &QToolButton::clicked, this,
-                    [this, call] { document_.create(call, [this] { studio_.actions.find("play")->trigger(); }); });
+            connect(button, &QToolButton::clicked, this, [this, call] {
+                document_.create(call, [this](const Report&) { studio_.actions.find("play")->trigger(); });
+            });
             const int place = static_cast<int>(cards_.size());
             grid->addWidget(button, 1 + place / cards_in_row, place % cards_in_row);
             cards_.push_back({button, call, time});
