@@ -224,9 +224,9 @@ void check_output(const std::filesystem::path& path) {
 std::vector<Operation> file_operations() {
     return {define<Import>({.name = "import",
                             .title = "Import",
-                            .help = "Adds what a file holds: a scene's objects, a character with its clips, a body "
-                                    "from a table's first row, or a "
-                                    "motion, which keeps its own skeleton in a scene with no body. Reports `object`.",
+                            .help = "Adds what a file holds: a scene's objects, a character with its clips, a bare "
+                                    "mesh, a body from a table's first row, or a motion, which keeps its own skeleton "
+                                    "in a scene with no body. Reports `object`.",
                             .slow = true}),
             define<Export>({.name = "export",
                             .title = "Export",
