@@ -79,7 +79,8 @@ BENCHMARK(smoothing_painted_weights)->Unit(benchmark::kMillisecond);
 /// As while a measurement is dragged, without the solving.
 void reshaped_frame(benchmark::State& state, Quality quality) {
     const Template& model = default_template();
-    draw_frames(state, {solve_body(model, {}).figure, solve_body(model, {.sex = Sex::male}).figure}, quality);
+    draw_frames(state, {solve_body(model, {}).figure, solve_body(model, {.measurements = {{"waist", 0.9}}}).figure},
+                quality);
 }
 BENCHMARK_CAPTURE(reshaped_frame, draft, Quality::draft)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(reshaped_frame, full, Quality::full)->UseRealTime()->Unit(benchmark::kMillisecond);

@@ -132,6 +132,13 @@ TEST(Deformer, AgreesWithTheMatrixOfEachVertexOnEveryInstructionSet) {
             expect_twins_agree(figure, rest_pose(*figure.skeleton));
             expect_twins_agree(figure, stretched);
         }
+        // Joints that turn alike, about a rotation at which quaternions change their sign.
+        Pose alike = rest_pose(*figure.skeleton);
+        for (std::size_t j = 0; j < alike.size(); ++j) {
+            const Vec3 nudge = 0.05F * alike[j].translation;
+            alike[j].rotation = from_rotation_vector(Vec3(j < 2 ? radians(-120) : 0, 0, 0) + nudge);
+        }
+        expect_twins_agree(figure, alike);
         figure.surfaces[0].dual_mask = {};
         expect_twins_agree(figure, stretched);
         figure.surfaces[0].weights = nullptr;

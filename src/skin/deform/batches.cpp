@@ -110,8 +110,21 @@ HWY_INLINE Matrix rigid_motion(const Quaternion& real, const Quaternion& dual) {
             added(dual.vector, twice_w, added(twice, hn::Neg(dual.scalar), cross(twice, dual.vector)))};
 }
 
+HWY_INLINE DualQuaternion added(const float* q, Floats weight, const DualQuaternion& sum) {
+    return {{added(spread(q), weight, sum.real.vector), hn::MulAdd(hn::Set(tag, q[3]), weight, sum.real.scalar)},
+            {added(spread(q + 4), weight, sum.dual.vector), hn::MulAdd(hn::Set(tag, q[7]), weight, sum.dual.scalar)}};
+}
+
 HWY_INLINE DualQuaternion dual_blend(const Holds& holds, Place at, const Palette& palette) {
     const float* quaternions = palette.quaternions.data();
+    DualQuaternion sum{{zeros(), hn::Zero(tag)}, {zeros(), hn::Zero(tag)}};
+    if (palette.aligned) {
+        for (std::uint32_t hold = holds.starts[at.batch]; hold < holds.starts[at.batch + 1]; ++hold) {
+            sum = added(quaternions + 8 * std::size_t{holds.joints[hold]},
+                        hn::Load(tag, &holds.weights[hold].of[at.lane]), sum);
+        }
+        return sum;
+    }
     const hn::RebindToSigned<Tag> whole;
     const auto first = hn::Load(whole, &holds.heaviest[at.batch].of[at.lane]);
     Quaternion heaviest{zeros(), hn::Zero(tag)};
@@ -121,17 +134,13 @@ HWY_INLINE DualQuaternion dual_blend(const Holds& holds, Place at, const Palette
             hn::IfThenElseZero(hn::RebindMask(tag, hn::Eq(first, hn::Set(whole, holds.joints[hold]))), hn::Set(tag, 1));
         heaviest = {added(spread(q), chosen, heaviest.vector), hn::MulAdd(hn::Set(tag, q[3]), chosen, heaviest.scalar)};
     }
-    Quaternion real{zeros(), hn::Zero(tag)};
-    Quaternion dual = real;
     for (std::uint32_t hold = holds.starts[at.batch]; hold < holds.starts[at.batch + 1]; ++hold) {
         const float* q = quaternions + 8 * std::size_t{holds.joints[hold]};
         const Floats alike = hn::MulAdd(hn::Set(tag, q[3]), heaviest.scalar, dot(spread(q), heaviest.vector));
         const Floats plain = hn::Load(tag, &holds.weights[hold].of[at.lane]);
-        const Floats weight = hn::IfThenElse(hn::Lt(alike, hn::Zero(tag)), hn::Neg(plain), plain);
-        real = {added(spread(q), weight, real.vector), hn::MulAdd(hn::Set(tag, q[3]), weight, real.scalar)};
-        dual = {added(spread(q + 4), weight, dual.vector), hn::MulAdd(hn::Set(tag, q[7]), weight, dual.scalar)};
+        sum = added(q, hn::IfThenElse(hn::Lt(alike, hn::Zero(tag)), hn::Neg(plain), plain), sum);
     }
-    return {real, dual};
+    return sum;
 }
 
 HWY_INLINE Matrix dual_matrix(const DualQuaternion& blend, const Holds& holds, Place at, const Palette& palette) {

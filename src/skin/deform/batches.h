@@ -39,6 +39,7 @@ struct Palette {
     std::vector<Columns> matrices;
     std::vector<float> quaternions;  ///< x, y, z, w of the real and of the dual part; none for linear blending
     std::vector<Columns> stretches;  ///< none where no joint stretches
+    bool aligned = false;            ///< whether each quaternion has the right sign for every vertex already
 };
 
 /// Writes x, y, z for each lane of each batch.

@@ -1,5 +1,9 @@
 #include "toile/skin/deformer.h"
 
+#include <cmath>
+#include <set>
+#include <utility>
+
 #include "batches.h"
 
 namespace toile {
@@ -51,7 +55,38 @@ batches::Columns columns_of(const Affine& matrix) {
     return columns;
 }
 
-batches::Palette palette_of(const Deformation& deformation) {
+/// Two joints that hold one vertex, one of them most; the later joint comes first.
+using Pairs = std::set<std::pair<int, int>>;
+
+Pairs pairs_of(const Weights& weights) {
+    Pairs pairs;
+    for (const Influences& vertex : weights) {
+        for (int i = 1; i < max_influences && vertex.weights[i] != 0; ++i) {
+            pairs.emplace(std::max(vertex.joints[0], vertex.joints[i]), std::min(vertex.joints[0], vertex.joints[i]));
+        }
+    }
+    return pairs;
+}
+
+/// Unless joints are turned about half a turn apart, one choice of signs serves all the vertices.
+void align(batches::Palette& palette, const Pairs& pairs) {
+    using Dual = Eigen::Map<Eigen::Matrix<float, 8, 1>>;
+    std::vector<float> quaternions = palette.quaternions;
+    int last = -1;
+    for (const auto& [later, earlier] : pairs) {
+        Dual joint(&quaternions[8 * later]);
+        const float alike = joint.head<4>().dot(Dual(&quaternions[8 * earlier]).head<4>());
+        const bool may_flip = std::exchange(last, later) != later;
+        if (alike == 0 || (alike < 0 && !may_flip)) {
+            return;
+        }
+        joint *= std::copysign(1.0F, alike);
+    }
+    palette.quaternions = std::move(quaternions);
+    palette.aligned = true;
+}
+
+batches::Palette palette_of(const Deformation& deformation, const Pairs& pairs) {
     if (!deformation.palette) {
         return {.matrices = {columns_of(Affine::Identity())}};
     }
@@ -67,6 +102,7 @@ batches::Palette palette_of(const Deformation& deformation) {
             stretches = stretches || !joint.stretch.linear().isIdentity(1e-5F);
         }
         palette.stretches.resize(stretches ? palette.stretches.size() : 0);
+        align(palette, pairs);
     }
     return palette;
 }
@@ -78,6 +114,7 @@ struct Deformer::State {
     std::vector<batches::Vertices> bound;
     std::vector<batches::Vertices> morphed;
     batches::Holds holds;
+    Pairs pairs;
     std::vector<Vec3> positions;  ///< padded to whole batches, as are the normals
     std::vector<Vec3> normals;
 
@@ -117,6 +154,7 @@ Deformer::Deformer(const Surface& surface) : state_(std::make_unique<State>()) {
         add_to_lane(state.bound[v / batch_size].normal, v, normals[v]);
     }
     state.holds = holds_of(surface);
+    state.pairs = surface.weights ? pairs_of(*surface.weights) : Pairs();
     state.positions.assign(std::max<std::size_t>(state.bound.size(), 1) * batch_size, Vec3::Zero());
     state.normals = state.positions;
 }
@@ -126,7 +164,7 @@ Deformer& Deformer::operator=(Deformer&&) noexcept = default;
 Deformer::~Deformer() = default;
 
 void Deformer::deform(const Deformation& deformation) {
-    batches::skin(state_->with_morphs(deformation.layers), state_->holds, palette_of(deformation),
+    batches::skin(state_->with_morphs(deformation.layers), state_->holds, palette_of(deformation, state_->pairs),
                   state_->positions.front().data(), state_->normals.front().data());
 }
 
