@@ -39,7 +39,8 @@ void SurfaceCache::pose(std::span<const Drawable> drawables, int member, bool sm
             other = {};
         }
         refresh(level, drawable, subdivided, uploads);
-        level.mesh->pose(posing_of(drawable, subdivided, level.mesh->vertex_count(), uploads), skinner_, uploads);
+        level.posing = posing_of(drawable, subdivided, level.mesh->vertex_count(), uploads);
+        level.mesh->pose(level.posing, skinner_, uploads);
         slot.textures = textures.of(surface.material, uploads);
         posed.push_back({drawable.object, &surface.material, &slot.textures, level.mesh.get(),
                          member < 0 && level.source.weights != nullptr});

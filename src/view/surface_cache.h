@@ -39,6 +39,7 @@ private:
     struct Level {
         Surface source;
         std::unique_ptr<GpuMesh> mesh;
+        Posing posing;  ///< keeps its morphs on the card through a change of shape
     };
 
     /// The place of an object's nth surface. Both levels stay, so that starting and stopping play sends nothing.

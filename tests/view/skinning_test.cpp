@@ -346,6 +346,13 @@ TEST_F(Uploads, ShapesOfOneTemplateShareItsTrianglesWeightsAndMorphs) {
     frame.drawables.push_back(frame.drawables[0]);
     frame.drawables[1].object = 2;
     EXPECT_LT(draw().vertex_bytes, first / 8);
+
+    frame.drawables.pop_back();
+    draw();
+    std::vector<Vec3> positions = frame.drawables[0].surface.mesh.positions.to_vector();
+    positions[0].x() += 0.01F;
+    frame.drawables[0].surface.mesh.positions.assign(positions);
+    EXPECT_LT(draw().vertex_bytes, first / 8) << "a change of shape sends no morph again";
 }
 
 TEST_F(Uploads, OfALongPaletteOnlyTheJointsInUseAreSent) {
