@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <map>
 
 #include "bodies.h"
 #include "output.h"
@@ -138,7 +139,7 @@ struct MakeCrowd {
         BodySpec common;
         given.apply_to(common);
         std::atomic<double> done = 0;
-        tbb::enumerable_thread_specific<std::string> last_files;
+        tbb::enumerable_thread_specific<std::map<Sex, std::string>> last_files;
         tbb::parallel_for(std::size_t{0}, members.size(), [&](std::size_t i) {
             if (!from.empty() && rows[i].error) {
                 members[i].error = rows[i].error;
@@ -148,8 +149,8 @@ struct MakeCrowd {
                     apply_row(rows[i], spec);
                 }
                 given.apply_to(spec);
-                members[i] =
-                    make(i, from.empty() ? "" : rows[i].name, std::move(spec), last_files.local(), work.context);
+                std::string& last_file = last_files.local()[spec.sex];
+                members[i] = make(i, from.empty() ? "" : rows[i].name, std::move(spec), last_file, work.context);
             }
             work.context.progress.report((done += 1) / static_cast<double>(members.size()));
         });
@@ -176,7 +177,8 @@ struct MakeCrowd {
         return rows;
     }
 
-    /// Bodies share their topology, weights and textures, which a .toile file copies from the `last_file` made.
+    /// Bodies of one sex share their topology, weights, textures and fixes, which a .toile file copies from
+    /// `last_file`.
     [[nodiscard]] Member make(std::size_t index, const std::string& person, BodySpec spec, std::string& last_file,
                               Context& context) const {
         context.progress.check();
