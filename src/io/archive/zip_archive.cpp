@@ -72,9 +72,8 @@ zip_uint64_t ZipWriter::add_source(const std::string& name, zip_source_t* source
 
 void ZipWriter::add(const std::string& name, std::string_view bytes) {
     const zip_uint64_t index = add_source(name, zip_source_buffer(archive_.get(), bytes.data(), bytes.size(), 0));
-    // Arrays of floats gain little from the slower levels, and pictures little from any.
-    const bool picture = bytes.starts_with("\x89PNG") || bytes.starts_with("\xFF\xD8\xFF");
-    zip_set_file_compression(archive_.get(), index, picture ? ZIP_CM_STORE : ZIP_CM_DEFLATE, picture ? 0 : 1);
+    // Arrays of floats gain little from the slower levels.
+    zip_set_file_compression(archive_.get(), index, ZIP_CM_DEFLATE, 1);
 }
 
 void ZipWriter::copy(const std::string& name, const ZipReader& from) {

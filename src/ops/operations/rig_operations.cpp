@@ -83,7 +83,7 @@ void keep_clips(Work& work, ObjectId id, const std::shared_ptr<const Skeleton>& 
             }
             check_humanoid(skeleton);
             edit_part<MotionPart>(work.scene, motion->id, [](MotionPart& part) { part.by_name = false; });
-            retargeted = true;
+            retargeted = retargeted || clip.by_name || !rests_as_hanim(*skeleton);
         } catch (const Error& error) {
             work.report.warnings.push_back(fmt::format(
                 "{} the clip '{}': {}", morphs ? "kept only the morphs of" : "left out", motion->name, error.cause()));
