@@ -39,6 +39,15 @@ struct Elastic {
     static constexpr bool packed = true;
 };
 
+/// An edge between two triangles that is pressed into a fold.
+struct Crease {
+    Index from = 0;
+    Index to = 0;
+    float angle = 0;  ///< from flat: above 0 for a ridge on the side that the triangles face
+
+    static constexpr bool packed = true;
+};
+
 /// Any number of pieces of cloth, as the solver takes them. Every vertex has a triangle, every triangle has an area,
 /// and neighbours face the same way. An edge of more than two triangles is a free hinge.
 struct Cloth {
@@ -49,6 +58,7 @@ struct Cloth {
     std::vector<Vec3> rest_shape;
     std::vector<Stitch> stitches;
     std::vector<Elastic> elastics;
+    std::vector<Crease> creases;
 
     static constexpr std::size_t max_vertices = 500'000;
 };

@@ -207,6 +207,9 @@ Index add_piece(Cloth& cloth, const Cloth& piece) {
     for (const auto& [from, to, length, stiffness] : piece.elastics) {
         cloth.elastics.push_back({first + from, first + to, length, stiffness});
     }
+    for (const auto& [from, to, angle] : piece.creases) {
+        cloth.creases.push_back({first + from, first + to, angle});
+    }
     return first;
 }
 

@@ -1,0 +1,1 @@
+toile_module(garment PUBLIC toile::body toile::cloth PRIVATE TBB::tbb)

@@ -1,0 +1,1 @@
+toile_test(garment toile::garment toile::io TBB::tbb)
