@@ -59,6 +59,7 @@ void Editor::replace_document(Scene scene, bool saved) {
     selection_ = {};
     subject_ = 0;
     cloth_ = 0;
+    garment_ = 0;
     time_ = 0;
     has_lagged_ = false;
     told.send({});
@@ -267,6 +268,7 @@ void Editor::choose_subject() {
     }
     candidates.push_back(subject_);
     candidates.push_back(cloth_);
+    candidates.push_back(garment_);
     for (const auto& object : scene().objects()) {
         candidates.push_back(object->id);
     }
@@ -279,6 +281,7 @@ void Editor::choose_subject() {
     };
     subject_ = first_that(is_subject);
     cloth_ = first_that([](const Object& object) { return object.kind() == "cloth"; });
+    garment_ = first_that([](const Object& object) { return object.kind() == "garment"; });
 }
 
 void Editor::tell_report(const Report& report) {

@@ -97,6 +97,8 @@ public:
     [[nodiscard]] const Object* body() const;
     /// The cloth that was selected last; null only if the scene has none. It leaves the subject as it is.
     [[nodiscard]] const Object* cloth() const { return scene().find(cloth_); }
+    /// The same for garments.
+    [[nodiscard]] const Object* garment() const { return scene().find(garment_); }
     /// The index of the selected joint in the subject's skeleton.
     [[nodiscard]] std::optional<int> joint() const;
 
@@ -125,6 +127,7 @@ private:
     Selection selection_;
     ObjectId subject_ = 0;
     ObjectId cloth_ = 0;
+    ObjectId garment_ = 0;
     std::optional<double> time_;
     int generation_ = 0;
     bool has_lagged_ = false;  ///< whether any step of the history may be unsolved
