@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "toile/io/pattern_file.h"
+
+namespace toile {
+
+// Each takes a file's text. The caller names, checks and lays out the pattern, and gives errors their file.
+
+[[nodiscard]] PatternFile read_garment_code(std::string_view text);
+
+}  // namespace toile
