@@ -47,14 +47,21 @@ private:
 [[nodiscard]] const PatternEdge& edge_named(const PatternPiece& piece, std::string_view name);
 [[nodiscard]] EdgePath edge_path(const PatternPiece& piece, std::string_view name);
 
+/// Of the outline, then of the inner lines.
+[[nodiscard]] std::vector<std::string> edge_names(const PatternPiece& piece);
+/// `stem`, or the first of `stem_2`, `stem_3`... that is not taken.
+[[nodiscard]] std::string unused_name(std::string_view stem, std::span<const std::string> taken);
+
 [[nodiscard]] float length_of(const Pattern& pattern, std::span<const EdgeSpan> run);
 
-/// Whether the seam would join one side's right face to the other's wrong face.
+/// Whether the seam would join one side's right face to the other's wrong face. Two outlines are not twisted if
+/// they are sewn in opposite directions, one from 0 to 1 and the other from 1 to 0; `mirrored` turns a direction round.
 [[nodiscard]] bool is_twisted(const Pattern& pattern, const Seam& seam);
 
-/// Throws Error, by piece and edge, at an outline that crosses itself or has no area, a name that comes twice, a seam
-/// or notch on a missing edge, or a pattern past the limits in docs/patterns.md.
+/// Throws Error, by piece and edge, at an outline that crosses itself or has no area, a name that is empty or comes
+/// twice, a seam or notch on a missing edge, or a pattern past the limits in docs/patterns.md.
 void check_pattern(const Pattern& pattern);
+void check_piece(const PatternPiece& piece);
 
 /// Makes a clockwise outline run anticlockwise, with its notches. Its shape stays. For a piece that has no seams yet.
 void run_anticlockwise(PatternPiece& piece);
@@ -64,7 +71,17 @@ void run_anticlockwise(PatternPiece& piece);
 
 /// The pattern with nothing mirrored: a piece on the fold is opened out, a pair is two pieces, and each seam is listed.
 /// What was drawn keeps its name and coordinates. A pair's twin has x negated, and is placed on the body's other side.
+/// Its edges keep their names. Every twin edge runs the other way, so a share s of the edge is 1 - s of its twin.
 [[nodiscard]] Pattern whole(const Pattern& pattern);
+/// The same with one piece opened out. Those that it is sewn to stay mirrored.
+[[nodiscard]] Pattern unfolded(const Pattern& pattern, std::string_view piece);
+
+/// Takes a point of a mirrored piece to its twin's: across the fold, or with x negated.
+[[nodiscard]] Eigen::Affine2f twin_from_drawn(const PatternPiece& piece);
+
+/// A span of `pattern` as it is named in `whole(pattern)`, and back.
+[[nodiscard]] EdgeSpan whole_span(const Pattern& pattern, EdgeSpan span);
+[[nodiscard]] EdgeSpan drawn_span(const Pattern& pattern, EdgeSpan span);
 
 /// In the order in which they first come.
 [[nodiscard]] std::vector<std::string> sizes_of(const Pattern& pattern);
