@@ -1,1 +1,5 @@
 toile_module(garment PUBLIC toile::body toile::cloth PRIVATE TBB::tbb)
+
+# CGAL's exact predicates change the rounding mode, and need no GMP for a triangulation.
+set_source_files_properties(sew/triangulation.cpp PROPERTIES COMPILE_OPTIONS -frounding-math COMPILE_DEFINITIONS
+                            CGAL_NO_GMP SKIP_PRECOMPILE_HEADERS ON)

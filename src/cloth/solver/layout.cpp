@@ -63,6 +63,9 @@ void check(const Cloth& cloth, std::span<const Pins> pins) {
             throw Error("an elastic needs a length and a stiffness");
         }
     }
+    for (const Crease& crease : cloth.creases) {
+        check_vertex(cloth, std::max(crease.from, crease.to), "a crease");
+    }
     for (const Pins& held : pins) {
         for (const Index v : held.vertices) {
             check_vertex(cloth, v, "a pin");
@@ -91,6 +94,9 @@ Cloth renumbered(const Cloth& given, std::span<const Index> inner) {
     for (Elastic& elastic : cloth.elastics) {
         elastic.from = inner[elastic.from];
         elastic.to = inner[elastic.to];
+    }
+    for (Crease& crease : cloth.creases) {
+        crease = {inner[crease.from], inner[crease.to], crease.angle};
     }
     return cloth;
 }
@@ -134,11 +140,17 @@ std::vector<std::array<Index, 3>> triangles_beyond(const Layout& layout) {
         }
     }
     const Lists users(layout.neighbours.entries.size(), uses);
+    std::vector<bool> creased(layout.neighbours.entries.size());
+    for (const auto& [from, to, angle] : layout.cloth.creases) {
+        if (const Index entry = layout.neighbours.find(std::min(from, to), std::max(from, to)); entry != nothing) {
+            creased[entry] = true;
+        }
+    }
     std::vector<std::array<Index, 3>> beyond(triangles.size());
     for (Index t = 0; t < triangles.size(); ++t) {
         for (int corner = 0; corner < 3; ++corner) {
             const auto both = users.of(side(t, corner));
-            beyond[t][corner] = both.size() == 2 ? both[0] + both[1] - t : nothing;
+            beyond[t][corner] = both.size() == 2 && !creased[side(t, corner)] ? both[0] + both[1] - t : nothing;
         }
     }
     return beyond;

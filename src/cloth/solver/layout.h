@@ -18,7 +18,8 @@ struct Layout {
 
     Cloth cloth;
     std::vector<Index> inner;  ///< the number here of each vertex that was given
-    /// For each triangle and each of its corners, the triangle beyond the side that faces it, if there is just one.
+    /// For each triangle and each of its corners, the triangle beyond the side that faces it, if there is just one
+    /// and that side is no crease.
     std::vector<std::array<Index, 3>> beyond;
     Lists neighbours;
     Lists stencil;  ///< the vertices that bending ties each one to

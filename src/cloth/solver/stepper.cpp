@@ -35,6 +35,7 @@ Stepper::Stepper(const Layout& layout, const ClothWorld& world, const ClothState
       equations_(layout),
       system_(layout),
       seam_hinges_(seam_hinges(surfaces)),
+      creases_(crease_hinges(layout)),
       taken_at_(layout.size()),
       moves_(velocities),
       last_moves_(velocities),
@@ -86,6 +87,7 @@ void Stepper::settle_contacts(const Stride& stride) {
     links_.clear();
     add_stitches(layout_, stride, surfaces.to, links_);
     add_seam_hinges(seam_hinges_, surfaces, links_);
+    add_creases(creases_, surfaces.to, links_);
     add_elastics(layout_, stride, surfaces.to, links_);
     add_grips(layout_, grips, stride, surfaces.to, links_);
     const std::size_t ties = links_.size();

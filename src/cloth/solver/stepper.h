@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/contacts.h"
+#include "solver/creases.h"
 #include "solver/forces.h"
 #include "solver/seams.h"
 #include "solver/tangles.h"
@@ -49,6 +50,7 @@ private:
     Equations equations_;
     System system_;
     std::vector<SeamHinge> seam_hinges_;
+    std::vector<CreaseHinge> creases_;
     Contacts contacts_;
     Tangles tangles_;
     std::vector<Link> links_;

@@ -31,10 +31,13 @@ float safe_tension(const Layout& layout, Index vertex) {
 }  // namespace
 
 void add_stitches(const Layout& layout, const Stride& stride, const Spots& positions, std::vector<Link>& links) {
+    if (layout.cloth.stitches.empty()) {
+        return;
+    }
     const float pace = 0.7F * stride.length;
     // A stitch at the end of an elastic must outpull it.
-    std::vector<float> rivals(layout.cloth.stitches.empty() ? 0 : layout.size());
-    for (const Elastic& elastic : rivals.empty() ? std::span<const Elastic>() : layout.cloth.elastics) {
+    std::vector<float> rivals(layout.size());
+    for (const Elastic& elastic : layout.cloth.elastics) {
         const float strain = between(stride.from[elastic.from], stride.from[elastic.to]).norm() / elastic.length - 1;
         for (const Index end : {elastic.from, elastic.to}) {
             rivals[end] = std::max(rivals[end], elastic.stiffness * strain);
@@ -55,6 +58,20 @@ void add_stitches(const Layout& layout, const Stride& stride, const Spots& posit
         const float stiffness = std::min(shut, snap * pull / std::max(closing.norm(), 1e-9F));
         links.push_back(
             drawn_by(link_between(from, to), open - closing - between(positions[from], positions[to]), stiffness));
+    }
+}
+
+void add_creases(std::span<const CreaseHinge> creases, const Spots& positions, std::vector<Link>& links) {
+    for (const CreaseHinge& crease : creases) {
+        const auto spoke = [&](int i) { return between(positions[crease.vertices[0]], positions[crease.vertices[i]]); };
+        const CreaseShape shape = crease.shape(spoke(1), spoke(2), spoke(3));
+        const float torque = crease.stiffness * std::clamp(shape.excess, -1.0F, 1.0F);
+        // A link for each flap, each as stiff as both together can be.
+        for (int flap = 0; flap < 2; ++flap) {
+            const Quad& normal = shape.normals[flap];
+            links.push_back({crease.vertices, crease.levers[flap], torque * normal,
+                             outer(2 * crease.stiffness * normal, normal, std::abs(torque))});
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solver/creases.h"
 #include "solver/forces.h"
 
 // Stitches, elastic and grips, as links at `positions`.
@@ -8,6 +9,8 @@ namespace toile::draping {
 /// An open stitch draws its ends together at a walking pace, with a bounded force. A shut one is stiffer than its
 /// cloth.
 void add_stitches(const Layout& layout, const Stride& stride, const Spots& positions, std::vector<Link>& links);
+
+void add_creases(std::span<const CreaseHinge> creases, const Spots& positions, std::vector<Link>& links);
 
 void add_elastics(const Layout& layout, const Stride& stride, const Spots& positions, std::vector<Link>& links);
 

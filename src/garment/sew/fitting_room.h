@@ -1,0 +1,59 @@
+#pragma once
+
+#include "sew/placing.h"
+#include "toile/cloth/basting.h"
+#include "toile/garment/sew.h"
+
+namespace toile::sewing {
+
+/// One garment being put on a body, over what that wears already. Each stage goes on from the one before.
+class FittingRoom {
+public:
+    /// `dressing` must outlive this.
+    explicit FittingRoom(const Dressing& dressing);
+
+    /// Sews the pieces shut about the dummy drawn in, lets that out, and brings its limbs back to the bind pose.
+    void put_on(const CutPieces& cut, Progress progress);
+
+    /// Takes pieces that lie about the body already, and shuts what seams are open.
+    void take(const CutPieces& cut, std::vector<Vec3> positions, const Progress& progress);
+    void take(const Drape& drape);
+
+    /// Lets it fall and come untangled, roughly.
+    void hang(const Progress& progress);
+
+    /// Brings it to rest with the cloth solver.
+    void rest(const Progress& progress);
+
+    [[nodiscard]] Dressed result() const;
+
+private:
+    /// A mesh that moves with the dummy, and that cloth collides with.
+    struct Shape {
+        Carried points;
+        std::vector<Triangle> triangles;
+    };
+
+    /// The garments beneath that are simulated, and then the garment if it is sewn.
+    [[nodiscard]] Cloth all_cloth() const;
+    void keep(std::span<const Vec3> positions);
+    /// Of `all_cloth`: the held vertices, at the heights that they have.
+    [[nodiscard]] std::vector<LevelHold> holds() const;
+    [[nodiscard]] ClothWorld still_world() const;
+    /// The body goes from one share of the stance to another in `seconds`.
+    [[nodiscard]] ClothWorld moving_world(const Stance& stance, float from, float to, double seconds) const;
+    void shut_seams(const CutPieces& cut, std::vector<Vec3> positions, const ClothWorld& world,
+                    const Progress& progress);
+    void baste_all(const ClothWorld& world, Basting basting, const Progress& progress);
+    void show(const std::shared_ptr<const SewnGarment>& garment, std::span<const Vec3> positions, double time) const;
+
+    const Dressing& dressing_;
+    Dummy dummy_;
+    std::vector<Shape> solids_;  ///< the skin, then what is rigid
+    std::vector<Drape> beneath_;
+    std::vector<std::size_t> simulated_;  ///< those of `beneath_` that are cloth, and near enough to be touched
+    Drape drape_;
+    std::vector<std::string> notes_;
+};
+
+}  // namespace toile::sewing
