@@ -18,17 +18,25 @@ Eigen::AlignedBox2f room_for(const PatternPiece& piece) {
             box.extend(point);
         }
     }
-    if (piece.mirroring == Mirroring::fold) {
-        const EdgePath path = edge_path(piece, piece.fold_edge);
-        const auto fold = Eigen::ParametrizedLine<float, 2>::Through(path.at(0), path.at(1));
+    if (piece.mirroring != Mirroring::none) {
+        const Eigen::Affine2f mirror = twin_on_table(piece);
         for (const Vec2& point : outline) {
-            box.extend(Vec2(2 * fold.projection(point) - point));
+            box.extend(mirror * point);
         }
     }
     return box;
 }
 
 }  // namespace
+
+Eigen::Affine2f twin_on_table(const PatternPiece& piece) {
+    Eigen::Affine2f mirror = twin_from_drawn(piece);
+    if (piece.mirroring == Mirroring::pair) {
+        const Vec2 leftmost = std::ranges::min(chain_of(piece.outline), {}, [](const Vec2& at) { return at.x(); });
+        mirror.translation().x() += 2 * leftmost.x() - 0.05F;
+    }
+    return mirror;
+}
 
 void lay_out_on_table(Pattern& pattern) {
     std::vector<Eigen::AlignedBox2f> rooms;
