@@ -29,8 +29,9 @@ public:
     [[nodiscard]] std::span<const SkinAnchor> anchors() const;
 
     /// The garment on another shape of the same skin, in a few milliseconds: as loose as it was, and outside the skin.
-    /// It keeps its cut, so it may be stretched. Throws Error if that skin has other vertices.
-    [[nodiscard]] Drape follow(const Figure& body) const;
+    /// It keeps its cut, so it may be stretched. It stays over `beneath`: the same garments, once they have followed.
+    /// Throws Error if that skin has other vertices.
+    [[nodiscard]] Drape follow(const Figure& body, std::span<const Drape> beneath = {}) const;
 
     /// Gives `surface`, which has the garment's vertices, the weights, dual mask and pose fixes by which it moves with
     /// `body`: the skin's own where it is tight, and smoothed where it is loose. Use `deformations` on a figure that
