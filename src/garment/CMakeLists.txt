@@ -3,3 +3,7 @@ toile_module(garment PUBLIC toile::body toile::cloth PRIVATE TBB::tbb)
 # CGAL's exact predicates change the rounding mode, and need no GMP for a triangulation.
 set_source_files_properties(sew/triangulation.cpp PROPERTIES COMPILE_OPTIONS -frounding-math COMPILE_DEFINITIONS
                             CGAL_NO_GMP SKIP_PRECOMPILE_HEADERS ON)
+
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
+target_link_libraries(toile_garment PRIVATE PkgConfig::muparser)
+toile_data(garments)
