@@ -239,6 +239,10 @@ void check_piece(const PatternPiece& piece) {
 }
 
 void check_pattern(const Pattern& pattern) {
+    check_changes(pattern, {});
+}
+
+void check_changes(const Pattern& pattern, const Pattern& sound) {
     check_count(pattern.pieces.size(), most_pieces, "pieces");
     check_count(pattern.seams.size(), most_seams, "seams");
     std::map<std::string, std::vector<std::string>> names_by_size;
@@ -251,7 +255,11 @@ void check_pattern(const Pattern& pattern) {
     for (const auto& [size, names] : names_by_size) {
         check_names(names, "piece");
     }
-    std::ranges::for_each(pattern.pieces, check_piece);
+    for (const PatternPiece& piece : pattern.pieces) {
+        if (std::ranges::find(sound.pieces, piece) == sound.pieces.end()) {
+            check_piece(piece);
+        }
+    }
     check_names(names_of(pattern.seams), "seam");
     for (const Seam& seam : pattern.seams) {
         check_seam(pattern, seam);

@@ -10,21 +10,6 @@
 namespace toile {
 namespace {
 
-/// +1 where the span has the fabric on its left, seen from the right side; -1 on its right; 0 on both.
-int fabric_side(const PatternPiece& piece, const EdgeSpan& span) {
-    int side = (span.to > span.from) == span.mirrored ? -1 : 1;
-    for (const InnerLine& line : piece.lines) {
-        if (std::ranges::find(line.edges, span.edge, &PatternEdge::name) == line.edges.end()) {
-            continue;
-        }
-        if (line.kind != LineKind::hole) {
-            return 0;
-        }
-        side *= signed_area(chain_of(line.edges)) > 0 ? -1 : 1;
-    }
-    return side;
-}
-
 struct SidedStretch {
     float from;
     float to;
@@ -46,6 +31,20 @@ std::vector<SidedStretch> stretches_of(const Pattern& pattern, std::span<const E
 }
 
 }  // namespace
+
+int fabric_side(const PatternPiece& piece, const EdgeSpan& span) {
+    int side = (span.to > span.from) == span.mirrored ? -1 : 1;
+    for (const InnerLine& line : piece.lines) {
+        if (std::ranges::find(line.edges, span.edge, &PatternEdge::name) == line.edges.end()) {
+            continue;
+        }
+        if (line.kind != LineKind::hole) {
+            return 0;
+        }
+        side *= signed_area(chain_of(line.edges)) > 0 ? -1 : 1;
+    }
+    return side;
+}
 
 bool PiecePlace::operator==(const PiecePlace& other) const {
     if (by_hand && other.by_hand) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -34,6 +35,20 @@ void transform_line(InnerLine& line, const Eigen::Affine2f& change);
 }
 
 [[nodiscard]] Eigen::AlignedBox2f bounds_of(const PatternPiece& piece);
+
+/// +1 where the span has the fabric on its left, seen from the right side; -1 on its right; 0 on both.
+[[nodiscard]] int fabric_side(const PatternPiece& piece, const EdgeSpan& span);
+
+/// The same run, from its other end.
+[[nodiscard]] std::vector<EdgeSpan> backwards(std::vector<EdgeSpan> run);
+
+void for_each_span(auto& seam, const auto& visit) {
+    std::ranges::for_each(seam.first, visit);
+    std::ranges::for_each(seam.second, visit);
+}
+
+/// As `check_pattern`, but it passes over the pieces that `sound` has too.
+void check_changes(const Pattern& pattern, const Pattern& sound);
 
 [[nodiscard]] std::vector<std::string> names_of(const auto& items) {
     std::vector<std::string> names;

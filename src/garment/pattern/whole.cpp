@@ -144,24 +144,11 @@ PatternPiece second_of_pair(const PatternPiece& piece) {
     return twin;
 }
 
-std::vector<EdgeSpan> backwards(std::vector<EdgeSpan> run) {
-    std::ranges::reverse(run);
-    for (EdgeSpan& span : run) {
-        std::swap(span.from, span.to);
-    }
-    return run;
-}
-
 bool join_the_same(const Seam& a, const Seam& b) {
     const auto joins = [&](const std::vector<EdgeSpan>& first, const std::vector<EdgeSpan>& second) {
         return (a.first == first && a.second == second) || (a.first == second && a.second == first);
     };
     return joins(b.first, b.second) || joins(backwards(b.first), backwards(b.second));
-}
-
-void for_each_span(Seam& seam, const auto& visit) {
-    std::ranges::for_each(seam.first, visit);
-    std::ranges::for_each(seam.second, visit);
 }
 
 std::vector<Seam> opened_seams(const Pattern& pattern, const Chosen& chosen) {
@@ -213,6 +200,14 @@ EdgeSpan turned_round(EdgeSpan span) {
 }
 
 }  // namespace
+
+std::vector<EdgeSpan> backwards(std::vector<EdgeSpan> run) {
+    std::ranges::reverse(run);
+    for (EdgeSpan& span : run) {
+        std::swap(span.from, span.to);
+    }
+    return run;
+}
 
 std::string twin_name(std::string_view name) {
     return std::string(name).append(twin_suffix);
