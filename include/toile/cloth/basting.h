@@ -8,12 +8,6 @@
 
 namespace toile {
 
-/// A vertex that is drawn to a height, and is otherwise free.
-struct LevelHold {
-    Index vertex = 0;
-    float height = 0;
-};
-
 /// A quick, rough run that brings cloth into place for ClothSolver.
 struct Basting {
     double seconds = 1;
@@ -21,7 +15,6 @@ struct Basting {
     float drag = 8;        ///< the rate at which cloth loses its speed, in 1/s
     float friction = 1;    ///< as a share of the fabrics'
     float stiffening = 1;  ///< of the fabrics' bending
-    std::vector<LevelHold> holds;
     /// Called after each step, with its end and the tangles left. The run ends early once this returns true.
     std::function<bool(double time, std::span<const Vec3> positions, std::size_t tangles)> watch;
 };

@@ -29,6 +29,12 @@ struct Pins {
     PointsInTime motion;  ///< of each of them; null where they stay as they start
 };
 
+/// A vertex that is drawn to a height, and is otherwise free.
+struct LevelHold {
+    Index vertex = 0;
+    float height = 0;
+};
+
 /// A hand on the cloth. It pulls a vertex with a bounded force, so it neither tears cloth nor drags it through
 /// anything.
 struct Grip {
@@ -59,6 +65,7 @@ struct Weather {
 struct ClothWorld {
     std::vector<Collider> colliders;
     std::vector<Pins> pins;
+    std::vector<LevelHold> holds;
     std::optional<double> floor;  ///< the height of a level floor without end
     Weather weather;
     bool self_collision = true;

@@ -72,7 +72,7 @@ private:
             points_[v] += layout_.mobilities[v] > 0 ? Quad(part_length * (kept * velocities_[v] + fall))
                                                     : Quad(between(surfaces_.from[v], surfaces_.to[v]) / parts);
         }
-        for (const auto& [vertex, height] : basting_.holds) {
+        for (const auto& [vertex, height] : surfaces_.world.holds) {
             float& y = points_[layout_.inner[vertex]].y();
             y += std::clamp(height - y, -0.3F * part_length, 0.3F * part_length);
         }
@@ -131,10 +131,6 @@ private:
 }  // namespace
 
 std::vector<Vec3> baste(const Cloth& cloth, const ClothWorld& world, const Basting& basting, const Progress& progress) {
-    if (std::ranges::any_of(basting.holds,
-                            [&](const LevelHold& hold) { return hold.vertex >= cloth.positions.size(); })) {
-        throw Error("a hold needs a vertex of the cloth");
-    }
     Baster baster(cloth, world, basting);
     const auto steps = static_cast<int>(std::ceil(basting.seconds / step_length - 1e-3));
     for (int step = 0; step < steps; ++step) {

@@ -89,6 +89,7 @@ void Stepper::settle_contacts(const Stride& stride) {
     add_seam_hinges(seam_hinges_, surfaces, links_);
     add_creases(creases_, surfaces.to, links_);
     add_elastics(layout_, stride, surfaces.to, links_);
+    add_holds(layout_, surfaces.world.holds, surfaces.to, links_);
     add_grips(layout_, grips, stride, surfaces.to, links_);
     const std::size_t ties = links_.size();
 

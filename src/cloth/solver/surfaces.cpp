@@ -112,6 +112,9 @@ Surfaces::Surfaces(const Layout& cloth_layout, const ClothWorld& cloth_world, co
       seams(from.size()),
       cloth(triangles_of(layout.cloth), from),
       radii_(layout.size()) {
+    if (std::ranges::any_of(world.holds, [&](const LevelHold& hold) { return hold.vertex >= layout.size(); })) {
+        throw Error("a hold needs a vertex of the cloth");
+    }
     Index first = floor_vertex + 1;
     for (const Collider& collider : world.colliders) {
         check_points(collider.positions, collider.positions.size(), "a collider");

@@ -95,6 +95,17 @@ void add_elastics(const Layout& layout, const Stride& stride, const Spots& posit
     }
 }
 
+void add_holds(const Layout& layout, std::span<const LevelHold> holds, const Spots& positions, std::vector<Link>& links) {
+    constexpr float stiffness = 30;
+    for (const auto& [given, height] : holds) {
+        const Index v = layout.inner[given];
+        links.push_back({{v, v, v, v},
+                         Quad::UnitX(),
+                         stiffness * static_cast<float>(height - positions[v].y()) * Quad::UnitY(),
+                         outer(stiffness * Quad::UnitY(), Quad::UnitY())});
+    }
+}
+
 void add_grips(const Layout& layout, std::span<const Grip> grips, const Stride& stride, const Spots& positions,
                std::vector<Link>& links) {
     const float pace = 3 * stride.length;

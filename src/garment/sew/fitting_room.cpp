@@ -91,8 +91,8 @@ void FittingRoom::show(const std::shared_ptr<const SewnGarment>& garment, std::s
     }
 }
 
-void FittingRoom::baste_all(const ClothWorld& world, Basting basting, const Progress& progress) {
-    basting.holds = holds();
+void FittingRoom::baste_all(ClothWorld world, Basting basting, const Progress& progress) {
+    world.holds = holds();
     basting.watch = [this, done = basting.watch](double time, std::span<const Vec3> positions, std::size_t tangles) {
         show(drape_.garment, positions, time);
         return done && done(time, positions, tangles);
@@ -100,7 +100,7 @@ void FittingRoom::baste_all(const ClothWorld& world, Basting basting, const Prog
     keep(baste(all_cloth(), world, basting, progress));
 }
 
-void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, const ClothWorld& world,
+void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, ClothWorld world,
                              const Progress& progress) {
     const auto gap_of = [&](std::span<const Vec3> at, const Stitch& stitch) {
         return (at[stitch.from] - at[stitch.to]).norm();
@@ -117,13 +117,13 @@ void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, 
         cloth.stitches = cut.stitches;
         Basting basting{
             .seconds = 2 * sewing_seconds, .sewing = sewing_seconds, .drag = 15, .friction = 0, .stiffening = 4};
-        basting.holds.reserve(cut.garment.held.size());
+        world.holds.reserve(cut.garment.held.size());
         float height = 0;
         for (const Index v : cut.garment.held) {
             height += positions[v].y() / static_cast<float>(cut.garment.held.size());
         }
         for (const Index v : cut.garment.held) {
-            basting.holds.push_back({v, height});
+            world.holds.push_back({v, height});
         }
         basting.watch = [&](double time, std::span<const Vec3> at, std::size_t /*tangles*/) {
             show(open.garment, at, time);
@@ -189,7 +189,7 @@ void FittingRoom::put_on(const CutPieces& cut, Progress progress) {
 void FittingRoom::take(const CutPieces& cut, std::vector<Vec3> positions, const Progress& progress) {
     ClothWorld world = still_world();
     world.weather = weightless;
-    shut_seams(cut, std::move(positions), world, progress);
+    shut_seams(cut, std::move(positions), std::move(world), progress);
 }
 
 void FittingRoom::take(const Drape& drape) {
@@ -212,8 +212,7 @@ void FittingRoom::rest(const Progress& progress) {
     // Thick air stops the swinging sooner, and leaves the shape of rest as it is.
     world.weather.air_density = 5;
     world.step = frame / 2;
-    Pins& pins = world.pins.emplace_back();
-    std::ranges::transform(holds(), std::back_inserter(pins.vertices), &LevelHold::vertex);
+    world.holds = holds();
     ClothSolver solver(all_cloth(), std::move(world));
     try {
         for (int done = 0; done < most_frames; ++done) {
