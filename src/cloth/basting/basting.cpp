@@ -12,7 +12,7 @@ namespace {
 using namespace draping;
 
 constexpr float step_length = 1.0F / 80;
-constexpr int parts = 14;
+constexpr int parts = 28;
 constexpr float part_length = step_length / parts;
 constexpr float top_speed = 1.5F;
 /// How far cloth may stray in a step from where it was heading, and still find its contacts.
@@ -88,7 +88,7 @@ private:
 
     /// Each draws with a bounded force, so one that is blocked does not drag its cloth through anything.
     void draw_stitches(float slack) {
-        constexpr float longest_draw = 0.002F;
+        constexpr float longest_draw = 0.0008F;
         for (std::size_t s = 0; s < stitch_lengths_.size(); ++s) {
             const auto [from, to] = layout_.cloth.stitches[s];
             const Quad open = points_[to] - points_[from];

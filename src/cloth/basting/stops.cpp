@@ -14,7 +14,8 @@ Stops::Stops(const Surfaces& surfaces, std::span<const Touch> touches, std::span
     for (const bool within_cloth : {true, false}) {
         for (const Touch& touch : touches) {
             if (surfaces.is_cloth(std::ranges::max(touch.vertices)) == within_cloth) {
-                add(surfaces, touch, easing_speed * step, friction);
+                const bool on_floor = touch.vertices[1] == surfaces.floor_vertex;
+ add(surfaces, touch, (on_floor ? tugging_speed : easing_speed) * step, friction);
             }
         }
     }

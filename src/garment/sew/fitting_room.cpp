@@ -159,6 +159,7 @@ void FittingRoom::put_on(const CutPieces& cut, Progress progress) {
             const Influences& weights = shape.points.weights[v];
             drawn[v] = full[v] + skin_point(at + drawn[v], weights, palette) - skin_point(at, weights, palette);
         }
+        if (getenv("THIN") && thin.colliders.empty()) { FILE* f=fopen("thin.bin","w"); fwrite(drawn.data(),12,drawn.size(),f); fclose(f);}
         thin.colliders.push_back({shape.triangles, drawn});
         filling.colliders.push_back({shape.triangles, drawn, [drawn, full](double time) {
                                          const float share =
@@ -207,6 +208,7 @@ void FittingRoom::hang(const Progress& progress) {
 
 void FittingRoom::rest(const Progress& progress) {
     constexpr int most_frames = 96;
+    constexpr std::size_t most_iterations = 40'000;
     constexpr double frame = 1.0 / 24;
     ClothWorld world = still_world();
     // Thick air stops the swinging sooner, and leaves the shape of rest as it is.
@@ -215,7 +217,7 @@ void FittingRoom::rest(const Progress& progress) {
     world.holds = holds();
     ClothSolver solver(all_cloth(), std::move(world));
     try {
-        for (int done = 0; done < most_frames; ++done) {
+        for (int done = 0; done < most_frames && solver.tally().linear_iterations < most_iterations; ++done) {
             progress.report(1 - std::exp(-done / 20.0));
             solver.advance(frame, Progress(progress).part(0));
             show(drape_.garment, solver.state().positions, 0.025 * done);

@@ -4,34 +4,12 @@
 #include "toile/core/disjoint_sets.h"
 
 namespace toile::sewing {
-namespace {
-
-/// The groups of vertices that become one. No triangle may lose a side, so two corners of one are never joined: that is
-/// asked where a gather is very full, or a seam's sides end a hair apart.
-DisjointSets joined_vertices(const CutPieces& cut) {
-    const Index count = cut.garment.vertex_count;
-    std::vector<std::vector<Index>> neighbours(count);
-    for (const ClothTriangle& triangle : cut.garment.triangles) {
-        for (const Index v : triangle.corners) {
-            std::ranges::remove_copy(triangle.corners, std::back_inserter(neighbours[v]), v);
-        }
-    }
-    DisjointSets groups(count);
-    for (const Stitch& stitch : cut.stitches) {
-        const auto [kept, gone] = std::ranges::minmax({groups.group_of(stitch.from), groups.group_of(stitch.to)});
-        const auto is_gone = [&, gone = gone](Index v) { return groups.group_of(v) == gone; };
-        if (kept != gone && std::ranges::none_of(neighbours[kept], is_gone)) {
-            neighbours[kept].insert(neighbours[kept].end(), neighbours[gone].begin(), neighbours[gone].end());
-            groups.join(kept, gone);
-        }
-    }
-    return groups;
-}
-
-}  // namespace
 
 Drape merge_seams(const CutPieces& cut, std::span<const Vec3> positions) {
-    DisjointSets groups = joined_vertices(cut);
+    DisjointSets groups(positions.size());
+    for (const auto& [from, to] : cut.stitches) {
+        groups.join(from, to);
+    }
     std::vector<Index> numbers(positions.size());
     std::vector<Vec3> means;
     std::vector<float> counts;
@@ -59,8 +37,16 @@ Drape merge_seams(const CutPieces& cut, std::span<const Vec3> positions) {
             tie.to = numbers[tie.to];
         }
     };
-    for (ClothTriangle& triangle : garment.triangles) {
+    garment.triangles.clear();
+    garment.on_piece.clear();
+    for (std::size_t t = 0; t < cut.garment.triangles.size(); ++t) {
+        ClothTriangle triangle = cut.garment.triangles[t];
         renumber(triangle.corners);
+        // A triangle closes up where both ends of its side are sewn to one vertex.
+        if (const auto [a, b, c] = triangle.corners; a != b && b != c && c != a) {
+            garment.triangles.push_back(triangle);
+            std::ranges::copy(std::span(cut.garment.on_piece).subspan(3 * t, 3), std::back_inserter(garment.on_piece));
+        }
     }
     for (SewnEdge& edge : garment.edges) {
         renumber(edge.vertices);

@@ -70,17 +70,28 @@ public:
 private:
     [[nodiscard]] Index size() const { return static_cast<Index>(panel_.points.size()); }
 
+    /// Points that all but coincide, as the ends of a tiny edge do, share a vertex.
     void add_loop(std::span<const Rim> rims) {
+        const float least = std::min(0.2F * spacing_, 0.0035F);
         const Index first = size();
+        Index last = first;
+        panel_.points.push_back(rims.front().path.at(0));
         for (const Rim& rim : rims) {
-            std::vector<Index>& vertices = panel_.rim_vertices.emplace_back();
-            for (std::size_t i = 0; i + 1 < rim.shares.size(); ++i) {
-                vertices.push_back(size());
-                panel_.points.push_back(rim.path.at(rim.shares[i]));
-            }
-            vertices.push_back(&rim == &rims.back() ? first : size());
-            for (std::size_t i = 1; i < vertices.size(); ++i) {
-                sides_.push_back({vertices[i - 1], vertices[i]});
+            std::vector<Index>& vertices = panel_.rim_vertices.emplace_back(1, last);
+            for (std::size_t i = 1; i < rim.shares.size(); ++i) {
+                const Vec2 point = rim.path.at(rim.shares[i]);
+                const Index before = last;
+                const bool closing = &rims.back() - &rim < 2 && i + 2 >= rim.shares.size();
+                if (closing && (point - panel_.points[first]).norm() < least) {
+                    last = first;
+                } else if ((point - panel_.points[last]).norm() >= least) {
+                    last = size();
+                    panel_.points.push_back(point);
+                }
+                vertices.push_back(last);
+                if (last != before) {
+                    sides_.push_back({before, last});
+                }
             }
         }
         loops_.emplace_back(panel_.points.begin() + first, panel_.points.end());
