@@ -1,6 +1,7 @@
 #include "toile/cloth/basting.h"
 
 #include "basting/stops.h"
+#include "basting/threads.h"
 #include "basting/weave.h"
 #include "solver/separation.h"
 #include "solver/tangles.h"
@@ -25,20 +26,17 @@ public:
           layout_(cloth, world.pins),
           surfaces_(layout_, world, {.positions = cloth.positions}),
           weave_(layout_, part_length, basting.stiffening),
+          threads_(layout_, surfaces_.from, basting.rods),
           points_(layout_.size()),
           velocities_(layout_.size(), Quad::Zero()),
-          headings_(velocities_) {
-        stitch_lengths_.reserve(layout_.cloth.stitches.size());
-        for (const auto& [from, to] : layout_.cloth.stitches) {
-            stitch_lengths_.push_back(between(surfaces_.from[from], surfaces_.from[to]).norm());
-        }
-    }
+          headings_(velocities_) {}
 
     void step(double time) {
         for (Index v = 0; v < layout_.size(); ++v) {
             points_[v] = surfaces_.from[v].cast<float>();
             surfaces_.to[v] = surfaces_.from[v] + headings_[v].cast<double>();
         }
+        threads_.look_ahead(points_);
         surfaces_.aim_at(time + step_length);
         if (may_be_tangled_) {
             tangles_ = find_tangles(surfaces_, time == 0);
@@ -77,28 +75,12 @@ private:
             y += std::clamp(height - y, -0.3F * part_length, 0.3F * part_length);
         }
         weave_.tighten(points_);
-        draw_stitches(1 - smoothstep(0, 1, static_cast<float>(time / basting_.sewing)));
+        threads_.draw(1 - smoothstep(0, 1, static_cast<float>(time / basting_.sewing)), points_);
         stops.enforce(before_, points_, done, 1.0F / parts);
         for (Index v = 0; v < layout_.size(); ++v) {
             const Quad velocity = (points_[v] - before_[v]) / part_length;
             const float squared = velocity.squaredNorm();
             velocities_[v] = squared > top_speed * top_speed ? velocity * (top_speed / std::sqrt(squared)) : velocity;
-        }
-    }
-
-    /// Each draws with a bounded force, so one that is blocked does not drag its cloth through anything.
-    void draw_stitches(float slack) {
-        constexpr float longest_draw = 0.0008F;
-        for (std::size_t s = 0; s < stitch_lengths_.size(); ++s) {
-            const auto [from, to] = layout_.cloth.stitches[s];
-            const Quad open = points_[to] - points_[from];
-            const float length = open.norm();
-            const float mobility = layout_.mobilities[from] + layout_.mobilities[to];
-            if (const float excess = length - slack * stitch_lengths_[s]; excess > 1e-7F && mobility > 0) {
-                const Quad draw = open * (std::min(excess, longest_draw) / (length * mobility));
-                points_[from] += layout_.mobilities[from] * draw;
-                points_[to] -= layout_.mobilities[to] * draw;
-            }
         }
     }
 
@@ -119,11 +101,11 @@ private:
     Layout layout_;
     Surfaces surfaces_;
     Weave weave_;
+    Threads threads_;
     Quads points_;
     Quads before_;
     Quads velocities_;
     Quads headings_;  ///< how far each vertex went in the last step
-    std::vector<float> stitch_lengths_;
     Tangles tangles_;
     bool may_be_tangled_ = true;
 };

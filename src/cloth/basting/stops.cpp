@@ -15,7 +15,7 @@ Stops::Stops(const Surfaces& surfaces, std::span<const Touch> touches, std::span
         for (const Touch& touch : touches) {
             if (surfaces.is_cloth(std::ranges::max(touch.vertices)) == within_cloth) {
                 const bool on_floor = touch.vertices[1] == surfaces.floor_vertex;
- add(surfaces, touch, (on_floor ? tugging_speed : easing_speed) * step, friction);
+                add(surfaces, touch, (on_floor ? tugging_speed : easing_speed) * step, friction);
             }
         }
     }

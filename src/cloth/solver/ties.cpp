@@ -95,7 +95,8 @@ void add_elastics(const Layout& layout, const Stride& stride, const Spots& posit
     }
 }
 
-void add_holds(const Layout& layout, std::span<const LevelHold> holds, const Spots& positions, std::vector<Link>& links) {
+void add_holds(const Layout& layout, std::span<const LevelHold> holds, const Spots& positions,
+               std::vector<Link>& links) {
     constexpr float stiffness = 30;
     for (const auto& [given, height] : holds) {
         const Index v = layout.inner[given];

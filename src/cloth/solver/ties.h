@@ -15,7 +15,8 @@ void add_creases(std::span<const CreaseHinge> creases, const Spots& positions, s
 void add_elastics(const Layout& layout, const Stride& stride, const Spots& positions, std::vector<Link>& links);
 
 /// The holds' vertices are numbered as the cloth was given.
-void add_holds(const Layout& layout, std::span<const LevelHold> holds, const Spots& positions, std::vector<Link>& links);
+void add_holds(const Layout& layout, std::span<const LevelHold> holds, const Spots& positions,
+               std::vector<Link>& links);
 
 /// The grips' vertices are numbered as in `layout`.
 void add_grips(const Layout& layout, std::span<const Grip> grips, const Stride& stride, const Spots& positions,

@@ -82,7 +82,8 @@ void add_edge(const Rim& rim, std::vector<Index> vertices, CutPieces& cut) {
     for (std::size_t i = 1; i < vertices.size() && rim.edge->elastic < 1; ++i) {
         const float length = (cut.points[vertices[i]] - cut.points[vertices[i - 1]]).norm();
         if (length > 0) {
- garment.elastics.push_back({vertices[i - 1], vertices[i], rim.edge->elastic * length, elastic_stiffness});}
+            garment.elastics.push_back({vertices[i - 1], vertices[i], rim.edge->elastic * length, elastic_stiffness});
+        }
     }
     if (rim.edge->held && !rim.sewn) {
         garment.held.insert(garment.held.end(), vertices.begin(), vertices.end());

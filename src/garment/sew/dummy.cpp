@@ -145,6 +145,24 @@ std::vector<Affine> Dummy::palette(const Stance& stance, float share) const {
     return joint_palette(body_.figure, pose);
 }
 
+std::vector<Rod> Dummy::rods(std::span<const Affine> palette) const {
+    const Vec3 breastbone(0, shoulder_.y(), depth_at(shoulder_.y()));
+    std::vector<Rod> all;
+    for (int side = 0; side < 2; ++side) {
+        const auto at = [&](std::string_view name) -> Vec3 {
+            return palette[skeleton_.joint(sided(side, name))] * limb_joint(side, name);
+        };
+        const Vec3 hand = at("radiocarpal") + 0.5F * (at("radiocarpal") - at("elbow"));
+        const Vec3 heel = at("talocrural") + 0.2F * (at("talocrural") - at("knee"));
+        all.insert(all.end(), {{breastbone, at("shoulder"), 0.03F},
+                               {at("shoulder"), at("elbow"), 0.03F},
+                               {at("elbow"), hand, 0.018F},
+                               {at("hip"), at("knee"), 0.04F},
+                               {at("knee"), heel, 0.025F}});
+    }
+    return all;
+}
+
 Carried Dummy::carry(std::vector<Vec3> points) const {
     const TriangleTree tree(skin.positions, triangles);
     Weights weights(points.size());

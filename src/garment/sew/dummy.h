@@ -1,6 +1,7 @@
 #pragma once
 
 #include "toile/body/body.h"
+#include "toile/cloth/basting.h"
 #include "toile/garment/pattern.h"
 
 namespace toile::sewing {
@@ -34,6 +35,9 @@ public:
 
     /// For the pose that is `share` of the way from the bind pose to the stance.
     [[nodiscard]] std::vector<Affine> palette(const Stance& stance, float share) const;
+
+    /// The bones of the dummy drawn in, as they lie with this palette.
+    [[nodiscard]] std::vector<Rod> rods(std::span<const Affine> palette) const;
 
     /// Each point moves as the skin nearest to it does.
     [[nodiscard]] Carried carry(std::vector<Vec3> points) const;

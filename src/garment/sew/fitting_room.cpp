@@ -100,7 +100,7 @@ void FittingRoom::baste_all(ClothWorld world, Basting basting, const Progress& p
     keep(baste(all_cloth(), world, basting, progress));
 }
 
-void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, ClothWorld world,
+void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, ClothWorld world, std::vector<Rod> rods,
                              const Progress& progress) {
     const auto gap_of = [&](std::span<const Vec3> at, const Stitch& stitch) {
         return (at[stitch.from] - at[stitch.to]).norm();
@@ -115,8 +115,12 @@ void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, 
         const Drape open{std::make_shared<const SewnGarment>(cut.garment), ChunkedArray<Vec3>(positions)};
         Cloth cloth = cloth_of(open);
         cloth.stitches = cut.stitches;
-        Basting basting{
-            .seconds = 2 * sewing_seconds, .sewing = sewing_seconds, .drag = 15, .friction = 0, .stiffening = 4};
+        Basting basting{.seconds = 2 * sewing_seconds,
+                        .sewing = sewing_seconds,
+                        .drag = 6,
+                        .friction = 0,
+                        .stiffening = 4,
+                        .rods = std::move(rods)};
         world.holds.reserve(cut.garment.held.size());
         float height = 0;
         for (const Index v : cut.garment.held) {
@@ -159,7 +163,11 @@ void FittingRoom::put_on(const CutPieces& cut, Progress progress) {
             const Influences& weights = shape.points.weights[v];
             drawn[v] = full[v] + skin_point(at + drawn[v], weights, palette) - skin_point(at, weights, palette);
         }
-        if (getenv("THIN") && thin.colliders.empty()) { FILE* f=fopen("thin.bin","w"); fwrite(drawn.data(),12,drawn.size(),f); fclose(f);}
+        if (getenv("THIN") && thin.colliders.empty()) {
+            FILE* f = fopen("thin.bin", "w");
+            fwrite(drawn.data(), 12, drawn.size(), f);
+            fclose(f);
+        }
         thin.colliders.push_back({shape.triangles, drawn});
         filling.colliders.push_back({shape.triangles, drawn, [drawn, full](double time) {
                                          const float share =
@@ -178,7 +186,7 @@ void FittingRoom::put_on(const CutPieces& cut, Progress progress) {
         add_collider({dummy_.carry(dressing_.beneath[i].positions.to_vector()), triangles_of(*beneath_[i].garment)},
                      beneath_[i].positions.to_vector());
     }
-    shut_seams(cut, arrangement.positions, thin, progress.part(0.3));
+    shut_seams(cut, arrangement.positions, thin, dummy_.rods(palette), progress.part(0.3));
 
     const std::vector<std::size_t> simulated = std::exchange(simulated_, {});
     baste_all(filling, {.seconds = filling_seconds, .drag = 15, .friction = 0, .stiffening = 4}, progress.part(0.25));
@@ -190,7 +198,7 @@ void FittingRoom::put_on(const CutPieces& cut, Progress progress) {
 void FittingRoom::take(const CutPieces& cut, std::vector<Vec3> positions, const Progress& progress) {
     ClothWorld world = still_world();
     world.weather = weightless;
-    shut_seams(cut, std::move(positions), std::move(world), progress);
+    shut_seams(cut, std::move(positions), std::move(world), {}, progress);
 }
 
 void FittingRoom::take(const Drape& drape) {

@@ -42,7 +42,7 @@ private:
     [[nodiscard]] ClothWorld still_world() const;
     /// The body goes from one share of the stance to another in `seconds`.
     [[nodiscard]] ClothWorld moving_world(const Stance& stance, float from, float to, double seconds) const;
-    void shut_seams(const CutPieces& cut, std::vector<Vec3> positions, ClothWorld world,
+    void shut_seams(const CutPieces& cut, std::vector<Vec3> positions, ClothWorld world, std::vector<Rod> rods,
                     const Progress& progress);
     void baste_all(ClothWorld world, Basting basting, const Progress& progress);
     void show(const std::shared_ptr<const SewnGarment>& garment, std::span<const Vec3> positions, double time) const;

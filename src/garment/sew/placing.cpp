@@ -155,10 +155,12 @@ void level_with_body(const CutPieces& cut, const Dummy& dummy, std::span<Vec3> p
         const Vec3& front = positions[cut.stitches[s].from];
         const Vec3& back = positions[cut.stitches[s].to];
         const Vec3 along = front - positions[cut.stitches[s - 1].from];
-        const bool runs_across = cut.seam_of[s] == cut.seam_of[s - 1] && along.norm() < 0.06F && std::abs(along.y()) < 0.6F * std::abs(along.x());
+        const bool runs_across = cut.seam_of[s] == cut.seam_of[s - 1] && along.norm() < 0.06F &&
+                                 std::abs(along.y()) < 0.6F * std::abs(along.x());
         // It is at the top of a long piece: not on a collar, nor at a crotch.
         const Box& piece = pieces[cut.piece_of[cut.stitches[s].from]];
-        const bool at_top = piece.sizes().y() > 0.18F && piece.sizes().x() > 0.16F && front.y() > piece.max().y() - 0.05F;
+        const bool at_top =
+            piece.sizes().y() > 0.18F && piece.sizes().x() > 0.16F && front.y() > piece.max().y() - 0.05F;
         if (runs_across && at_top && front.z() * back.z() < 0 && std::abs(front.x()) < 0.2F) {
             shoulders[garment_of(cut.stitches[s].from)].extend((front + back) / 2);
         }
