@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "draping.h"
+#include "dressing.h"
 #include "fabrics.h"
 #include "fitting.h"
 #include "learning.h"
@@ -170,7 +171,7 @@ Report render(const Arguments& arguments, Context& context) {
     }
     Session session = begin(arguments, context);
     Value parameters =
-        session.given({"size", "frames", "only", "clip", "time", "view", "shading", "background", "engine"});
+        session.given({"size", "frames", "only", "clip", "time", "view", "shading", "background", "map", "engine"});
     for (const char* point : {"eye", "target"}) {
         parameters[point] = arguments.has(point) ? Value(split_at_commas({arguments.last(point)})) : Value();
     }
@@ -383,6 +384,7 @@ std::span<const Command> commands() {
          .describe = [](const Value& data,
                         LengthUnit unit) { return describe_learning(data) + describe_objects(data, unit); }},
         drape_command(),
+        dress_command(),
         simulate_command(),
         fabric_command(),
         {.name = "render",
@@ -398,6 +400,7 @@ std::span<const Command> commands() {
                      {"follow", "", "Travel with the first figure"},
                      {"tapes", "NAMES", "Draw these measurements' tapes, with commas between, or 'all'"},
                      {"bones", "", "Draw skeletons through the skin"},
+                     {"map", "NAME", "Paint garments by strain, pressure or distance, with a legend"},
                      {"shading", "NAME", "solid, wire or xray"},
                      {"background", "dark|light", "What is behind the scene"},
                      {"no-grid", "", "Leave the floor plain"},

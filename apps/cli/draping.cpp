@@ -198,6 +198,9 @@ Report simulate(const Arguments& arguments, Context& context) {
     session.import_all(arguments.inputs);
     set_world(session, arguments);
     Value parameters = Value::Record{{"anew", arguments.has("anew")}};
+    if (arguments.has("quality")) {
+        parameters["quality"] = arguments.last("quality");
+    }
     if (arguments.has("from-frame")) {
         parameters["from"] = arguments.last("from-frame");
     }
@@ -206,9 +209,11 @@ Report simulate(const Arguments& arguments, Context& context) {
 
 std::string describe_bake(const Value& data, LengthUnit unit) {
     const auto number = [&](const char* name) { return data.at(name).number(); };
-    std::string text =
-        fmt::format("Baked {} vertices up to frame {} ({:.2f} s), in {} steps of which {} were retried\n",
-                    number("vertices"), number("frames") - 1, number("duration"), number("steps"), number("retries"));
+    std::string text = fmt::format("Baked {} vertices up to frame {} ({:.2f} s)", number("vertices"),
+                                   number("frames") - 1, number("duration"));
+    text += data.find("steps") == nullptr
+                ? ", at live quality\n"
+                : fmt::format(", in {} steps of which {} were retried\n", number("steps"), number("retries"));
     text += fmt::format("{:.3f} s a frame\nAt the end:\n", number("seconds_per_frame"));
     text += fmt::format("  largest stretch  {:.1f}%\n", 100 * number("max_strain"));
     text += fmt::format("  crossings        {} with cloth, {} with what it lies on\n", number("self_crossings"),
@@ -270,12 +275,15 @@ Command drape_command() {
 
 Command simulate_command() {
     return {.name = "simulate",
-            .help = "Bake a scene's cloth, or go on with its bake; stills show the end",
+            .help = "Bake a scene's cloth and garments, or go on with their bake; stills show the end",
             .inputs = "SCENE",
             .needs_input = true,
-            .options = with_world_options({{"from-frame", "N", "Keep the frames up to this one, and go on from it"},
-                                           {"anew", "", "Start again, whatever is baked"}}),
+            .options =
+                with_world_options({{"quality", "live|final", "live moves garments alone, cheaply; final if left out"},
+                                    {"from-frame", "N", "Keep the frames up to this one, and go on from it"},
+                                    {"anew", "", "Start again, whatever is baked"}}),
             .examples =
+                "  toile simulate dressed.toile walk.bvh --quality live -o walk.glb\n"
                 "  toile simulate caped.toile -o caped.toile -o caped.glb\n"
                 "  toile simulate flag.toile --from-frame 48 --wind 0,0,9 --seconds 6 --only cloth -o flag.pc2",
             .run = simulate,

@@ -24,15 +24,15 @@ Value Session::given(std::initializer_list<std::string_view> options) const {
     return parameters;
 }
 
-void Session::run(const std::string& operation, const Value& parameters) {
-    Outcome outcome = perform(scene, {operation, parameters}, context_);
+void Session::run(const std::string& operation, const Value& parameters, Solve solve) {
+    Outcome outcome = perform(scene, {operation, parameters}, context_, solve);
     scene = std::move(outcome.scene);
     report.append(outcome.report);
 }
 
-void Session::run_quietly(const std::string& operation, const Value& parameters) {
+void Session::run_quietly(const std::string& operation, const Value& parameters, Solve solve) {
     Value data = std::exchange(report.data, Value::Record{});
-    run(operation, parameters);
+    run(operation, parameters, solve);
     report.data = std::move(data);
 }
 
@@ -41,8 +41,8 @@ void Session::check_outputs(std::span<const std::string> outputs) const {
     sources.push_back(arguments_.last("from"));
     sources.push_back(arguments_.last("join"));
     sources.push_back(arguments_.last("skeleton"));
-    for (const char* option : {"learn", "onto", "scans", "landmarks", "front", "side", "back", "turning", "front-mask",
-                               "side-mask", "back-mask", "turning-masks"}) {
+    for (const char* option : {"learn", "garment", "onto", "scans", "landmarks", "front", "side", "back", "turning",
+                               "front-mask", "side-mask", "back-mask", "turning-masks"}) {
         std::ranges::copy(arguments_.all(option), std::back_inserter(sources));
     }
     for (const std::string& output : outputs) {

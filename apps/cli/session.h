@@ -19,9 +19,9 @@ public:
     [[nodiscard]] Value given(std::initializer_list<std::string_view> options) const;
 
     /// Its data is what --json prints.
-    void run(const std::string& operation, const Value& parameters = {});
+    void run(const std::string& operation, const Value& parameters = {}, Solve solve = Solve::now);
     /// Only its warnings and notes are passed on.
-    void run_quietly(const std::string& operation, const Value& parameters = {});
+    void run_quietly(const std::string& operation, const Value& parameters = {}, Solve solve = Solve::now);
 
     /// Throws Error, before any work, if one of the outputs could not be written or would replace a source.
     void check_outputs(std::span<const std::string> outputs) const;

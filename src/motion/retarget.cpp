@@ -140,11 +140,16 @@ void check_whole_body(const Clip& clip) {
     static_cast<void>(find_humanoid(with_tips(in_frames(clip))));
 }
 
-Clip retarget(const Clip& clip, const Figure& figure) {
+bool starts_with_cut(const Clip& clip) {
+    const Clip source = with_tips(in_frames(clip));
+    return motion::starts_with_cut(source, find_humanoid(source));
+}
+
+Clip retarget(const Clip& clip, const Figure& figure, float clothes) {
     const Clip source = with_tips(without_glitches(in_frames(clip)));
     const Humanoid actor = find_humanoid(source);
     const Calibration calibration = calibrate(source, actor);
-    const Physique physique = measure_physique(figure);
+    const Physique physique = measure_physique(figure, clothes);
 
     const Mimic mimic(actor, calibration, physique);
     std::vector<Stance> stances;
@@ -171,6 +176,9 @@ Clip retarget(const Clip& clip, const Figure& figure) {
     for (const Run& take : takes) {
         settle_take(physique, std::span(stances).subspan(take.first, take.size()),
                     std::span(prints).subspan(take.first, take.size()), start, clip.frame_time);
+    }
+    if (clothes > 0 && takes.size() > 1 && takes[0].size() == 1) {
+        stances[0] = stances[1];
     }
     Clip result = build_clip(physique, stances, clip.frame_time, hands);
     result.name = clip.name;

@@ -225,13 +225,13 @@ void sink_hips(const Physique& physique, double frames_per_step, std::span<Stanc
 
 }  // namespace
 
-Clip make_walk(const Walk& walk, const Figure& figure) {
+Clip make_walk(const Walk& walk, const Figure& figure, float clothes) {
     Walk::fields(walk, [](double value, const FieldInfo& info) {
         if (std::isnan(value) || value < info.minimum || value > info.maximum) {
             throw Error(fmt::format("a walk's {} must be from {} m to {} m", info.name, info.minimum, info.maximum));
         }
     });
-    const Physique physique = measure_physique(figure);
+    const Physique physique = measure_physique(figure, clothes);
     const Gait gait(physique, static_cast<float>(walk.distance));
     const double steps_per_frame = frame_time / gait.step_seconds();
     const double frames = std::ceil((gait.end_time() - start_time) / steps_per_frame) + 1;

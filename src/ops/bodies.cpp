@@ -218,9 +218,11 @@ ObjectId add_body(Work& work, const std::string& name, BodySpec spec) {
     return id;
 }
 
-void solve_stale(Work& work) {
+namespace {
+
+void solve_some(Work& work, const std::function<bool(const Object&)>& wanted) {
     const Scene before = work.scene;
-    work.scene = refreshed(before, work.context.progress);
+    work.scene = refreshed(before, wanted, work.context.progress);
     for (const Object* body : work.scene.all<BodyPart>()) {
         const std::vector<Miss>& missed = solved_body(*body).missed;
         if (body->solved.solution != before.at(body->id).solved.solution && !missed.empty()) {
@@ -229,6 +231,16 @@ void solve_stale(Work& work) {
                             list_misses(missed)));
         }
     }
+}
+
+}  // namespace
+
+void solve_stale(Work& work) {
+    solve_some(work, [](const Object& object) { return object.kind() != "garment"; });
+}
+
+void solve_bodies(Work& work) {
+    solve_some(work, [](const Object& object) { return object.as<BodyPart>() || object.as<TapePart>(); });
 }
 
 std::string list_misses(const std::vector<Miss>& missed) {

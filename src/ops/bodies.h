@@ -53,8 +53,11 @@ void apply_row(const TableRow& row, BodySpec& spec);
 /// Adds a body, solved, that stands clear of the others.
 ObjectId add_body(Work& work, const std::string& name, BodySpec spec);
 
-/// Solves whatever is stale, and warns of the measurements that were missed.
+/// Solves whatever is stale but garments, and warns of the measurements that were missed.
 void solve_stale(Work& work);
+
+/// The same for bodies and their tapes alone, which takes milliseconds.
+void solve_bodies(Work& work);
 
 /// "waist 62.0 cm for 50.0 cm (+12.0 cm), ..."
 [[nodiscard]] std::string list_misses(const std::vector<Miss>& missed);

@@ -9,6 +9,7 @@
 
 #include "cloth/cloth_output.h"
 #include "crowds.h"
+#include "garment/garment_output.h"
 #include "lookup.h"
 #include "placing.h"
 #include "scans.h"
@@ -19,7 +20,7 @@
 #include "toile/io/pc2.h"
 #include "toile/rig/transforms.h"
 #include "toile/scene/body_part.h"
-#include "toile/scene/cloth_part.h"
+#include "toile/scene/cloth_run.h"
 #include "toile/scene/crowd_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
@@ -115,9 +116,21 @@ std::vector<Clip> clips_of(const Selection& selection, const Object& body, const
     return clips;
 }
 
+/// The surfaces of the chosen garments that a body wears, but for those that are baked.
+std::vector<Surface> skinned_garments(const Selection& selection, const Object& body) {
+    std::vector<Surface> surfaces;
+    for (const Object* garment : garments_on(selection.scene(), body.id)) {
+        if (body.visible && selection.includes(*garment) && !has_fresh_bake(selection.scene(), *garment)) {
+            std::ranges::move(skinned_surfaces(selection.scene(), *garment), std::back_inserter(surfaces));
+        }
+    }
+    return surfaces;
+}
+
 /// What formats of bare meshes hold.
 Frame meshes_at(const Selection& selection, std::optional<double> time) {
     Frame frame = selection.frame(time);
+    merge_garments(selection.scene(), time, frame);
     spell_out_crowds(selection.scene(), frame);
     for (const Object* scan : selection.scene().all<ScanPart>()) {
         if (std::erase_if(frame.drawables, [&](const Drawable& drawn) { return drawn.object == scan->id; }) > 0) {
@@ -171,7 +184,9 @@ Scene Selection::pruned() const {
     std::set<ObjectId> kept(chosen_.begin(), chosen_.end());
     std::vector<const Object*> order = scene_.in_order();
     for (const Object* object : order) {
-        if (std::ranges::any_of(object->part->dependencies(), [&](ObjectId id) { return kept.contains(id); })) {
+        const bool left_off = skin_alone() && object->as<GarmentPart>();
+        if (!left_off &&
+            std::ranges::any_of(object->part->dependencies(), [&](ObjectId id) { return kept.contains(id); })) {
             kept.insert(object->id);
         }
     }
@@ -243,7 +258,8 @@ std::string selection_as_glb(const Selection& selection, Report& report, const P
     for (const auto& object : scene.objects()) {
         const auto* motion = object->as<MotionPart>();
         const bool has_skeleton = object->as<RiggedPart>() || (motion && motion->body == 0);
-        if (!has_skeleton || !selection.includes(*object)) {
+        const std::vector<Surface> worn = skinned_garments(selection, *object);
+        if (!has_skeleton || (!selection.includes(*object) && worn.empty())) {
             continue;
         }
         AssetFigure figure{.name = object->name, .transform = decomposed(world_from_object(scene, object->id, time))};
@@ -254,6 +270,8 @@ std::string selection_as_glb(const Selection& selection, Report& report, const P
         } else {
             const Figure whole = figure_of(*object);
             figure.figure = selection.skin_alone() ? skin_alone(whole) : whole;
+            figure.figure.surfaces.resize(selection.includes(*object) ? figure.figure.surfaces.size() : 0);
+            std::ranges::copy(worn, std::back_inserter(figure.figure.surfaces));
             figure.pose = shown_pose(scene, *object, time);
             figure.morphs = shown_morphs(scene, *object, time);
             figure.clips = clips_of(selection, *object, progress);
@@ -291,8 +309,8 @@ std::string selection_as_glb(const Selection& selection, Report& report, const P
                 fmt::format("each member of '{}' is written as a rigged figure, without pose fixes", crowd->name));
         }
     }
-    for (const Object* cloth : scene.all<ClothPart>()) {
-        if (selection.includes(*cloth)) {
+    for (const Object* cloth : simulated_objects(scene)) {
+        if (selection.includes(*cloth) && (cloth->as<ClothPart>() || has_fresh_bake(scene, *cloth))) {
             playing_name = playing_name.value_or(cloth->name);
             asset.figures.push_back(cloth_asset(scene, *cloth, time, *playing_name, progress));
         }

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "bodies.h"
+#include "garment/garments.h"
 #include "toile/core/log.h"
 #include "toile/core/text.h"
 
@@ -29,11 +30,11 @@ std::span<const Operation> operations() {
     static const std::vector<Operation> all = [] {
         std::vector<Operation> list;
         for (const auto group :
-             {body_operations,    scaling_operations,  fit_operations,    crowd_operations,    album_operations,
-              photo_operations,   pose_operations,     weight_operations, skeleton_operations, fix_operations,
-              rig_operations,     learning_operations, motion_operations, cloth_operations,    sewing_operations,
-              bake_operations,    scan_operations,     object_operations, file_operations,     render_operations,
-              template_operations}) {
+             {body_operations,     scaling_operations,  fit_operations,    crowd_operations,    album_operations,
+              photo_operations,    pose_operations,     weight_operations, skeleton_operations, fix_operations,
+              rig_operations,      learning_operations, motion_operations, cloth_operations,    sewing_operations,
+              bake_operations,     scan_operations,     object_operations, file_operations,     render_operations,
+              template_operations, garment_operations,  sizing_operations}) {
             std::ranges::copy(group(), std::back_inserter(list));
         }
         return list;
@@ -60,11 +61,14 @@ Outcome perform(const Scene& scene, const Call& call, Context& context, Solve so
     try {
         context.progress.check();
         if (!operation.edits) {
-            solve_stale(work);
+            (solve == Solve::now ? drape_stale : solve_stale)(work);
         }
         operation.run(call.parameters.is_null() ? Value::Record{} : call.parameters, work);
         if (solve == Solve::now) {
-            solve_stale(work);
+            drape_stale(work);
+        } else if (!work.scene.all<GarmentPart>().empty()) {
+            // Garments follow their bodies at once, while their drapes wait.
+            solve_bodies(work);
         }
         context.progress.check();
     } catch (const std::exception& failure) {

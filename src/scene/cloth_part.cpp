@@ -7,7 +7,6 @@
 #include <span>
 
 #include "make_kind.h"
-#include "toile/scene/evaluate.h"
 
 namespace toile {
 namespace {
@@ -132,20 +131,6 @@ void ClothPart::evaluate(const Placement& placement, Frame& frame) const {
                         Material{.name = fabric.name, .colour = linear_from_srgb(fabric.colour), .roughness = 0.9F})};
     surface.material.two_sided = true;
     frame.drawables.push_back({placement.object.id, std::move(surface), placement.world_from_object});
-}
-
-ClothSurroundings cloth_surroundings(const Scene& scene) {
-    const auto cloths = scene.all<ClothPart>();
-    return cloths.empty() ? ClothSurroundings() : cloths.front()->as<ClothPart>()->world;
-}
-
-std::vector<Vec3> cloth_positions(const Scene& scene, const Object& cloth, std::optional<double> time) {
-    const Affine placed = world_from_object(scene, cloth.id, time);
-    std::vector<Vec3> positions = cloth.as<ClothPart>()->positions(time).to_vector();
-    for (Vec3& position : positions) {
-        position = placed * position;
-    }
-    return positions;
 }
 
 }  // namespace toile

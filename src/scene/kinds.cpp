@@ -3,6 +3,7 @@
 #include "toile/scene/character_part.h"
 #include "toile/scene/cloth_part.h"
 #include "toile/scene/crowd_part.h"
+#include "toile/scene/garment_part.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/photographs_part.h"
 #include "toile/scene/scan_part.h"
@@ -11,9 +12,9 @@
 namespace toile {
 
 std::span<const Kind* const> kinds() {
-    static const std::array all{&BodyPart().kind(),  &CharacterPart().kind(), &ClothPart().kind(),
-                                &CrowdPart().kind(), &MotionPart().kind(),    &PhotographsPart().kind(),
-                                &ScanPart().kind(),  &TapePart().kind()};
+    static const std::array all{&BodyPart().kind(),        &CharacterPart().kind(), &ClothPart().kind(),
+                                &CrowdPart().kind(),       &GarmentPart().kind(),   &MotionPart().kind(),
+                                &PhotographsPart().kind(), &ScanPart().kind(),      &TapePart().kind()};
     return all;
 }
 

@@ -9,21 +9,36 @@
 #include "toile/motion/transfer.h"
 #include "toile/motion/walk.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/garment_part.h"
 
 namespace toile {
+namespace {
+
+/// Limbs that come to rest on the skin would pinch the cloth between. This depends on no drape, so that a clip stays
+/// the same while garments are solved.
+float room_for_clothes(const Scene& scene, ObjectId body) {
+    constexpr float first_layer = 0.012F;
+    constexpr float further_layer = 0.003F;
+    const auto layers = std::ranges::count_if(
+        garments_on(scene, body), [](const Object* garment) { return !garment->as<GarmentPart>()->is_shoes(); });
+    return layers == 0 ? 0 : first_layer + further_layer * static_cast<float>(std::min<long>(layers, 4) - 1);
+}
+
+}  // namespace
 
 /// The last fitted clip, and what it was made from. Copies of a part share one, so the history holds no others.
 class RetargetMemo {
 public:
-    std::shared_ptr<const Clip> fitted(const MotionPart& motion, const Object& body) {
+    std::shared_ptr<const Clip> fitted(const MotionPart& motion, const Object& body, float clothes) {
         const std::scoped_lock lock(mutex_);
         // A character's clips are not fitted again at each stroke of a brush: only its skeleton counts.
         const bool is_body = body.as<BodyPart>() != nullptr;
         const std::shared_ptr<const void> shape = is_body ? body.solved.solution : figure_of(body).skeleton;
         if (!clip_ || shape_.lock() != shape || source_ != motion.source || walk_ != motion.walk ||
-            by_name_ != motion.by_name) {
+            by_name_ != motion.by_name || clothes_ != clothes) {
             const auto perform = [&](const Figure& figure) {
-                return motion.source ? retarget(*motion.source, figure) : make_walk({.distance = motion.walk}, figure);
+                return motion.source ? retarget(*motion.source, figure, clothes)
+                                     : make_walk({.distance = motion.walk}, figure, clothes);
             };
             clip_ = std::make_shared<const Clip>(motion.by_name
                                                      ? on_edited_skeleton(*motion.source, figure_of(body).skeleton)
@@ -33,6 +48,7 @@ public:
             by_name_ = motion.by_name;
             source_ = motion.source;
             walk_ = motion.walk;
+            clothes_ = clothes;
         }
         return clip_;
     }
@@ -42,6 +58,7 @@ private:
     std::weak_ptr<const void> shape_;
     std::shared_ptr<const Clip> source_;
     double walk_ = 0;
+    float clothes_ = 0;
     bool by_name_ = false;
     std::shared_ptr<const Clip> clip_;
 };
@@ -62,7 +79,7 @@ void MotionPart::validate() const {
 }
 
 std::shared_ptr<const Clip> MotionPart::fitted(const Scene& scene) const {
-    return body == 0 ? source : memo_->fitted(*this, scene.at(body));
+    return body == 0 ? source : memo_->fitted(*this, scene.at(body), room_for_clothes(scene, body));
 }
 
 const Kind& MotionPart::kind() const {

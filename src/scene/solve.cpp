@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "toile/scene/garment_part.h"
+
 namespace toile {
 namespace {
 
@@ -10,6 +12,10 @@ std::uint64_t input_stamp(const Scene& scene, const Object& object) {
     Value::List inputs{std::string(object.kind()), object.part->solver_inputs()};
     for (const ObjectId needed : object.part->dependencies()) {
         inputs.emplace_back(std::to_string(input_stamp(scene, scene.at(needed))));
+    }
+    // A garment is solved over those beneath it, and yet outlives them. The topmost's stamp covers the others.
+    if (const auto beneath = garments_beneath(scene, object); !beneath.empty()) {
+        inputs.emplace_back(std::to_string(input_stamp(scene, *beneath.back())));
     }
     return hash_of(Value(std::move(inputs)));
 }
@@ -27,7 +33,25 @@ std::vector<ObjectId> stale_objects(const Scene& scene) {
             stale.push_back(object->id);
         }
     }
+    // Nothing depends on a garment, so they can come last, from the skin outwards.
+    std::ranges::stable_sort(stale, {}, [&](ObjectId id) {
+        const auto* garment = scene.at(id).as<GarmentPart>();
+        return garment == nullptr ? std::pair(0U, 0U) : std::pair(garment->layer, id);
+    });
     return stale;
+}
+
+Scene with_solved(Scene scene, const std::vector<ObjectId>& stale, Progress progress) {
+    const auto is_slow = [&](ObjectId id) { return scene.at(id).part->solves_slowly(); };
+    const auto slow = static_cast<double>(std::ranges::count_if(stale, is_slow));
+    for (const ObjectId id : stale) {
+        const Progress share = progress.part(is_slow(id) ? 1 / slow : 0);
+        share.check();
+        const Object& object = scene.at(id);
+        store(scene, id, {object.part->solve(scene, share), input_stamp(scene, object)});
+        share.report(1);
+    }
+    return scene;
 }
 
 }  // namespace
@@ -42,18 +66,25 @@ bool any_stale(const Scene& scene) {
     return !stale_objects(scene).empty();
 }
 
+bool has_inputs_of(const Scene& scene, const Scene& earlier) {
+    return std::ranges::all_of(stale_objects(earlier), [&](ObjectId id) {
+        return scene.find(id) != nullptr && input_stamp(scene, scene.at(id)) == input_stamp(earlier, earlier.at(id));
+    });
+}
+
 Scene refreshed(Scene scene, Progress progress) {
     const std::vector<ObjectId> stale = stale_objects(scene);
-    const auto is_slow = [&](ObjectId id) { return scene.at(id).part->solves_slowly(); };
-    const auto slow = static_cast<double>(std::ranges::count_if(stale, is_slow));
-    for (const ObjectId id : stale) {
-        const Progress share = progress.part(is_slow(id) ? 1 / slow : 0);
-        share.check();
-        const Object& object = scene.at(id);
-        store(scene, id, {object.part->solve(scene, share), input_stamp(scene, object)});
-        share.report(1);
+    return with_solved(std::move(scene), stale, std::move(progress));
+}
+
+Scene refreshed(Scene scene, const std::function<bool(const Object&)>& wanted, Progress progress) {
+    std::vector<ObjectId> stale;
+    for (const Object* object : scene.in_order()) {
+        if (wanted(*object) && is_stale(scene, object->id)) {
+            stale.push_back(object->id);
+        }
     }
-    return scene;
+    return with_solved(std::move(scene), stale, std::move(progress));
 }
 
 Scene with_results_of(Scene scene, const Scene& solved) {

@@ -26,6 +26,7 @@ bool same_vertices(const Surface& a, const Surface& b) {
 void SurfaceCache::pose(std::span<const Drawable> drawables, int member, bool smooth, std::vector<PosedSurface>& posed,
                         UploadCounts& uploads) {
     std::map<ObjectId, int> counts;
+    std::map<const void*, ObjectId> owners;
     for (const Drawable& drawable : drawables) {
         const Surface& surface = drawable.surface;
         if (!surface.mesh.topology || surface.mesh.topology->face_count() == 0) {
@@ -45,6 +46,9 @@ void SurfaceCache::pose(std::span<const Drawable> drawables, int member, bool sm
         posed.push_back({drawable.object, &surface.material, &slot.textures, level.mesh.get(),
                          member < 0 && level.source.weights != nullptr});
         posed.back().subdivided = subdivided;
+        const auto& palette = drawable.deformation.palette;
+        posed.back().worn =
+            palette && owners.try_emplace(palette.get(), drawable.object).first->second != drawable.object;
     }
 }
 

@@ -22,6 +22,7 @@ struct PosedSurface {
     bool in_picture = true;      ///< or else it only casts shadows into it
     bool near = true;            ///< whether it is worth a place in the key light's shadow map
     bool subdivided = false;
+    bool worn = false;  ///< whether it moves with the joints of another object
 };
 
 /// Keeps the surfaces of the last frame on the card. A scene's parts never change, so pointers tell what is new.

@@ -132,7 +132,7 @@ void SurfacePass::draw(const Stage& stage, const KeyShadow& shadow, const PosedS
     program.set("back_sign", surface.geometry->extent().winding == Winding::mixed ? 1.0F : -1.0F);
     program.set("back_shade", settings.dim_backs && material.two_sided ? 0.55F : 1.0F);
     program.set("two_sided", is_sheet(material) ? 1.0F : 0.0F);
-    const bool may_lie_on_skin = is_sheet(material) && !surface.shows_weights && has_subdivided_;
+    const bool may_lie_on_skin = is_sheet(material) && (surface.worn || !surface.shows_weights) && has_subdivided_;
     program.set("nearer", may_lie_on_skin ? subdivision_bulge : 0.0F);
     surface.geometry->draw_triangles(program, material.two_sided);
 }

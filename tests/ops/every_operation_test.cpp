@@ -101,6 +101,14 @@ const std::map<std::string, Example, std::less<>> examples{
     {"shape_cloth", {R"("time": 0.04)", R"("shapes": [{"positions": [[0, 0, 0]]}])"}},
     {"reset_cloth", {R"("cloth": "Sheet")", R"("cloth": "Ana")"}},
     {"cloth_report", {R"("time": 0)", R"("time": -1)"}},
+    {"dress",
+     {R"("garment": "skirt", "spacing": "6cm", "fabric": "denim", "more": [{"garment": "shoes"}])",
+      R"("garment": "shoes", "more": [{"garment": "skirt", "options": {"length": 7}}])"}},
+    {"add_garment", {R"("garment": "tshirt", "body": 0)", R"("garment": "shoes", "body": 0)"}},
+    {"set_garment", {R"("body": "Ben", "colour": [1, 0, 0])", R"("colour": [1, 0, 0], "options": {"heel": 1})"}},
+    {"sew_garment", {R"("garment": "skirt")", R"("garment": "Ana")"}},
+    {"fit_report", {R"("file": "fit.csv")", R"("file": "missing/fit.csv")"}},
+    {"size_run", {R"("from": "people.csv")", R"("body": "Ben", "percentiles": [5])"}},
     {"import_scan", {R"("file": "scan.xyz", "up": "y")", R"("file": "scan.xyz", "landmarks": "people.csv")"}},
     {"set_scan", {R"("units": "m", "show": "parts")", R"("up": "y", "facing": "-y")"}},
     {"set_landmark", {R"("name": "Rt. Acromion", "at": [-0.2, 1.3, 0])", R"("name": "sellion")"}},
@@ -170,6 +178,13 @@ protected:
                                      R"({"op": "bake_cloth", "last": 1})"}) {
                 run(step);
             }
+        }
+        if (GetParam() == "set_garment" || GetParam() == "fit_report" || GetParam() == "size_run") {
+            run(R"({"op": "dress", "garment": "shoes"})");
+        }
+        if (GetParam() == "sew_garment") {
+            run(R"({"op": "dress", "garment": "skirt", "spacing": "7cm"})");
+            run(R"({"op": "set_garment", "options": {"length": "40%"}})");
         }
         if (GetParam() == "drop_likeness") {
             run(R"({"op": "freeze_body", "body": "Ben"})");

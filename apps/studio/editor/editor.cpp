@@ -6,6 +6,7 @@
 #include "toile/core/error.h"
 #include "toile/core/log.h"
 #include "toile/scene/evaluate.h"
+#include "toile/scene/live_garments.h"
 #include "toile/scene/rigged_part.h"
 #include "toile/scene/solve.h"
 
@@ -19,6 +20,10 @@ constexpr auto last_edit = "last_edit";
 QString sentence(std::string_view line) {
     const QString text = without_flags(line);
     return text.section(' ', 0, 0).isLower() ? capitalised(text) : text;
+}
+
+bool has_garments(const Scene& scene) {
+    return std::ranges::any_of(scene.objects(), [](const auto& object) { return object->kind() == "garment"; });
 }
 
 QString joined(const std::vector<std::string>& lines, QChar separator) {
@@ -39,16 +44,22 @@ bool is_subject(const Object& object) {
 }
 
 Editor::Editor()
-    : tasks_([this](const std::function<void()>& finish) { attempt(finish); },
+    : live_(std::make_shared<LiveGarments>()),
+      tasks_([this](const std::function<void()>& finish) { attempt(finish); },
              [this] { return document_.has_draft(); }) {
     document_.on_change = [this] { on_change(); };
     catching_up_.setSingleShot(true);
-    catching_up_.setInterval(1500);
     connect(&catching_up_, &QTimer::timeout, this, [this] { catch_up(); });
 }
 
 const Frame& Editor::frame() {
-    if (!frame_ && !attempt([this] { frame_ = evaluate(scene(), time_); })) {
+    const auto make = [this] {
+        frame_ = evaluate(scene(), time_);
+        if (time_) {
+            live_->show(scene(), *frame_, playing_);
+        }
+    };
+    if (!frame_ && !attempt(make)) {
         frame_.emplace();
     }
     return *frame_;
@@ -75,7 +86,7 @@ void Editor::replace_document(Scene scene, bool saved) {
 std::optional<Report> Editor::apply(const Call& call, const QString& step) {
     scene_wanted.send(SceneUse::edit);
     std::optional<Report> report;
-    if (attempt([&] { report = document_.apply(call, step.toStdString(), when_to_solve()); })) {
+    if (attempt([&] { report = document_.apply(call, step.toStdString(), when_to_solve(call)); })) {
         tell_report(*report);
     }
     return report;
@@ -87,8 +98,21 @@ void Editor::apply_unsolved(const Call& call, const QString& step) {
     attempt([&] { tell_report(document_.apply(call, step.toStdString(), Solve::later)); });
 }
 
+Solve Editor::when_to_solve(const Call& call) const {
+    return behind_ || has_garments(scene()) || call.operation == "add_garment" ? Solve::later : Solve::now;
+}
+
+/// A drape takes seconds, and would hold up the one that is wanted now.
+void Editor::drop_useless_solving() {
+    if (solving_.use_count() > 1 && has_garments(being_solved_) && !has_inputs_of(scene(), being_solved_)) {
+        *solving_ = 1;
+        solving_ = std::make_shared<int>();
+        tasks_.cancel(tr("Solving"));
+    }
+}
+
 void Editor::catch_up() {
-    if (behind_ && (editing_.use_count() > 1 || solving_.use_count() > 1)) {
+    if (behind_ && (document_.has_draft() || editing_.use_count() > 1 || solving_.use_count() > 1)) {
         catching_up_.start();
     } else if (behind_) {
         start(tr("Solving"), {"solve"});
@@ -101,6 +125,7 @@ void Editor::start(const QString& title, const Call& call, std::function<void(co
     const bool edits = operation_named(call.operation).edits || solves;
     scene_wanted.send(edits && !solves ? SceneUse::edit : SceneUse::read);
     const std::shared_ptr<int> held = solves ? solving_ : edits ? editing_ : nullptr;
+    being_solved_ = solves ? scene() : being_solved_;
     if (held == editing_) {
         setProperty(last_edit, title);
     }
@@ -136,7 +161,7 @@ void Editor::start(const QString& title, const Call& call, std::function<void(co
 
 void Editor::preview(const Call& call) {
     scene_wanted.send(SceneUse::edit);
-    attempt([&] { draft_report_ = document_.preview(call, when_to_solve()); });
+    attempt([&] { draft_report_ = document_.preview(call, when_to_solve(call)); });
 }
 
 void Editor::commit(const QString& step) {
@@ -235,9 +260,11 @@ bool Editor::attempt(const std::function<void()>& work, Message remedy) {
 
 void Editor::on_change() {
     frame_.reset();
+    drop_useless_solving();
     if (!document_.has_draft()) {
-        behind_ = has_lagged_ && any_stale(scene());
-        behind_ ? catching_up_.start() : catching_up_.stop();
+        behind_ = (has_lagged_ || has_garments(scene())) && any_stale(scene());
+        // Marks on a scan come in runs, and are given longer.
+        behind_ ? catching_up_.start(has_lagged_ ? 1500 : 200) : catching_up_.stop();
     }
     const Selection selected = selection_;
     if (scene().find(selection_.object) == nullptr) {

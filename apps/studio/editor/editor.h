@@ -6,6 +6,10 @@
 #include "editor/tasks.h"
 #include "toile/ops/document.h"
 
+namespace toile {
+class LiveGarments;
+}
+
 namespace toile::studio {
 
 /// Something that the user is told. A note passes; the others stay until they are dismissed or the next edit works.
@@ -108,6 +112,8 @@ public:
     /// Nothing while no clip plays.
     [[nodiscard]] std::optional<double> time() const { return time_; }
     void set_time(std::optional<double> time);
+    /// Garments that have no bake move at live quality while a clip plays.
+    void set_playing(bool playing) { playing_ = playing; }
 
     void tell(Message::Level level, const QString& text) { told.send({level, text}); }
     void tell_report(const Report& report);
@@ -119,7 +125,8 @@ private:
     void on_change();
     void choose_subject();
     void catch_up();
-    [[nodiscard]] Solve when_to_solve() const { return behind_ ? Solve::later : Solve::now; }
+    void drop_useless_solving();
+    [[nodiscard]] Solve when_to_solve(const Call& call) const;
 
     Document document_;
     Report draft_report_;
@@ -132,6 +139,9 @@ private:
     int generation_ = 0;
     bool has_lagged_ = false;  ///< whether any step of the history may be unsolved
     bool behind_ = false;      ///< whether this one is
+    bool playing_ = false;
+    std::shared_ptr<LiveGarments> live_;
+    Scene being_solved_;
     QTimer catching_up_;
     // Each job that edits or solves holds a copy of one of these.
     std::shared_ptr<int> editing_ = std::make_shared<int>();

@@ -66,6 +66,14 @@ void Tasks::wait() {
     }
 }
 
+void Tasks::cancel(const QString& title) const {
+    for (const Task& task : running_) {
+        if (task.title == title) {
+            task.cancel();
+        }
+    }
+}
+
 void Tasks::stop(const QString& title) {
     const auto next = [&] { return std::ranges::find(running_, title, &Task::title); };
     for (auto found = next(); found != running_.end(); found = next()) {

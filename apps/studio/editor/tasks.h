@@ -38,6 +38,8 @@ public:
 
     /// Blocks until every task has finished.
     void wait();
+    /// Cancels those with this title.
+    void cancel(const QString& title) const;
     /// Cancels those with this title, and blocks until they have finished.
     void stop(const QString& title);
 

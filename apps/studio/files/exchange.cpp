@@ -11,8 +11,9 @@
 #include "toile/cloth/fabrics.h"
 #include "toile/core/fields.h"
 #include "toile/ops/formats.h"
+#include "toile/ops/garment_files.h"
 #include "toile/scene/body_part.h"
-#include "toile/scene/cloth_part.h"
+#include "toile/scene/cloth_run.h"
 #include "toile/scene/evaluate.h"
 #include "widgets/theme.h"
 #include "window/operation_form.h"
@@ -34,7 +35,7 @@ Holds holds(const QString& file) {
             return kind;
         }
     }
-    return is_table_file(native_path(file)) ? Holds::measurements : Holds::other;
+    return is_table_file(native_path(file)) && !is_garment_json(native_path(file)) ? Holds::measurements : Holds::other;
 }
 
 Call scan_import(const QString& file) {
@@ -173,7 +174,8 @@ void Exchange::add_exports() {
         spec.enabled = [this, extension] {
             const Scene& scene = studio_.editor.scene();
             if (extension == ".pc2") {
-                return studio_.editor.cloth() != nullptr && studio_.editor.cloth()->as<ClothPart>()->bake != nullptr;
+                return std::ranges::any_of(simulated_objects(scene),
+                                           [](const Object* one) { return bake_of(*one) != nullptr; });
             }
             return holds(extension) == Holds::measurements ? !scene.all<BodyPart>().empty() : !scene.objects().empty();
         };

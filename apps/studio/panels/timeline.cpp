@@ -181,6 +181,7 @@ private:
         if (playing == ticks_.isActive()) {
             return;
         }
+        editor_.set_playing(playing);
         play_->setIcon(icon(playing ? "pause" : "play"));
         if (playing) {
             if (!editor_.time()) {

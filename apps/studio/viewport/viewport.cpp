@@ -292,20 +292,20 @@ void Viewport::paintGL() {
     }
     Frame frame = editor_.frame();
     std::vector<Drawable> glimpsed = glimpse_ ? glimpse_->drawables : std::vector<Drawable>();
-    // Cloth that is being baked takes its own place. Any other work is seen beside the scene.
-    std::erase_if(glimpsed, [&](const Drawable& newer) {
-        const Object* object = editor_.scene().find(newer.object);
-        if (object == nullptr || object->kind() != "cloth") {
-            return false;
-        }
-        std::ranges::replace(frame.drawables, newer.object, newer, &Drawable::object);
-        return true;
-    });
+    // Cloth and garments that are being baked take their own places. Any other work is seen beside the scene.
+    const auto is_baking = [&](const Drawable& drawable) {
+        const Object* object = editor_.scene().find(drawable.object);
+        return object != nullptr && (object->kind() == "cloth" || object->kind() == "garment") &&
+               std::ranges::count(glimpsed, drawable.object, &Drawable::object) > 0;
+    };
+    std::erase_if(frame.drawables, is_baking);
+    std::vector<Drawable> beside;
+    std::ranges::partition_copy(glimpsed, std::back_inserter(frame.drawables), std::back_inserter(beside), is_baking);
     for (Layer* layer : layers_) {
         layer->restyle(frame.drawables);
         layer->add_lines(frame.lines);
     }
-    std::ranges::move(glimpsed, std::back_inserter(frame.drawables));
+    std::ranges::move(beside, std::back_inserter(frame.drawables));
     if (shading_ == Shading::xray) {
         for (const PosedSkeleton& posed : frame.skeletons) {
             std::ranges::move(bone_lines(posed, {0.35F, 0.7F, 1, 1}), std::back_inserter(frame.lines));

@@ -18,8 +18,8 @@ struct Walk {
 };
 
 /// The clip "walk": the figure stands at the origin, walks along +Z at its own easy pace, and stands again exactly
-/// `distance` further on. `figure` is as for `retarget`. Throws Error if the distance is out of range.
-[[nodiscard]] Clip make_walk(const Walk& walk, const Figure& figure);
+/// `distance` further on. `figure` and `clothes` are as for `retarget`. Throws Error if the distance is out of range.
+[[nodiscard]] Clip make_walk(const Walk& walk, const Figure& figure, float clothes = 0);
 
 /// Two steps of an endless walk along +Z at `speed` metres a second: the last frame is the first, one stride on.
 /// Haste both lengthens and quickens the steps. `step_bias` makes them that much longer, and so fewer.

@@ -191,10 +191,10 @@ struct ClothPart final : Part {
     void evaluate(const Placement& placement, Frame& frame) const override;
 };
 
-/// Those of the first cloth; the defaults where there is none.
+/// Those of the first cloth, else of the first garment; the defaults where there is none.
 [[nodiscard]] ClothSurroundings cloth_surroundings(const Scene& scene);
 
-/// Where a cloth's vertices are seen in the world.
+/// Where the vertices of a cloth, or of a sewn garment, are in the world: as baked, if it has a bake and a time.
 [[nodiscard]] std::vector<Vec3> cloth_positions(const Scene& scene, const Object& cloth,
                                                 std::optional<double> time = {});
 

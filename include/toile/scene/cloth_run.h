@@ -18,6 +18,13 @@ struct ClothSpan {
     [[nodiscard]] std::span<const Vec3> of(std::span<const Vec3> all) const { return all.subspan(first, count); }
 };
 
+/// What a bake moves: the cloths, and the garments that are sewn and are not shoes. In the scene's order.
+[[nodiscard]] std::vector<const Object*> simulated_objects(const Scene& scene);
+
+/// Of a cloth or a garment, stale or not; null where it has none.
+[[nodiscard]] const ClothBake* bake_of(const Object& simulated);
+void drop_bake(Scene& scene, ObjectId id);
+
 /// All the cloth of a scene, for `ClothSolver(cloth, world, state)`. It holds its own copy of the scene, and is for
 /// one thread at a time. Where figures must first be led from the pose in which the cloth was placed, `state.time` is
 /// below 0, and they arrive at 0.
@@ -30,11 +37,14 @@ struct SceneCloth {
     [[nodiscard]] const ClothSpan& span_of(Index vertex) const;
 };
 
-/// For a live run: the cloth as it is seen at `time`, in a scene that holds still at that time.
-/// Both throw Error where there is no cloth or too much, and need a scene whose bodies have shapes.
+/// For a live run: the cloth as it is seen at `time`, in a scene that holds still at that time, garments too.
+/// These three throw Error where there is no cloth or too much, and need a scene whose bodies have shapes.
 [[nodiscard]] SceneCloth cloth_in_still_scene(const Scene& scene, std::optional<double> time = {});
 
-/// For a bake: the cloth as it starts, in a scene that plays from time 0.
+/// For measuring: the same, but with the garments among the cloth.
+[[nodiscard]] SceneCloth cloth_and_garments_at(const Scene& scene, std::optional<double> time);
+
+/// For a bake: the cloth and the garments as they start, in a scene that plays from time 0.
 [[nodiscard]] SceneCloth cloth_in_playing_scene(const Scene& scene);
 
 /// One cloth as it is seen at a time, with its elastic but without its seams.
@@ -50,13 +60,15 @@ inline constexpr float shut_seam_gap = 1e-3F;
 /// Puts the cloths of a frame at the solver's positions.
 void show_cloth(std::span<const ClothSpan> spans, std::span<const Vec3> positions, Frame& frame);
 
-/// The objects that cloth collides with: bodies, characters and meshes, shown or not, and the scans that are shown.
+/// The objects that cloth collides with: bodies, shoes, characters and meshes, shown or not, and the scans that are
+/// shown.
 [[nodiscard]] std::vector<const Object*> cloth_colliders(const Scene& scene);
 
 /// How far the scene's cloth is baked.
 struct BakeStatus {
     int frames = 0;      ///< that every cloth has
     bool stale = false;  ///< whether there is a bake, and what it was simulated from has changed
+    bool live = false;   ///< whether it was made at live quality
     std::size_t bytes = 0;
     std::optional<BakeFailure> failure;
 };
@@ -84,7 +96,8 @@ public:
     [[nodiscard]] double seconds() const;
 
     [[nodiscard]] const SceneCloth& setup() const { return setup_; }
-    [[nodiscard]] const ClothSolver& solver() const { return solver_; }
+    /// Where the run has got to.
+    [[nodiscard]] const ClothState& state() const { return solver_ ? solver_->state() : setup_.state; }
 
 private:
     void sew(const Progress& progress, const std::function<void()>& on_frame);
@@ -95,7 +108,7 @@ private:
     Scene scene_;
     int last_;
     SceneCloth setup_;
-    ClothSolver solver_;
+    std::optional<ClothSolver> solver_;
     ClothTally sewing_;
     double sewing_seconds_ = 0;
     std::vector<ClothBake> bakes_;  ///< one for each span

@@ -79,7 +79,8 @@ Vec3 swing_clear(const Physique& physique, std::span<const PlacedSlice> slices, 
         Quat rotation = from_rotation_vector(swing);
         for (const Ball& ball : balls) {
             const Vec3 lever = rotation * ball.centre;
-            const Vec3 push = push_out(slices, physique.slice_spacing, {shoulder + lever, ball.radius});
+            const Vec3 push =
+                push_out(slices, physique.slice_spacing, {shoulder + lever, ball.radius + 2 * physique.clothes});
             if (!push.isZero(1e-4F)) {
                 swing += lever.cross(push) / std::max(lever.squaredNorm(), 0.04F);
                 rotation = from_rotation_vector(swing);

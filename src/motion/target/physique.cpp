@@ -113,7 +113,7 @@ bool has_hanim_rest(const Skeleton& skeleton) {
     return skeleton.find_joint("humanoid_root") == 0 && std::ranges::all_of(skeleton.joints, is_plain);
 }
 
-Physique measure_physique(const Figure& figure) {
+Physique measure_physique(const Figure& figure, float clothes) {
     const Skeleton& skeleton = *figure.skeleton;
     if (!has_hanim_rest(skeleton)) {
         throw Error("only a figure with an H-Anim skeleton can be given motion");
@@ -135,6 +135,7 @@ Physique measure_physique(const Figure& figure) {
         }
     }
     physique.hips = (physique.legs[0].upper.at + physique.legs[1].upper.at) / 2;
+    physique.clothes = clothes;
     find_spine(joints, physique);
     if (!figure.surfaces.empty() && figure.surfaces[0].weights) {
         measure_flesh(figure, physique);

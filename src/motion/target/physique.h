@@ -73,6 +73,7 @@ struct Physique {
 
     std::vector<Vec3> statue;       ///< at level 0 alone: the outermost points of the skin, from the root
     std::vector<TrunkSlice> trunk;  ///< from the thighs up; empty where the figure has no skin
+    float clothes = 0;              ///< how thick they are
     float slice_spacing = 0;
     float thigh_spread = 0;  ///< how far each ankle must move outwards for the thighs to part
 
@@ -82,7 +83,7 @@ struct Physique {
 };
 
 /// Throws Error if the figure is not one of Toile's humans.
-[[nodiscard]] Physique measure_physique(const Figure& figure);
+[[nodiscard]] Physique measure_physique(const Figure& figure, float clothes = 0);
 
 /// Fills in what only the skin can tell.
 void measure_flesh(const Figure& figure, Physique& physique);

@@ -9,11 +9,11 @@
 
 namespace toile {
 
-/// Gives each cloth of the frame its flat shape, in metres, for its UVs.
+/// Gives each cloth, and each garment that is one mesh, its flat shape, in metres, for its UVs.
 void lay_cloth_flat(const Scene& scene, Frame& frame);
 
-/// The cloth as it is at `time`. Its bake, if it has one, is a clip of that name with a morph target for each frame.
-/// Throws Error where that would be too many.
+/// A cloth or a garment as it is at `time`. Its bake, if it has one, is a clip of that name with a morph target for
+/// each frame. Throws Error where that would be too many.
 [[nodiscard]] AssetFigure cloth_asset(const Scene& scene, const Object& cloth, std::optional<double> time,
                                       const std::string& clip_name, const Progress& progress);
 

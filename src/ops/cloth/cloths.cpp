@@ -10,9 +10,22 @@
 #include "toile/core/fields.h"
 #include "toile/ops/cloth.h"
 #include "toile/scene/evaluate.h"
+#include "toile/scene/garment_part.h"
 #include "toile/scene/motion_part.h"
 
 namespace toile {
+namespace {
+
+template <class P>
+void surround(Scene& scene, const ClothSurroundings& surroundings) {
+    for (const Scene before = scene; const Object* object : before.all<P>()) {
+        if (object->as<P>()->world != surroundings) {
+            edit_part<P>(scene, object->id, [&](P& part) { part.world = surroundings; });
+        }
+    }
+}
+
+}  // namespace
 
 std::vector<ObjectId> cloths_for(const Scene& scene, const Value& name_or_id) {
     if (name_or_id.is<Value::List>() && !name_or_id.list().empty()) {
@@ -53,11 +66,11 @@ std::vector<Vec3> starting_positions(const Scene& scene, const Object& cloth) {
 }
 
 void set_surroundings(Scene& scene, const ClothSurroundings& surroundings) {
-    for (const ObjectId id : cloths_for(scene, {})) {
-        if (scene.at(id).as<ClothPart>()->world != surroundings) {
-            edit_part<ClothPart>(scene, id, [&](ClothPart& part) { part.world = surroundings; });
-        }
+    if (scene.all<GarmentPart>().empty()) {
+        std::ignore = cloths_for(scene, {});
     }
+    surround<ClothPart>(scene, surroundings);
+    surround<GarmentPart>(scene, surroundings);
 }
 
 std::optional<double> placing_time(const Scene& scene, std::optional<double> time) {

@@ -28,7 +28,7 @@ inline constexpr FieldInfo placed_parameter{
 /// Where its vertices start, in the world.
 [[nodiscard]] std::vector<Vec3> starting_positions(const Scene& scene, const Object& cloth);
 
-/// Gives them to every cloth.
+/// Gives them to every cloth and garment.
 void set_surroundings(Scene& scene, const ClothSurroundings& surroundings);
 
 /// `time`, or none where no clip plays.

@@ -20,4 +20,10 @@ inline constexpr FieldInfo garment_parameter{.name = "garment",
 /// Adds a garment to `part.body`, cut for it, in the layer that suits it. It is not yet draped.
 ObjectId add_garment(Scene& scene, const std::string& name, GarmentPart part);
 
+/// Solves whatever is stale, garments too, and warns of what is wrong with the new drapes.
+void drape_stale(Work& work);
+
+/// The garment must be solved.
+void warn_of_drape(const Object& garment, Report& report);
+
 }  // namespace toile

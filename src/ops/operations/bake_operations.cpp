@@ -7,6 +7,7 @@
 
 #include "bodies.h"
 #include "cloth/cloths.h"
+#include "garment/garments.h"
 #include "lookup.h"
 #include "registry.h"
 #include "toile/cloth/crossings.h"
@@ -14,6 +15,7 @@
 #include "toile/core/disjoint_sets.h"
 #include "toile/ops/cloth.h"
 #include "toile/scene/evaluate.h"
+#include "toile/scene/live_garments.h"
 
 namespace toile {
 namespace {
@@ -23,7 +25,7 @@ constexpr double usual_seconds = 3;
 
 /// How the cloth lies at a time.
 Value measure_cloth(const Scene& scene, std::optional<double> time) {
-    const SceneCloth setup = cloth_in_still_scene(scene, time);
+    const SceneCloth setup = cloth_and_garments_at(scene, time);
     const std::vector<Vec3>& positions = setup.state.positions;
     // The two sides of a seam that is shut are one surface.
     DisjointSets sewn(positions.size());
@@ -47,10 +49,10 @@ Value measure_cloth(const Scene& scene, std::optional<double> time) {
                          {"seam_gap", seam_gap(setup.cloth, positions)}};
 }
 
-void drop_bake(Scene& scene, ObjectId id) {
-    if (scene.at(id).as<ClothPart>()->bake) {
-        edit_part<ClothPart>(scene, id, [](ClothPart& part) { part.bake = nullptr; });
-    }
+enum class BakeQuality { live, final };
+
+constexpr auto enum_names(BakeQuality /*tag*/) {
+    return std::array{"live", "final"};
 }
 
 struct BakeCloth {
@@ -58,6 +60,7 @@ struct BakeCloth {
     std::optional<int> last;
     std::optional<int> from;
     bool anew = false;
+    BakeQuality quality = BakeQuality::final;
 
     static void fields(auto& self, auto&& field) {
         field(self.seconds, {.name = "seconds",
@@ -70,12 +73,14 @@ struct BakeCloth {
                .help = "A baked frame to go on from, stale or not; else the last of a bake that is not stale",
                .minimum = 0});
         field(self.anew, {.name = "anew", .help = "Whether it starts again, whatever is baked"});
+        field(self.quality,
+              {.name = "quality", .help = "`live` moves garments alone, cheaply, and always starts anew"});
     }
     void validate() const {
         if (seconds && last) {
             throw Error("give either seconds or the last frame");
         }
-        if (from && anew) {
+        if (from && (anew || quality == BakeQuality::live)) {
             throw Error("a bake that starts anew goes on from no frame");
         }
     }
@@ -87,14 +92,17 @@ struct BakeCloth {
     }
 
     void run(Work& work) const {
-        std::ignore = cloths_for(work.scene, {});
-        solve_stale(work);
+        drape_stale(work);
         const int end = final_frame(work.scene);
+        if (quality == BakeQuality::live) {
+            bake_live(work, end);
+            return;
+        }
         if (from && *from > end) {
             throw Error(fmt::format("cannot go on from frame {} to frame {}, which comes before it", *from, end));
         }
         const BakeStatus before = bake_status(work.scene);
-        const bool resumes = !anew && !before.stale && before.frames > 0;
+        const bool resumes = !anew && !before.stale && !before.live && before.frames > 0;
         const std::optional<int> first = from || !resumes ? from : std::min(before.frames - 1, end);
         const auto began = std::chrono::steady_clock::now();
         ClothBaker baker(work.scene, first, end);
@@ -113,6 +121,20 @@ struct BakeCloth {
         report(baker, took.count(), work);
     }
 
+    static void bake_live(Work& work, int end) {
+        const auto began = std::chrono::steady_clock::now();
+        work.scene = baked_live(work.scene, end, work.context.progress);
+        const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+        const double seconds = end / work.scene.settings.frame_rate;
+        Value& data = work.report.data = measure_cloth(work.scene, seconds);
+        data["frames"] = end + 1;
+        data["duration"] = seconds;
+        data["seconds_per_frame"] = took.count() / (seconds + cloth_surroundings(work.scene).lead_in) / 24;
+        if (!work.scene.all<ClothPart>().empty()) {
+            work.report.warnings.emplace_back("live quality moves garments alone: other cloth needs final quality");
+        }
+    }
+
     static void warn_of_start(const SceneCloth& setup, Report& report) {
         constexpr float unusually_large = 30;
         const Box box = bounds(setup.state.positions);
@@ -128,7 +150,7 @@ struct BakeCloth {
 
     static void simulate(ClothBaker& baker, std::optional<int> first, Work& work) {
         const auto show = [&] {
-            const ClothState& state = baker.solver().state();
+            const ClothState& state = baker.state();
             Frame frame{.time = baker.frame_count() > 0 ? state.time : 0};
             for (const Object* cloth : work.scene.all<ClothPart>()) {
                 if (cloth->visible) {
@@ -136,6 +158,14 @@ struct BakeCloth {
                 }
             }
             show_cloth(baker.setup().spans, state.positions, frame);
+            for (const ClothSpan& span : baker.setup().spans) {
+                if (const Object& garment = work.scene.at(span.object); garment.visible && garment.as<GarmentPart>()) {
+                    frame.drawables.push_back({garment.id});
+                    show_garment(garment,
+                                 {garment.id, {.mesh = {nullptr, ChunkedArray<Vec3>(span.of(state.positions))}}},
+                                 frame);
+                }
+            }
             work.context.show(std::move(frame));
         };
         try {
@@ -180,7 +210,7 @@ struct BakeCloth {
                             "in a body that passes through itself",
                             crossed));
         }
-        if (const auto& failure = cloth_for(work.scene, {}).as<ClothPart>()->bake->failure) {
+        if (const auto& failure = bake_of(*simulated_objects(work.scene).front())->failure) {
             data["failure"] = to_value(*failure);
             work.report.warnings.push_back(failure->message);
         }
@@ -191,8 +221,11 @@ struct ClearBake {
     static void fields(auto& /*self*/, auto&& /*field*/) {}
 
     void run(Work& work) const {
-        for (const ObjectId id : cloths_for(work.scene, {})) {
-            drop_bake(work.scene, id);
+        if (work.scene.all<GarmentPart>().empty()) {
+            std::ignore = cloths_for(work.scene, {});
+        }
+        for (const Scene before = work.scene; const auto& object : before.objects()) {
+            drop_bake(work.scene, object->id);
         }
     }
 };
@@ -297,29 +330,30 @@ struct ClothReport {
 }  // namespace
 
 std::vector<Operation> bake_operations() {
-    return {
-        define<BakeCloth>({.name = "bake_cloth",
-                           .title = "Bake cloth",
-                           .help = "Simulates all cloth together, and keeps the frames. Reports what `cloth_report` "
-                                   "does of the last frame, and `duration`, `steps`, `retries` and "
-                                   "`seconds_per_frame`, for 1/24 s. Where a step fails it keeps the frames before "
-                                   "it, warns, and reports `failure: {frame, place, message}`.",
-                           .slow = true}),
-        define<ClearBake>({.name = "clear_bake", .title = "Clear bake", .help = "Drops every cloth's frames."}),
-        define<ShapeCloth>({.name = "shape_cloth",
-                            .title = "Drape cloth",
-                            .help = "Gives cloths the shapes that they start from, and drops their frames. What "
-                                    "they were cut to stays."}),
-        define<ResetCloth>({.name = "reset_cloth",
-                            .title = "Reset cloth",
-                            .help = "Puts cloth back as it was cut, and drops its frames."}),
-        define<ClothReport>({.name = "cloth_report",
-                             .title = "Check cloth",
-                             .help = "Reports `vertices`, `max_strain` along warp or weft, the pairs of triangles "
-                                     "that cross as `self_crossings` and `collider_crossings`, the widest "
-                                     "`seam_gap`, and the bake's `frames` and whether it is `stale`.",
-                             .edits = false,
-                             .slow = true})};
+    return {define<BakeCloth>(
+                {.name = "bake_cloth",
+                 .title = "Bake cloth",
+                 .help = "Simulates all cloth and garments together, and keeps the frames. Reports what `cloth_report` "
+                         "does of the last frame, and `duration`, `steps`, `retries` and "
+                         "`seconds_per_frame`, for 1/24 s. Where a step fails it keeps the frames before "
+                         "it, warns, and reports `failure: {frame, place, message}`.",
+                 .slow = true}),
+            define<ClearBake>(
+                {.name = "clear_bake", .title = "Clear bake", .help = "Drops the frames of every cloth and garment."}),
+            define<ShapeCloth>({.name = "shape_cloth",
+                                .title = "Drape cloth",
+                                .help = "Gives cloths the shapes that they start from, and drops their frames. What "
+                                        "they were cut to stays."}),
+            define<ResetCloth>({.name = "reset_cloth",
+                                .title = "Reset cloth",
+                                .help = "Puts cloth back as it was cut, and drops its frames."}),
+            define<ClothReport>({.name = "cloth_report",
+                                 .title = "Check cloth",
+                                 .help = "Reports `vertices`, `max_strain` along warp or weft, the pairs of triangles "
+                                         "that cross as `self_crossings` and `collider_crossings`, the widest "
+                                         "`seam_gap`, and the bake's `frames` and whether it is `stale`.",
+                                 .edits = false,
+                                 .slow = true})};
 }
 
 }  // namespace toile

@@ -7,14 +7,12 @@
 
 #include "bodies.h"
 #include "cloth/cloths.h"
+#include "cloth/sources.h"
 #include "lookup.h"
 #include "motions.h"
-#include "placing.h"
 #include "registry.h"
 #include "scans.h"
 #include "toile/cloth/sheet.h"
-#include "toile/core/text.h"
-#include "toile/io/mesh_file.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/evaluate.h"
@@ -121,27 +119,6 @@ struct AddSheet : NewCloth {
     }
 };
 
-/// Drawables as one mesh. It has UVs if they all do.
-Mesh joined(std::span<const Drawable> drawables) {
-    const bool has_uvs = std::ranges::none_of(
-        drawables, [](const Drawable& drawable) { return drawable.surface.mesh.topology->corner_uvs.empty(); });
-    Topology whole;
-    std::vector<Vec3> positions;
-    for (const Drawable& drawable : drawables) {
-        const Topology& topology = *drawable.surface.mesh.topology;
-        std::ranges::transform(std::span(topology.face_starts).subspan(1), std::back_inserter(whole.face_starts),
-                               [first = whole.face_starts.back()](Index start) { return first + start; });
-        std::ranges::transform(topology.corner_vertices, std::back_inserter(whole.corner_vertices),
-                               [&](Index vertex) { return whole.vertex_count + vertex; });
-        if (has_uvs) {
-            std::ranges::copy(topology.corner_uvs, std::back_inserter(whole.corner_uvs));
-        }
-        std::ranges::copy(drawable.world_positions(), std::back_inserter(positions));
-        whole.vertex_count += topology.vertex_count;
-    }
-    return {std::make_shared<const Topology>(std::move(whole)), ChunkedArray<Vec3>(positions)};
-}
-
 /// The lines that run from one vertex of the cloth to another.
 ClothSeam seam_of(std::span<const std::array<Vec3, 2>> lines, const Mesh& mesh, const ClothSheet& sheet) {
     const auto key = [](const Vec3& point) { return std::array{point.x(), point.y(), point.z()}; };
@@ -178,19 +155,12 @@ struct MakeCloth : NewCloth {
         NewCloth::fields(self, field);
     }
 
-    /// What cloth is made of, in the frame of `place`.
-    struct Source {
-        Object place;
-        std::vector<Drawable> drawables;
-        std::vector<std::array<Vec3, 2>> lines;
-    };
-
     void run(Work& work) const {
         if (object.is_null() == file.empty()) {
             throw Error("give either an object or a file to make cloth of");
         }
         const Fabric made_of = fabric_for(fabric);
-        Source source = file.empty() ? from_scene(work) : from_file(work);
+        MeshSource source = file.empty() ? source_in_scene(work, object, time) : source_in_file(work, file, reading);
         try {
             add(std::move(source), made_of, work);
         } catch (const Error& error) {
@@ -198,11 +168,8 @@ struct MakeCloth : NewCloth {
         }
     }
 
-    void add(Source source, const Fabric& made_of, Work& work) const {
-        const Mesh mesh = joined(source.drawables);
-        if (mesh.topology->face_count() == 0) {
-            throw Error(fmt::format("'{}' has no faces to make cloth of", source.place.name));
-        }
+    void add(MeshSource source, const Fabric& made_of, Work& work) const {
+        const Mesh mesh = source.joined();
         const ClothSheet sheet = make_sheet(mesh, made_of, options);
         const std::string origin = file.empty() ? source.place.name : file;
         add_lines(origin, sheet.notes, work.report.warnings);
@@ -220,47 +187,6 @@ struct MakeCloth : NewCloth {
         source.place.name = name.empty() ? source.place.name : name;
         source.place.part = part;
         work.report.data["object"] = work.scene.add(std::move(source.place));
-    }
-
-    [[nodiscard]] Source from_file(Work& work) const {
-        Source source{.place = {.name = valid_utf8(std::filesystem::path(file).stem().string())}};
-        if (is_gltf(file)) {
-            const AssetFigure read = read_figure(work, file, reading);
-            const auto moved = deformations(read.figure, rest_pose(*read.figure.skeleton), read.morphs);
-            for (std::size_t s = 0; s < moved.size(); ++s) {
-                source.drawables.push_back({.surface = read.figure.surfaces[s], .deformation = moved[s]});
-            }
-            return source;
-        }
-        if (!is_mesh_file(file)) {
-            throw Error("cloth is made of an .obj, .ply, .stl, .gltf or .glb file", file);
-        }
-        MeshFile read = read_mesh(file, {reading.up, reading.units});
-        add_lines(file, read.notes, work.report.notes);
-        add_lines(file, read.warnings, work.report.warnings);
-        for (Surface& surface : read.surfaces) {
-            source.drawables.push_back({.surface = std::move(surface)});
-        }
-        source.lines = std::move(read.lines);
-        return source;
-    }
-
-    /// A bare mesh makes way for its cloth. Anything else stays.
-    [[nodiscard]] Source from_scene(Work& work) const {
-        solve_stale(work);
-        const Object original = object_for(work.scene, object);
-        if (original.as<ClothPart>()) {
-            throw Error(fmt::format("'{}' is cloth already", original.name));
-        }
-        Frame frame;
-        original.part->evaluate({work.scene, original, time, Affine::Identity()}, frame);
-        frame.drawables.resize(original.as<BodyPart>() ? 1 : frame.drawables.size());
-        Source source{.place = {.name = original.name, .parent = original.parent, .transform = original.transform},
-                      .drawables = std::move(frame.drawables)};
-        if (original.as<RiggedPart>() && figure_of(original).bind_pose.empty()) {
-            remove_in_place(work.scene, original.id);
-        }
-        return source;
     }
 };
 

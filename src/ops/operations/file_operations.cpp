@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "bodies.h"
+#include "garment/new_garment.h"
 #include "lookup.h"
 #include "meshes.h"
 #include "motions.h"
@@ -10,6 +11,7 @@
 #include "toile/io/scan_file.h"
 #include "toile/io/toile_file.h"
 #include "toile/ops/formats.h"
+#include "toile/ops/garment_files.h"
 #include "toile/ops/script.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/character_part.h"
@@ -68,6 +70,8 @@ struct Import {
             if (is_points_file(file) || !import_mesh(work, file, {options.up, options.units, true})) {
                 import_points(work);
             }
+        } else if (is_garment_json(file)) {
+            import_garment_json(work, file, body);
         } else {
             perform_within(work, {"add_body", Value::Record{{"from", file}, {"units", to_value(options.units)}}});
         }
@@ -210,17 +214,27 @@ struct AddSample {
 
 std::span<const FileFormat> import_formats() {
     static constexpr std::array<FileFormat, 21> formats{
-        {{".toile", "Toile scene"},           {".glb", "glTF character"},
-         {".gltf", "glTF character"},         {".vrm", "VRM avatar"},
-         {".obj", "Wavefront mesh"},          {".ply", "Stanford mesh"},
-         {".stl", "Stereolithography mesh"},  {".xyz", "Points of a scan"},
-         {".pts", "Points of a scan"},        {".asc", "Points of a scan"},
-         {".bvh", "Motion capture"},          {".csv", "Table of measurements"},
-         {".tsv", "Table of measurements"},   {".txt", "Table of measurements"},
-         {".smis", "Seamly measurements"},    {".smms", "Seamly sizes"},
-         {".vit", "Valentina measurements"},  {".vst", "Valentina sizes"},
-         {".yaml", "GarmentCode body"},       {".yml", "GarmentCode body"},
-         {".json", "FreeSewing measurements"}}};
+        {{".toile", "Toile scene"},
+         {".glb", "glTF character"},
+         {".gltf", "glTF character"},
+         {".vrm", "VRM avatar"},
+         {".obj", "Wavefront mesh"},
+         {".ply", "Stanford mesh"},
+         {".stl", "Stereolithography mesh"},
+         {".xyz", "Points of a scan"},
+         {".pts", "Points of a scan"},
+         {".asc", "Points of a scan"},
+         {".bvh", "Motion capture"},
+         {".csv", "Table of measurements"},
+         {".tsv", "Table of measurements"},
+         {".txt", "Table of measurements"},
+         {".smis", "Seamly measurements"},
+         {".smms", "Seamly sizes"},
+         {".vit", "Valentina measurements"},
+         {".vst", "Valentina sizes"},
+         {".yaml", "GarmentCode body"},
+         {".yml", "GarmentCode body"},
+         {".json", "Design, GarmentCode pattern, fabric or FreeSewing measurements"}}};
     return formats;
 }
 

@@ -8,6 +8,7 @@
 #include "toile/motion/clip.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
+#include "toile/scene/garment_part.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/properties.h"
 #include "toile/skin/crowd.h"
@@ -142,6 +143,10 @@ struct Info {
             for (Surface& surface : person_of(object)) {
                 frame.drawables.push_back({object.id, std::move(surface)});
             }
+        } else if (object.as<GarmentPart>()) {
+            if (std::optional<Drawable> mesh = garment_mesh(scene, object)) {
+                frame.drawables.push_back(std::move(*mesh));
+            }
         } else {
             object.part->evaluate({scene, object, std::nullopt, Affine::Identity()}, frame);
         }
@@ -193,9 +198,10 @@ struct Info {
 std::vector<Operation> object_operations() {
     return {
         define<Rename>({.name = "rename", .title = "Rename", .help = "Gives an object another name."}),
-        define<Delete>({.name = "delete",
-                        .title = "Delete",
-                        .help = "Removes an object with its clips and tapes. Its other children stay where they are."}),
+        define<Delete>(
+            {.name = "delete",
+             .title = "Delete",
+             .help = "Removes an object with its clips, tapes and garments. Its other children stay where they are."}),
         define<SetParent>({.name = "set_parent",
                            .title = "Set parent",
                            .help = "Makes an object move with another. A cycle is refused."}),

@@ -9,6 +9,7 @@
 #include "toile/ops/formats.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
+#include "toile/scene/garment_fit.h"
 #include "toile/scene/tape_part.h"
 #include "toile/view/offscreen.h"
 
@@ -71,6 +72,15 @@ Vec3 floor_place(const Frame& frame) {
     return Vec3::Zero();
 }
 
+/// At the top left. What does not fit is cut off.
+void paste_in_corner(const Image& inset, Image& picture) {
+    constexpr int margin = 12;
+    const int width = std::min(inset.width, picture.width - margin);
+    for (int y = 0; y < std::min(inset.height, picture.height - margin) && width > 0; ++y) {
+        std::copy_n(inset.pixel(0, y), 4 * width, picture.pixel(margin, margin + y));
+    }
+}
+
 struct Shot {
     std::optional<double> time;
     std::filesystem::path file;
@@ -89,6 +99,7 @@ struct Render {
     ViewSettings settings;
     std::vector<std::string> tapes;
     bool bones = false;
+    std::optional<FitMap> map;
     Engine engine = Engine::gl;
 
     static void fields(auto& self, auto&& field) {
@@ -108,6 +119,7 @@ struct Render {
         field(self.settings.grid, {.name = "grid", .help = "Whether the floor has a grid"});
         field(self.tapes, {.name = "tapes", .help = "Measurements whose tapes are drawn, or `all`"});
         field(self.bones, {.name = "bones", .help = "Whether skeletons are drawn through the skin"});
+        field(self.map, {.name = "map", .help = "Paints garments by their fit, with a legend"});
         field(self.engine, {.name = "engine", .help = "What draws"});
     }
 
@@ -121,6 +133,9 @@ struct Render {
         const PixelSize pixels = read_size(size);
         const Selection selection(work.scene, choice);
         selection.check_time(work.report);
+        if (map && work.scene.all<GarmentPart>().empty()) {
+            throw Error("the scene has no garment to paint a map on");
+        }
         const std::vector<Shot> shots = plan_shots(selection.scene());
         if (!frames.empty()) {
             // The frame in which the scene ends still shows something new.
@@ -140,10 +155,16 @@ struct Render {
                 add_tape_lines(selection.scene(), tape_names, frame);
             }
             add_bones(frame);
+            if (map) {
+                show_fit_map(selection.scene(), *map, shots[i].time, frame.drawables);
+            }
             Camera moved = camera;
             moved.eye += travel(frame, start);
             moved.target += travel(frame, start);
-            const Image image = renderer.render(frame, moved, settings, pixels);
+            Image image = renderer.render(frame, moved, settings, pixels);
+            if (map) {
+                paste_in_corner(drawn(legend_diagram(*map)), image);
+            }
             drawing += std::chrono::steady_clock::now() - began;
             if (!file.empty()) {
                 work.context.stage_file(shots[i].file, encode_png(image));

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "cloth/holds.h"
+#include "cloth/simulated.h"
+#include "garment/wearing.h"
 #include "toile/cloth/sheet.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/rigged_part.h"
@@ -58,7 +60,8 @@ void add_elastics(const ClothPart& part, const Mat3& linear, Cloth& cloth) {
 
 void add_stitches(const Scene& scene, SceneCloth& setup) {
     for (const ClothSpan& span : setup.spans) {
-        for (const ClothSeam& seam : scene.at(span.object).as<ClothPart>()->seams) {
+        const auto* part = scene.at(span.object).as<ClothPart>();
+        for (const ClothSeam& seam : part != nullptr ? std::span(part->seams) : std::span<const ClothSeam>()) {
             const auto other = std::ranges::find(setup.spans, seam.cloth, &ClothSpan::object);
             for (std::size_t k = 0; k < seam.from.size() && other != setup.spans.end(); ++k) {
                 if (const Stitch stitch{span.first + seam.from[k], other->first + seam.to[k]};
@@ -70,9 +73,31 @@ void add_stitches(const Scene& scene, SceneCloth& setup) {
     }
 }
 
+std::vector<ClothPin> pins_in(const Object& simulated) {
+    if (const auto* cloth = simulated.as<ClothPart>()) {
+        return cloth->pins;
+    }
+    // A garment's pin names what carries it, even where it holds no vertex.
+    return {{.vertices = simulated.solution<GarmentPart>()->worn->drape.garment->held,
+             .object = frame_holder(simulated),
+             .on_skin = true}};
+}
+
+/// A cloth lies over every garment.
+Cloth piece_of(const Scene& scene, const Object& simulated, const RunTimes& times) {
+    const auto* part = simulated.as<ClothPart>();
+    if (part == nullptr) {
+        return garment_piece(scene, simulated, times.shape, times.placed);
+    }
+    Cloth piece = cloth_piece(*part, world_from_object(scene, simulated.id, times.placed), times.shape);
+    const auto garments = static_cast<Index>(scene.all<GarmentPart>().size());
+    std::ranges::for_each(piece.triangles, [&](ClothTriangle& triangle) { triangle.layer += garments; });
+    return piece;
+}
+
 /// Whether one cloth is pinned both where it is and to an object, which therefore cannot take it along.
 bool is_tethered(const Object* cloth) {
-    const std::vector<ClothPin>& pins = cloth->as<ClothPart>()->pins;
+    const std::vector<ClothPin> pins = pins_in(*cloth);
     const auto in_place = std::ranges::count(pins, 0, &ClothPin::object);
     return in_place > 0 && in_place < std::ssize(pins);
 }
@@ -80,7 +105,7 @@ bool is_tethered(const Object* cloth) {
 /// What a cloth goes along with when figures jump to the start of their clips: its parent, what it is pinned to, or
 /// what wears it.
 ObjectId carrier_of(const Scene& scene, const Object& cloth, const Vec3& middle, const Playback& playback) {
-    const std::vector<ClothPin>& pins = cloth.as<ClothPart>()->pins;
+    const std::vector<ClothPin> pins = pins_in(cloth);
     if (!pins.empty() && scene.find(pins.front().object) != nullptr) {
         return pins.front().object;
     }
@@ -98,7 +123,7 @@ ObjectId carrier_of(const Scene& scene, const Object& cloth, const Vec3& middle,
         if (const float distance = (level - box.center()).norm();
             distance < least && box.exteriorDistance(level) < worn_reach) {
             least = distance;
-            carrier = collider->id;
+            carrier = frame_holder(*collider);
         }
     }
     return carrier;
@@ -111,8 +136,21 @@ bool has_faces(const Object& object) {
     if (object.as<ScanPart>()) {
         return object.solved.solution && any_faces(solved_scan(object).surfaces);
     }
+    if (const SolvedGarment* garment = object.solution<GarmentPart>()) {
+        return garment->worn && garment->worn->drape.garment->rigid;
+    }
     const bool has_shape = object.solved.solution || object.part->kind().write_solution == nullptr;
     return object.as<RiggedPart>() && has_shape && any_faces(figure_of(object).surfaces);
+}
+
+RunTimes still_times(const Scene& scene, std::optional<double> time, bool garments_collide) {
+    const auto is_baked = [](const Object* cloth) { return bake_of(*cloth) != nullptr; };
+    const bool from_bake =
+        time && std::ranges::any_of(garments_collide ? scene.all<ClothPart>() : simulated_objects(scene), is_baked);
+    return {.shape = time,
+            .placed = from_bake ? time : cloth_surroundings(scene).placed_at,
+            .first = time,
+            .garments_collide = garments_collide};
 }
 
 }  // namespace
@@ -159,9 +197,10 @@ std::vector<const Object*> cloth_colliders(const Scene& scene) {
 }
 
 SceneCloth cloth_in_scene(const Scene& scene, const RunTimes& times) {
-    const std::vector<const Object*> cloths = scene.all<ClothPart>();
+    const std::vector<const Object*> cloths =
+        times.garments_collide ? scene.all<ClothPart>() : simulated_objects(scene);
     if (cloths.empty()) {
-        throw Error("the scene has no cloth");
+        throw Error(times.garments_collide ? "the scene has no cloth" : "the scene has no cloth, and no sewn garment");
     }
     const ClothSurroundings around = cloth_surroundings(scene);
     const auto playback =
@@ -171,20 +210,21 @@ SceneCloth cloth_in_scene(const Scene& scene, const RunTimes& times) {
                                .self_collision = around.self_collision,
                                .step = around.step}};
     for (const Object* cloth : cloths) {
-        const ClothPart& part = *cloth->as<ClothPart>();
-        if (setup.cloth.positions.size() + part.vertex_count() > Cloth::max_vertices) {
+        const Index count = vertex_count_of(*cloth);
+        if (setup.cloth.positions.size() + count > Cloth::max_vertices) {
             throw Error(fmt::format("the cloths of a scene have at most {} vertices together", Cloth::max_vertices));
         }
-        const Cloth piece = cloth_piece(part, world_from_object(scene, cloth->id, times.placed), times.shape);
-        setup.spans.push_back({cloth->id, add_piece(setup.cloth, piece), part.vertex_count()});
+        setup.spans.push_back({cloth->id, add_piece(setup.cloth, piece_of(scene, *cloth, times)), count});
     }
     add_stitches(scene, setup);
 
     setup.state = {.time = times.plays && times.shape ? *times.shape : playback->start()};
     for (const ClothSpan& span : setup.spans) {
         const Object& cloth = scene.at(span.object);
-        for (const ClothPin& pin : cloth.as<ClothPart>()->pins) {
-            setup.world.pins.push_back(pins_of(scene, pin, span, setup.cloth.positions, playback));
+        for (const ClothPin& pin : pins_in(cloth)) {
+            if (!pin.vertices.empty()) {
+                setup.world.pins.push_back(pins_of(scene, pin, span, setup.cloth.positions, playback));
+            }
         }
         if (playback->start() < 0) {
             const Vec3 middle = bounds(span.of(setup.cloth.positions)).center();
@@ -195,7 +235,11 @@ SceneCloth cloth_in_scene(const Scene& scene, const RunTimes& times) {
         }
     }
     setup.state.positions = setup.cloth.positions;
-    for (const Object* object : cloth_colliders(scene)) {
+    std::vector<const Object*> colliders = cloth_colliders(scene);
+    std::ranges::copy_if(scene.all<GarmentPart>(), std::back_inserter(colliders), [&](const Object* garment) {
+        return times.garments_collide && is_soft(*garment) && std::ranges::count(around.ignored, garment->id) == 0;
+    });
+    for (const Object* object : colliders) {
         Collider collider = collider_of(scene, object->id, playback);
         if (collider.motion) {
             collider.positions = collider.motion(setup.state.time);
@@ -206,10 +250,11 @@ SceneCloth cloth_in_scene(const Scene& scene, const RunTimes& times) {
 }
 
 SceneCloth cloth_in_still_scene(const Scene& scene, std::optional<double> time) {
-    const auto is_baked = [](const Object* cloth) { return cloth->as<ClothPart>()->bake != nullptr; };
-    const bool from_bake = time && std::ranges::any_of(scene.all<ClothPart>(), is_baked);
-    return cloth_in_scene(
-        scene, {.shape = time, .placed = from_bake ? time : cloth_surroundings(scene).placed_at, .first = time});
+    return cloth_in_scene(scene, still_times(scene, time, true));
+}
+
+SceneCloth cloth_and_garments_at(const Scene& scene, std::optional<double> time) {
+    return cloth_in_scene(scene, still_times(scene, time, false));
 }
 
 SceneCloth cloth_in_playing_scene(const Scene& scene) {

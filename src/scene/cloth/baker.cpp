@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cloth/holds.h"
+#include "cloth/simulated.h"
 #include "cloth/stamp.h"
 #include "toile/scene/evaluate.h"
 
@@ -15,23 +16,9 @@ namespace {
 constexpr double sewing_round = 1.0 / 24;
 constexpr int sewing_rounds = 48;
 
-void check_size(const Scene& scene, int last) {
-    std::size_t vertices = 0;
-    for (const Object* cloth : scene.all<ClothPart>()) {
-        vertices += cloth->as<ClothPart>()->vertex_count();
-    }
-    const std::size_t most =
-        std::min<std::size_t>(ClothBake::max_frames, ClothBake::max_bytes / sizeof(Vec3) / std::max(vertices, 1UL));
-    if (std::cmp_greater_equal(last, most)) {
-        throw Error(fmt::format("a bake holds at most {} MiB and {} frames: for {} vertices, that is {:.1f} s",
-                                ClothBake::max_bytes >> 20U, ClothBake::max_frames, vertices,
-                                std::floor(10 * static_cast<double>(most - 1) / scene.settings.frame_rate) / 10));
-    }
-}
-
 void check_baked(const Scene& scene, int frame) {
-    for (const Object* cloth : scene.all<ClothPart>()) {
-        const auto& bake = cloth->as<ClothPart>()->bake;
+    for (const Object* cloth : simulated_objects(scene)) {
+        const ClothBake* bake = bake_of(*cloth);
         if (!bake || frame >= std::ssize(bake->frames)) {
             throw Error(fmt::format("cannot go on from frame {}: '{}' is {}", frame, cloth->name,
                                     bake ? fmt::format("baked up to frame {}", bake->frames.size() - 1) : "not baked"));
@@ -45,7 +32,7 @@ void check_baked(const Scene& scene, int frame) {
 
 /// Only the last frame's are stored; another's follow from the frames on either side of it.
 std::vector<Vec3> velocities_at(const Scene& scene, const Object& cloth, int frame) {
-    const ClothBake& bake = *cloth.as<ClothPart>()->bake;
+    const ClothBake& bake = *bake_of(cloth);
     if (frame + 1 == std::ssize(bake.frames)) {
         return bake.velocities;
     }
@@ -60,7 +47,7 @@ std::vector<Vec3> velocities_at(const Scene& scene, const Object& cloth, int fra
 }
 
 SceneCloth starting_at(const Scene& scene, std::optional<int> from, int last) {
-    check_size(scene, last);
+    check_bake_size(scene, last);
     if (!from) {
         return cloth_in_playing_scene(scene);
     }
@@ -87,12 +74,13 @@ float seam_gap(const Cloth& cloth, std::span<const Vec3> positions) {
 BakeStatus bake_status(const Scene& scene) {
     BakeStatus status{.frames = ClothBake::max_frames};
     std::string stamp;
-    for (const Object* cloth : scene.all<ClothPart>()) {
-        const auto& bake = cloth->as<ClothPart>()->bake;
+    for (const Object* cloth : simulated_objects(scene)) {
+        const ClothBake* bake = bake_of(*cloth);
         status.frames = std::min(status.frames, bake ? static_cast<int>(bake->frames.size()) : 0);
         if (bake) {
             stamp = stamp.empty() ? bake_stamp(scene) : stamp;
-            status.stale = status.stale || bake->stamp != stamp;
+            status.stale = status.stale || !bake->stamp.starts_with(stamp);
+            status.live = status.live || bake->stamp.ends_with(live_mark);
             status.bytes += bake->frames.size() * bake->velocities.size() * sizeof(Vec3);
             status.failure = bake->failure;
         }
@@ -104,11 +92,10 @@ ClothBaker::ClothBaker(Scene scene, std::optional<int> from, int last)
     : scene_(std::move(scene)),
       last_(last),
       setup_(starting_at(scene_, from, last)),
-      solver_(setup_.cloth, setup_.world, setup_.state),
       bakes_(setup_.spans.size(), {.frame_rate = scene_.settings.frame_rate, .stamp = bake_stamp(scene_)}) {
     for (std::size_t c = 0; c < bakes_.size() && from; ++c) {
         const ClothSpan& span = setup_.spans[c];
-        const auto& frames = scene_.at(span.object).as<ClothPart>()->bake->frames;
+        const auto& frames = bake_of(scene_.at(span.object))->frames;
         bakes_[c].frames.assign(frames.begin(), frames.begin() + *from + 1);
         std::ranges::copy(span.of(setup_.state.velocities), std::back_inserter(bakes_[c].velocities));
     }
@@ -136,12 +123,11 @@ void ClothBaker::sew(const Progress& progress, const std::function<void()>& on_f
     for (Pins& pins : still.pins) {
         pins.motion = nullptr;
     }
-    solver_ = ClothSolver(setup_.cloth, std::move(still), setup_.state);
+    solver_.emplace(setup_.cloth, std::move(still), setup_.state);
     Progress whole = progress;
-    for (int round = 0; round < sewing_rounds && seam_gap(setup_.cloth, solver_.state().positions) > shut_seam_gap;
-         ++round) {
+    for (int round = 0; round < sewing_rounds && seam_gap(setup_.cloth, state().positions) > shut_seam_gap; ++round) {
         try {
-            solver_.advance(sewing_round, whole.part(1.0 / sewing_rounds));
+            solver_->advance(sewing_round, whole.part(1.0 / sewing_rounds));
         } catch (const ClothFailure& failure) {
             throw Error(message_of(failure, "while sewing"));
         }
@@ -150,21 +136,24 @@ void ClothBaker::sew(const Progress& progress, const std::function<void()>& on_f
             on_frame();
         }
     }
-    sewing_ = solver_.tally();
-    setup_.state.positions = solver_.state().positions;
-    solver_ = ClothSolver(setup_.cloth, setup_.world, setup_.state);
+    sewing_ = solver_->tally();
+    setup_.state.positions = state().positions;
+    solver_.reset();
 }
 
 void ClothBaker::play(const Progress& progress, const std::function<void()>& on_frame) {
     const double rate = scene_.settings.frame_rate;
-    const double now = solver_.state().time;
+    const double now = state().time;
     const int first = now < 0 ? static_cast<int>(std::floor(now * rate)) + 1 : frame_count();
+    if (!solver_ && first <= last_) {
+        solver_.emplace(setup_.cloth, setup_.world, setup_.state);
+    }
     Progress whole = progress;
     for (int frame = first; frame <= last_; ++frame) {
         const Progress share = whole.part(1.0 / (last_ - first + 1));
         try {
-            if (const double seconds = frame / rate - solver_.state().time; seconds > 1e-9) {
-                solver_.advance(seconds, share);
+            if (const double seconds = frame / rate - state().time; seconds > 1e-9) {
+                solver_->advance(seconds, share);
             }
         } catch (const ClothFailure& failure) {
             const std::string message =
@@ -188,11 +177,12 @@ void ClothBaker::play(const Progress& progress, const std::function<void()>& on_
 }
 
 void ClothBaker::keep_frame() {
-    const ClothState& state = solver_.state();
+    const ClothState& state = solver_->state();
     const double time = frame_count() / scene_.settings.frame_rate;
     for (std::size_t c = 0; c < bakes_.size(); ++c) {
         const ClothSpan& span = setup_.spans[c];
-        const Affine object_from_world = world_from_object(scene_, span.object, time).inverse();
+        const Affine object_from_world =
+            world_from_object(scene_, frame_holder(scene_.at(span.object)), time).inverse();
         std::vector<Vec3> positions(span.count);
         bakes_[c].velocities.assign(span.count, Vec3::Zero());
         for (Index v = 0; v < span.count; ++v) {
@@ -216,7 +206,7 @@ std::string ClothBaker::message_of(const ClothFailure& failure, const std::strin
 }
 
 ClothTally ClothBaker::tally() const {
-    ClothTally all = solver_.tally();
+    ClothTally all = solver_ ? solver_->tally() : ClothTally();
     all.steps += sewing_.steps;
     all.retries += sewing_.retries;
     all.newton_iterations += sewing_.newton_iterations;
@@ -225,7 +215,7 @@ ClothTally ClothBaker::tally() const {
 }
 
 double ClothBaker::seconds() const {
-    return sewing_seconds_ + solver_.state().time - setup_.state.time;
+    return sewing_seconds_ + state().time - setup_.state.time;
 }
 
 int ClothBaker::frame_count() const {
@@ -236,10 +226,7 @@ Scene ClothBaker::baked() const {
     TOILE_ASSERT(frame_count() > 0);
     Scene scene = scene_;
     for (std::size_t c = 0; c < bakes_.size(); ++c) {
-        const ObjectId id = setup_.spans[c].object;
-        auto part = std::make_shared<ClothPart>(*scene.at(id).as<ClothPart>());
-        part->bake = std::make_shared<const ClothBake>(bakes_[c]);
-        scene.replace_part(id, std::move(part));
+        set_bake(scene, setup_.spans[c].object, bakes_[c]);
     }
     return scene;
 }

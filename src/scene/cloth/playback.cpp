@@ -4,7 +4,10 @@
 #include <memory>
 #include <utility>
 
+#include "cloth/simulated.h"
+#include "garment/wearing.h"
 #include "toile/motion/clip.h"
+#include "toile/motion/retarget.h"
 #include "toile/rig/transforms.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
@@ -45,16 +48,9 @@ Affine bring_to(const Skeleton& skeleton, Pose& from, const Pose& to) {
 
 /// Many captures have a T pose cut in as their first frame, from which the figure leaps into its motion.
 bool starts_with_a_leap(const Scene& scene, const Object& figure) {
-    const auto largest_turn = [&](double from) {
-        const Pose before = played_pose(scene, figure, from);
-        const Pose after = played_pose(scene, figure, from + leap_time);
-        float largest = 0;
-        for (std::size_t j = 0; j < before.size(); ++j) {
-            largest = std::max(largest, before[j].rotation.angularDistance(after[j].rotation));
-        }
-        return largest;
-    };
-    return playing_motion(scene, figure.id) != nullptr && largest_turn(0) > std::max(0.5F, 3 * largest_turn(leap_time));
+    const Object* playing = playing_motion(scene, figure.id);
+    const MotionPart* motion = playing == nullptr ? nullptr : playing->as<MotionPart>();
+    return motion != nullptr && motion->source && !motion->by_name && starts_with_cut(*motion->fitted(scene));
 }
 
 }  // namespace
@@ -62,9 +58,12 @@ bool starts_with_a_leap(const Scene& scene, const Object& figure) {
 Playback::Playback(Scene scene, const RunTimes& times, double lead_in, bool jump)
     : scene_(std::move(scene)), times_(times) {
     for (const Scene given = scene_; const auto& object : given.objects()) {
-        if (!object->visible) {
+        // Garments that are simulated need not be evaluated at every step.
+        const bool left_out = is_soft(*object) && !times.garments_collide;
+        if (!object->visible || left_out) {
             Object shown = *object;
             shown.visible = true;
+            shown.solved = left_out ? Solved() : shown.solved;
             scene_.replace(std::move(shown));
         }
     }
@@ -116,10 +115,19 @@ void Playback::lead(const Object& figure, bool jump) {
     leading_.replace_part(playing_motion(scene_, figure.id)->id, std::move(motion));
 }
 
+double Playback::lead_share(double time) const {
+    return smoothstep(static_cast<float>(start_), 0, static_cast<float>(time));
+}
+
+Pose Playback::leading_pose(ObjectId figure, double time) const {
+    return needs_lead_ ? shown_pose(leading_, leading_.at(figure), lead_share(time))
+                       : shown_pose(scene_, scene_.at(figure), times_.first);
+}
+
 const Frame& Playback::at(double time) {
     if (!latest_ || latest_->time != time) {
         latest_ = time < 0 && needs_lead_
-                      ? evaluate(leading_, smoothstep(static_cast<float>(start_), 0, static_cast<float>(time)))
+                      ? evaluate(leading_, lead_share(time))
                       : evaluate(scene_, times_.plays ? std::optional(std::max(time, held_until_)) : times_.first);
         latest_->time = time;
     }
@@ -127,6 +135,7 @@ const Frame& Playback::at(double time) {
 }
 
 bool Playback::moves(ObjectId id) const {
+    id = frame_holder(scene_.at(id));
     for (; id != 0 && (times_.plays || needs_lead_); id = scene_.at(id).parent.object) {
         if (playing_motion(scene_, id) != nullptr || scene_.at(id).as<MotionPart>()) {
             return true;

@@ -10,10 +10,11 @@ namespace toile {
 
 /// Which moments of a scene a run of cloth sees.
 struct RunTimes {
-    std::optional<double> shape;   ///< at which the cloth has the shape that the run starts from
-    std::optional<double> placed;  ///< at which the figures fit that shape
-    std::optional<double> first;   ///< to which they are led
-    bool plays = false;            ///< whether the scene goes on from there
+    std::optional<double> shape;    ///< at which the cloth has the shape that the run starts from
+    std::optional<double> placed;   ///< at which the figures fit that shape
+    std::optional<double> first;    ///< to which they are led
+    bool plays = false;             ///< whether the scene goes on from there
+    bool garments_collide = false;  ///< whether they stand still as colliders, rather than being cloth
 };
 
 /// A scene as cloth meets it, hidden objects too. Before time 0 its figures are led from the pose in which the cloth
@@ -30,12 +31,16 @@ public:
     /// Good until the next call.
     [[nodiscard]] const Frame& at(double time);
 
+    /// How a figure stands at a time up to 0.
+    [[nodiscard]] Pose leading_pose(ObjectId figure, double time) const;
+
     /// Whether it moves at any time of the run.
     [[nodiscard]] bool moves(ObjectId id) const;
     /// What takes an object from where it is placed to where the run starts, in the world.
     [[nodiscard]] Affine jump_of(ObjectId id) const;
 
 private:
+    [[nodiscard]] double lead_share(double time) const;
     void lead(const Object& figure, bool jump);
 
     Scene scene_;

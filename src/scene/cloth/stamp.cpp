@@ -6,8 +6,10 @@
 #include <set>
 #include <utility>
 
+#include "cloth/simulated.h"
 #include "toile/core/fields.h"
 #include "toile/scene/cloth_run.h"
+#include "toile/scene/garment_part.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/rigged_part.h"
 #include "toile/skin/pose_fixes.h"
@@ -27,10 +29,13 @@ std::set<ObjectId> objects_that_count(const Scene& scene) {
         }
     };
     for (const Object* cloth : scene.all<ClothPart>()) {
-        add(cloth->id);
         for (const ClothPin& pin : cloth->as<ClothPart>()->pins) {
             add(pin.object);
         }
+    }
+    for (const Object* simulated : simulated_objects(scene)) {
+        add(simulated->id);
+        add(frame_holder(*simulated));
     }
     for (const Object* collider : cloth_colliders(scene)) {
         add(collider->id);
@@ -80,6 +85,8 @@ std::string bake_stamp(const Scene& scene) {
         const Kind& kind = object.part->kind();
         if (object.as<ClothPart>()) {
             inputs.push_back(cloth_inputs(static_cast<const ClothPart&>(*kind.renumbered(*object.part, ordinal))));
+        } else if (const SolvedGarment* garment = object.solution<GarmentPart>(); garment != nullptr && garment->worn) {
+            inputs.emplace_back(garment->worn->stamp + garment->worn->input_stamp);
         } else if (object.as<MotionPart>()) {
             inputs.push_back(kind.write(*kind.renumbered(*object.part, ordinal)));
         } else if (object.as<RiggedPart>() && (object.solved.solution || kind.write_solution == nullptr)) {
