@@ -90,7 +90,8 @@ private:
     }
 
     void make_shoes() {
-        Drape shoes = shoes_for(body_);
+        Drape shoes;
+        throw Error("there are no shoes");
         if (part_.shoe_colour) {
             SewnGarment coloured = *shoes.garment;
             coloured.fabrics.front().colour = *part_.shoe_colour;
@@ -137,7 +138,7 @@ private:
                           .cut_stamp = worn_.cut_stamp});
         }
         const WornDrape& reference = *solved_.reference;
-        Regraded regraded = regrade(pattern_, reference.drape, *reference.body, body_, reference.pressed);
+        Regraded regraded{pattern_, carried(reference)};
         pattern_ = std::move(regraded.pattern);
         start_ = std::move(regraded.drape);
         worn_.notes = std::move(regraded.notes);
