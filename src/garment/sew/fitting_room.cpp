@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sew/flaps.h"
 #include "toile/cloth/sheet.h"
 
 namespace toile::sewing {
@@ -115,6 +116,9 @@ void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, 
         const Drape open{std::make_shared<const SewnGarment>(cut.garment), ChunkedArray<Vec3>(positions)};
         Cloth cloth = cloth_of(open);
         cloth.stitches = cut.stitches;
+        if (!rods.empty()) {
+            cloth.creases = sewing_creases(cut);
+        }
         Basting basting{.seconds = 2 * sewing_seconds,
                         .sewing = sewing_seconds,
                         .drag = 6,
@@ -188,6 +192,7 @@ void FittingRoom::put_on(const CutPieces& cut, Progress progress) {
     }
     shut_seams(cut, arrangement.positions, thin, dummy_.rods(palette), progress.part(0.3));
 
+    turn_flaps(drape_);
     const std::vector<std::size_t> simulated = std::exchange(simulated_, {});
     baste_all(filling, {.seconds = filling_seconds, .drag = 15, .friction = 0, .stiffening = 4}, progress.part(0.25));
     simulated_ = simulated;
