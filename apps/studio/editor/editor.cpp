@@ -44,7 +44,7 @@ bool is_subject(const Object& object) {
 }
 
 Editor::Editor()
-    : live_(nullptr),
+    : live_(std::make_shared<LiveGarments>()),
       tasks_([this](const std::function<void()>& finish) { attempt(finish); },
              [this] { return document_.has_draft(); }) {
     document_.on_change = [this] { on_change(); };
@@ -56,6 +56,7 @@ const Frame& Editor::frame() {
     const auto make = [this] {
         frame_ = evaluate(scene(), time_);
         if (time_) {
+            live_->show(scene(), *frame_, playing_);
         }
     };
     if (!frame_ && !attempt(make)) {

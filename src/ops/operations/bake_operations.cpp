@@ -123,7 +123,7 @@ struct BakeCloth {
 
     static void bake_live(Work& work, int end) {
         const auto began = std::chrono::steady_clock::now();
-        throw Error("there is no live quality");
+        work.scene = baked_live(work.scene, end, work.context.progress);
         const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
         const double seconds = end / work.scene.settings.frame_rate;
         Value& data = work.report.data = measure_cloth(work.scene, seconds);

@@ -138,7 +138,7 @@ private:
                           .cut_stamp = worn_.cut_stamp});
         }
         const WornDrape& reference = *solved_.reference;
-        Regraded regraded{pattern_, carried(reference)};
+        Regraded regraded = regrade(pattern_, reference.drape, *reference.body, body_, reference.pressed);
         pattern_ = std::move(regraded.pattern);
         start_ = std::move(regraded.drape);
         worn_.notes = std::move(regraded.notes);

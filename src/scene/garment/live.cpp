@@ -38,7 +38,8 @@ public:
         const double lead_in = cloth_surroundings(scene).lead_in;
         const Playback playback(scene, {.first = time}, lead_in, true);
         const Affine placed = world_from_object(scene, body, time);
-        run_.emplace(drapes, figure_of(scene.at(body)), playback.jump_of(body) * placed);
+        run_.emplace(drapes, figure_of(scene.at(body)), placed);
+        run_->advance(0, playback.leading_pose(body, -lead_in), placed);
         const auto steps = static_cast<int>(std::ceil(lead_in / longest_step));
         for (int step = 1; step <= steps; ++step) {
             progress.check();
