@@ -1,4 +1,5 @@
-toile_module(garment PUBLIC toile::body toile::cloth PRIVATE TBB::tbb)
+find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
+toile_module(garment PUBLIC toile::body toile::cloth PRIVATE TBB::tbb ${CLIPPER_LIBRARY})
 
 # CGAL's exact predicates change the rounding mode, and need no GMP for a triangulation.
 set_source_files_properties(sew/triangulation.cpp PROPERTIES COMPILE_OPTIONS -frounding-math COMPILE_DEFINITIONS

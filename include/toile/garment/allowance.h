@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "toile/garment/pattern.h"
@@ -19,7 +20,7 @@ namespace toile {
 /// Where a hole is cut: within its line, by the allowances. Empty where they fill it.
 [[nodiscard]] std::vector<Vec2> cut_line_of(const Pattern& pattern, const PatternPiece& piece, const InnerLine& hole);
 
-/// The pattern with no allowance anywhere.
-[[nodiscard]] Pattern without_allowances(Pattern pattern);
+/// The pattern with these allowances on all its seams, or all its hems, in the place of those that they had.
+[[nodiscard]] Pattern with_allowances(Pattern pattern, std::optional<float> seams, std::optional<float> hems);
 
 }  // namespace toile

@@ -27,13 +27,18 @@ struct Border {
 };
 
 bool names(const std::vector<EdgeSpan>& run, const PatternPiece& piece, const std::string& edge) {
-    return std::ranges::any_of(run, [&](const EdgeSpan& span) { return span.edge == edge && span.piece == piece.name; });
+    return std::ranges::any_of(run,
+                               [&](const EdgeSpan& span) { return span.edge == edge && span.piece == piece.name; });
 }
 
 bool is_sewn(const Pattern& pattern, const PatternPiece& piece, const std::string& edge) {
     return std::ranges::any_of(pattern.seams, [&](const Seam& seam) {
         return names(seam.first, piece, edge) || names(seam.second, piece, edge);
     });
+}
+
+bool counts_as_seam(const Pattern& pattern, const PatternPiece& piece, const PatternEdge& edge) {
+    return pattern.seams.empty() || is_sewn(pattern, piece, edge.name);
 }
 
 bool is_fold(const PatternPiece& piece, const PatternEdge& edge) {
@@ -185,7 +190,8 @@ Region allowances_along(const std::vector<Border>& borders) {
 
 /// With no seams to tell them by, a hem is an edge with far more allowance than most.
 void find_hems_by_width(std::vector<Border>& borders) {
-    const float narrowest = std::ranges::min(borders, {}, [](const Border& b) { return b.width > 0 ? b.width : 1; }).width;
+    const float narrowest =
+        std::ranges::min(borders, {}, [](const Border& b) { return b.width > 0 ? b.width : 1; }).width;
     for (Border& border : borders) {
         border.hem = border.width > 0.0199F && border.width > 1.5F * narrowest;
     }
@@ -201,8 +207,8 @@ float allowance_of(const Pattern& pattern, const PatternPiece& piece, const Patt
     if (is_fold(piece, edge)) {
         return 0;
     }
-    return edge.allowance.value_or(pattern.seams.empty() || is_sewn(pattern, piece, edge.name) ? pattern.seam_allowance
-                                                                                               : pattern.hem_allowance);
+    return edge.allowance.value_or(counts_as_seam(pattern, piece, edge) ? pattern.seam_allowance
+                                                                        : pattern.hem_allowance);
 }
 
 std::vector<Vec2> cut_line_of(const Pattern& pattern, const PatternPiece& piece) {
@@ -230,7 +236,8 @@ std::vector<Vec2> cut_line_of(const Pattern& pattern, const PatternPiece& piece)
         const EdgePath fold = edge_path(piece, piece.fold_edge);
         const Vec2 far = fold.direction_at(0.5F) * (bounds_of(outline).diagonal().norm() + 1);
         const Vec2 start = fold.at(0);
-        region = without(region, {{start - far, start - far + right_of(far), start + far + right_of(far), start + far}});
+        region =
+            without(region, {{start - far, start - far + right_of(far), start + far + right_of(far), start + far}});
     }
     return largest(region);
 }
@@ -255,18 +262,21 @@ std::vector<Vec2> cut_line_of(const Pattern& pattern, const PatternPiece& piece,
     return signed_area(left) > 1e-6 ? left : Ring();
 }
 
-Pattern without_allowances(Pattern pattern) {
-    pattern.seam_allowance = 0;
-    pattern.hem_allowance = 0;
+Pattern with_allowances(Pattern pattern, std::optional<float> seams, std::optional<float> hems) {
+    pattern.seam_allowance = seams.value_or(pattern.seam_allowance);
+    pattern.hem_allowance = hems.value_or(pattern.hem_allowance);
     for (PatternPiece& piece : pattern.pieces) {
-        piece.cut_line.clear();
-        for (PatternEdge& edge : piece.outline) {
-            edge.allowance.reset();
-        }
-        for (InnerLine& line : piece.lines) {
-            for (PatternEdge& edge : line.edges) {
-                edge.allowance.reset();
+        const auto replace_in = [&](std::vector<PatternEdge>& edges) {
+            for (PatternEdge& edge : edges) {
+                if (counts_as_seam(pattern, piece, edge) ? seams : hems) {
+                    edge.allowance.reset();
+                    piece.cut_line.clear();
+                }
             }
+        };
+        replace_in(piece.outline);
+        for (InnerLine& line : piece.lines) {
+            replace_in(line.edges);
         }
     }
     return pattern;

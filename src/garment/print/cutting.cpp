@@ -44,19 +44,21 @@ std::vector<Bolt> bolts_for(const Pattern& pattern, const std::string& size) {
         (same == bolts.end() ? bolts.emplace_back(bolt) : *same).pieces.push_back(&piece);
     };
     for (const PatternPiece& piece : pattern.pieces) {
-        if (piece.size == size) {
+        if (comes_in(piece, size)) {
             const Fabric& fabric = piece.fabric ? *piece.fabric : pattern.fabric;
-            add({fabric.name.empty() ? "fabric" : fabric.name, piece.colour.value_or(fabric.colour), piece.texture.get()},
+            add({fabric.name.empty() ? "fabric" : fabric.name, piece.colour.value_or(fabric.colour),
+                 piece.texture.get()},
                 piece);
         }
     }
     for (const PatternPiece& piece : pattern.pieces) {
-        if (piece.size == size && piece.interfaced) {
+        if (comes_in(piece, size) && piece.interfaced) {
             add({.name = "interfacing"}, piece);
         }
     }
     for (auto bolt = bolts.rbegin(); bolt != bolts.rend(); ++bolt) {
-        if (const auto earlier = std::count_if(bolt + 1, bolts.rend(), [&](const Bolt& b) { return b.name == bolt->name; })) {
+        if (const auto earlier =
+                std::count_if(bolt + 1, bolts.rend(), [&](const Bolt& b) { return b.name == bolt->name; })) {
             bolt->name += fmt::format(", colour {}", earlier + 1);
         }
     }
@@ -110,24 +112,24 @@ NestItem item_of(const Cut& cut, bool one_way, float width, bool folded) {
 
 PageGroup fabric_frame(const CuttingLayout& layout, const Rectangle& fabric, bool folded) {
     const auto beside = [&](const char* text, float y) {
-        return PageText{.text = text, .at = Vec2(fabric.center().x(), y), .height = 0.018F, .centred = true, .grey = 0.4F};
+        return PageText{
+            .text = text, .at = Vec2(fabric.center().x(), y), .height = 0.018F, .centred = true, .grey = 0.4F};
     };
-    PageGroup frame{
-        .lines = {{.ink = Ink::guide, .points = corners_of(fabric), .closed = true}},
-        .texts = {fitted({.text = layout.sheet.title,
-                          .at = fabric.corner(Rectangle::TopLeft) + Vec2(0, 0.04F),
-                          .height = 0.03F},
-                         layout.sheet.size.x() - 2 * fabric.min().x()),
-                  beside(folded ? "Selvedges" : "Selvedge", fabric.max().y() + 0.007F),
-                  beside(folded ? "Fold" : "Selvedge", fabric.min().y() - 0.02F)}};
+    PageGroup frame{.lines = {{.ink = Ink::guide, .points = corners_of(fabric), .closed = true}},
+                    .texts = {fitted({.text = layout.sheet.title,
+                                      .at = fabric.corner(Rectangle::TopLeft) + Vec2(0, 0.04F),
+                                      .height = 0.03F},
+                                     layout.sheet.size.x() - 2 * fabric.min().x()),
+                              beside(folded ? "Selvedges" : "Selvedge", fabric.max().y() + 0.007F),
+                              beside(folded ? "Fold" : "Selvedge", fabric.min().y() - 0.02F)}};
     if (folded) {
         frame.lines.push_back({.ink = Ink::mirror, .points = {fabric.min(), fabric.corner(Rectangle::BottomRight)}});
     }
     return frame;
 }
 
-CuttingLayout layout_of(const Pattern& pattern, const std::string& size, const Bolt& bolt, const CuttingOptions& options,
-                        const Progress& progress) {
+CuttingLayout layout_of(const Pattern& pattern, const std::string& size, const Bolt& bolt,
+                        const CuttingOptions& options, const Progress& progress) {
     std::vector<Cut> cuts;
     for (const PatternPiece* piece : bolt.pieces) {
         progress.check();
@@ -146,8 +148,9 @@ CuttingLayout layout_of(const Pattern& pattern, const std::string& size, const B
     }
     const float cell = std::max(0.004F, width / 400);
     const auto count = static_cast<int>(cuts.size());
-    const Nest nested = nest(
-        items, {.width = width, .gap = 0.004F, .cell = cell, .tries = std::clamp(12'000 / (count * count), 3, 60)}, progress);
+    const Nest nested =
+        nest(items, {.width = width, .gap = 0.004F, .cell = cell, .tries = std::clamp(12'000 / (count * count), 3, 60)},
+             progress);
 
     CuttingLayout layout{.fabric = bolt.name,
                          .size = size,
@@ -157,9 +160,9 @@ CuttingLayout layout_of(const Pattern& pattern, const std::string& size, const B
     const Vec2 corner(3 * margin, 3 * margin);
     const Rectangle fabric(corner, Vec2(corner + Vec2(nested.length, width)));
     layout.sheet.size = Vec2(std::max(fabric.max().x(), 0.5F) + corner.x(), fabric.max().y() + heading);
-    layout.sheet.title = printable(fmt::format(
-        "{}{}{}: {}, {:.0f} cm wide. Needs {:.2f} m; buy {:.1f} m", pattern.name, size.empty() ? "" : ", size ", size,
-        bolt.name, 100 * options.fabric_width, layout.length, layout.to_buy));
+    layout.sheet.title = printable(fmt::format("{}{}{}: {}, {:.0f} cm wide. Needs {:.2f} m; buy {:.1f} m", pattern.name,
+                                               size.empty() ? "" : ", size ", size, bolt.name,
+                                               100 * options.fabric_width, layout.length, layout.to_buy));
     Eigen::Affine2f to_sheet = Eigen::Affine2f::Identity();
     to_sheet.linear() << 0, -1, 1, 0;
     to_sheet.translation() = corner;
@@ -189,8 +192,8 @@ PrintPage diagram_of(const PrintPage& sheet, Paper paper) {
         transform_group(group, Eigen::Translation2f(corner) * Eigen::Affine2f(Eigen::Scaling(scale)));
         page.groups.push_back(std::move(group));
     }
-    page.groups.back().texts[0] =
-        fitted({.text = sheet.title, .at = Vec2(margin, corner.y() - 0.007F), .height = 0.005F}, page.size.x() - 2 * margin);
+    page.groups.back().texts[0] = fitted(
+        {.text = sheet.title, .at = Vec2(margin, corner.y() - 0.007F), .height = 0.005F}, page.size.x() - 2 * margin);
     page.groups.back().texts.push_back({.text = fmt::format("A diagram at 1:{:.1f}", 1 / scale),
                                         .at = Vec2(margin, corner.y() - 0.014F),
                                         .height = 0.0035F});
@@ -201,11 +204,8 @@ PrintPage diagram_of(const PrintPage& sheet, Paper paper) {
 
 std::vector<CuttingLayout> cutting_layouts(const Pattern& pattern, const CuttingOptions& options,
                                            const Progress& progress) {
-    if (pattern.pieces.empty()) {
-        throw Error("the pattern has no piece");
-    }
     std::vector<CuttingLayout> layouts;
-    const std::vector<std::string> sizes = sizes_of(pattern);
+    const std::vector<std::string> sizes = sizes_to_print(pattern);
     for (std::size_t i = 0; i < sizes.size(); ++i) {
         for (const Bolt& bolt : bolts_for(pattern, sizes[i])) {
             layouts.push_back(layout_of(pattern, sizes[i], bolt, options, progress));

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "toile/core/error.h"
 #include "toile/garment/allowance.h"
 #include "toile/garment/geometry.h"
 
@@ -85,7 +86,8 @@ void add_fold(PageGroup& group, const Ring& outline, const EdgePath& fold) {
     group.lines.push_back({.ink = Ink::mirror, .points = {fold.at(0), fold.at(1)}});
     const Vec2 along = fold.direction_at(0.5F);
     const Vec2 inwards = -right_of(along);
-    const float depth = std::min({0.015F, fold.length() / 4, reach(fold.at(0.5F) + inwards * 1e-3F, inwards, outline) / 3});
+    const float depth =
+        std::min({0.015F, fold.length() / 4, reach(fold.at(0.5F) + inwards * 1e-3F, inwards, outline) / 3});
     const Vec2 start = fold.at(0.25F);
     const Vec2 end = fold.at(0.75F);
     group.lines.push_back({.points = {start, start + inwards * depth, end + inwards * depth, end}});
@@ -127,7 +129,8 @@ void add_drill(PageGroup& group, const Vec2& centre) {
 }
 
 /// The line that is cut, and the one that is sewn if that is another.
-void add_edge_lines(PageGroup& group, const Ring& cut, const std::vector<PatternEdge>& edges, Ink cut_ink, Ink sew_ink) {
+void add_edge_lines(PageGroup& group, const Ring& cut, const std::vector<PatternEdge>& edges, Ink cut_ink,
+                    Ink sew_ink) {
     const Ring sewn = chain_of(edges);
     const bool same = std::abs(std::abs(signed_area(sewn)) - signed_area(cut)) < 1e-8;
     if (!same && !cut.empty()) {
@@ -137,6 +140,15 @@ void add_edge_lines(PageGroup& group, const Ring& cut, const std::vector<Pattern
 }
 
 }  // namespace
+
+std::vector<std::string> sizes_to_print(const Pattern& pattern) {
+    if (pattern.pieces.empty()) {
+        throw Error("the pattern has no piece");
+    }
+    std::vector<std::string> sizes = sizes_of(pattern);
+    sizes.resize(std::max<std::size_t>(sizes.size(), 1));
+    return sizes;
+}
 
 PageGroup marked_piece(const Pattern& pattern, const PatternPiece& piece) {
     PageGroup group{.name = printable(piece.name),
@@ -203,7 +215,8 @@ PageGroup opened_out(const PageGroup& half) {
         if (line.ink == Ink::cut || line.ink == Ink::sew) {
             // A file's own cut line may stop a hair short of its fold.
             constexpr float hair = 0.0003F;
-            const Region halves = merged({largest(grown({line.points}, hair)), largest(grown({anticlockwise(twin)}, hair))});
+            const Region halves =
+                merged({largest(grown({line.points}, hair)), largest(grown({anticlockwise(twin)}, hair))});
             both.lines.push_back({.ink = line.ink, .points = largest(grown(halves, -hair)), .closed = true});
         } else if (line.ink == Ink::grain) {
             both.lines.push_back(line);
@@ -237,7 +250,8 @@ void add_label(PageGroup& piece, std::span<const std::string> lines, float heigh
         extent = Vec2(std::max(extent.x(), smaller * width_of(line)), extent.y() + smaller * leading);
     }
     const Room level = most_room(piece, extent);
-    const Room upright = 0.85F * level.scale < height ? most_room(piece, extent.reverse()) : Room{.centre = level.centre};
+    const Room upright =
+        0.85F * level.scale < height ? most_room(piece, extent.reverse()) : Room{.centre = level.centre};
     const bool turned = upright.scale > 1.3F * level.scale;
     const Room& room = turned ? upright : level;
     height = std::clamp(0.85F * room.scale, 0.0003F, height);

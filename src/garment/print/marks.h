@@ -8,6 +8,13 @@
 
 namespace toile::print {
 
+/// One empty name where the pattern has one size. Throws Error where it has no piece.
+[[nodiscard]] std::vector<std::string> sizes_to_print(const Pattern& pattern);
+
+[[nodiscard]] inline bool comes_in(const PatternPiece& piece, const std::string& size) {
+    return piece.size.empty() || piece.size == size;
+}
+
 /// A piece in its own frame, with every line and mark but its label.
 [[nodiscard]] PageGroup marked_piece(const Pattern& pattern, const PatternPiece& piece);
 

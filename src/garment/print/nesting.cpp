@@ -41,8 +41,8 @@ Profile profile_of(const Ring& outline, const Eigen::Affine2f& turn, float cell)
         stretch = {std::min(stretch.from, -y), std::max(stretch.to, -y)};
     };
     for (std::size_t i = 0; i < ring.size(); ++i) {
-        const auto [a, b] =
-            std::minmax(ring[i], ring[(i + 1) % ring.size()], [](const Vec2& p, const Vec2& q) { return p.x() < q.x(); });
+        const auto [a, b] = std::minmax(ring[i], ring[(i + 1) % ring.size()],
+                                        [](const Vec2& p, const Vec2& q) { return p.x() < q.x(); });
         cover(column_at(a.x()), a.y());
         cover(column_at(b.x()), b.y());
         for (int column = column_at(a.x()) + 1; column <= column_at(b.x()); ++column) {

@@ -62,7 +62,7 @@ std::string printable(std::string_view text) {
     // Unicode's own line breaks, and the two characters that XML forbids.
     for (const std::string_view code : {"\u0085", "\u2028", "\u2029", "\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
         for (std::size_t at = clean.find(code); at != std::string::npos; at = clean.find(code, at)) {
-            clean.replace(at, code.size(), " ");
+            clean.erase(at + 1, code.size() - 1)[at] = ' ';
         }
     }
     return clean;

@@ -58,8 +58,9 @@ PrintPage cover_of(const PrintPage& sheet, const Tiling& tiling) {
     const float foot = page.size.y() - left - square_side;
     PageGroup square = test_square(sheet.title);
     transform_group(square, Eigen::Affine2f(Eigen::Translation2f(left, foot)));
-    const bool sewn = std::ranges::any_of(
-        sheet.groups, [](const PageGroup& group) { return std::ranges::count(group.lines, Ink::sew, &PageLine::ink) > 0; });
+    const bool sewn = std::ranges::any_of(sheet.groups, [](const PageGroup& group) {
+        return std::ranges::count(group.lines, Ink::sew, &PageLine::ink) > 0;
+    });
     const std::array<std::string, 9> advice{fmt::format("{} tiles follow this page.", tiling.filled.size()),
                                             "Blank ones are left out.",
                                             "",
@@ -142,7 +143,7 @@ void print_size(const Pattern& pattern, const std::string& size, Paper paper, co
     std::vector<std::array<std::string, 3>> labels;
     std::vector<NestItem> items;
     for (const PatternPiece& piece : pattern.pieces) {
-        if (piece.size == size) {
+        if (comes_in(piece, size)) {
             progress.check();
             PageGroup& group = sheet.groups.emplace_back(marked_piece(pattern, piece));
             trim_inner_lines(group);
@@ -204,36 +205,31 @@ void print_size(const Pattern& pattern, const std::string& size, Paper paper, co
     printout.sheets.push_back(std::move(sheet));
 }
 
-void require_pieces(const Pattern& pattern) {
-    if (pattern.pieces.empty()) {
-        throw Error("the pattern has no piece");
-    }
-}
-
 }  // namespace
 
 Vec2 paper_size(Paper paper) {
     TOILE_ASSERT(paper != Paper::whole);
-    return paper == Paper::a0 ? Vec2(0.841F, 1.189F) : paper == Paper::a4 ? Vec2(0.21F, 0.297F) : Vec2(0.2159F, 0.2794F);
+    return paper == Paper::a0   ? Vec2(0.841F, 1.189F)
+           : paper == Paper::a4 ? Vec2(0.21F, 0.297F)
+                                : Vec2(0.2159F, 0.2794F);
 }
 
 Printout print_pattern(const Pattern& pattern, Paper paper, const Progress& progress) {
-    require_pieces(pattern);
     Printout printout;
-    const std::vector<std::string> sizes = sizes_of(pattern);
+    const std::vector<std::string> sizes = sizes_to_print(pattern);
     for (const std::string& size : sizes) {
         print_size(pattern, size, paper, progress, printout);
         progress.report(static_cast<double>(printout.sheets.size()) / static_cast<double>(sizes.size()));
         if (printout.pages.size() > most_pages) {
-            throw Error(fmt::format("it needs over {} pages: choose one size (--size) or larger paper (--paper)",
-                                    most_pages));
+            throw Error(
+                fmt::format("it needs over {} pages: choose one size (--size) or larger paper (--paper)", most_pages));
         }
     }
     return printout;
 }
 
 std::vector<PageGroup> pieces_to_exchange(const Pattern& pattern, const Progress& progress) {
-    require_pieces(pattern);
+    (void)sizes_to_print(pattern);
     std::vector<PageGroup> groups;
     std::map<std::string, std::size_t> slots;
     std::vector<Rectangle> rooms;

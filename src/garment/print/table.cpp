@@ -48,7 +48,9 @@ void lay_out_on_table(Pattern& pattern) {
     }
     const float width = 1.5F * std::sqrt(area);
     float bottom = 0;
-    for (const std::string& size : sizes_of(pattern)) {
+    std::vector<std::string> sizes = sizes_of(pattern);
+    sizes.emplace_back();
+    for (const std::string& size : sizes) {
         Vec2 next(0, bottom);
         for (std::size_t i = 0; i < rooms.size(); ++i) {
             if (pattern.pieces[i].size != size) {

@@ -24,7 +24,8 @@ std::string name_of(const Eigen::Vector2i& tile) {
 }
 
 /// A diamond on the frame, which the neighbour's completes, and that neighbour's name.
-void mark_join(PageGroup& group, const Rectangle& frame, const Eigen::Vector2i& step, const Eigen::Vector2i& neighbour) {
+void mark_join(PageGroup& group, const Rectangle& frame, const Eigen::Vector2i& step,
+               const Eigen::Vector2i& neighbour) {
     constexpr float radius = 0.004F;
     const Vec2 outwards(step.x(), -step.y());
     const Vec2 middle = frame.center() + outwards.cwiseProduct(frame.sizes()) / 2;
@@ -59,7 +60,8 @@ Tiling::Tiling(Paper paper, const Vec2& corner, const Region& outlines)
             for (int column = first.x(); column <= last.x(); ++column) {
                 const Eigen::Vector2i tile(column, row);
                 // What only grazes a tile is on its neighbour's overlap.
-                const Rectangle inner(frame(tile).min() + Vec2::Constant(1e-4F), frame(tile).max() - Vec2::Constant(1e-4F));
+                const Rectangle inner(frame(tile).min() + Vec2::Constant(1e-4F),
+                                      frame(tile).max() - Vec2::Constant(1e-4F));
                 if (std::ranges::count(filled, tile) == 0 && !within(region, {corners_of(inner)}).empty()) {
                     filled.push_back(tile);
                 }

@@ -28,9 +28,13 @@ bool is_pattern_file(const std::filesystem::path& path) {
     return extension == ".dxf" || extension == ".svg";
 }
 
-PatternFile read_pattern(const std::filesystem::path& path, std::optional<LengthUnit> /*units*/) {
+PatternFile read_pattern(const std::filesystem::path& path, std::optional<LengthUnit> units) {
     try {
-        PatternFile file = read_garment_code(read_file(path, largest_file));
+        const std::string text = read_file(path, largest_file);
+        const std::string extension = lower_case(path.extension().string());
+        PatternFile file = extension == ".dxf"   ? read_dxf(text, units)
+                           : extension == ".svg" ? read_svg(text, units)
+                                                 : read_garment_code(text);
         if (file.pattern.name.empty()) {
             file.pattern.name = name_from(path);
         }
