@@ -10,6 +10,7 @@
 #include "fabrics.h"
 #include "fitting.h"
 #include "learning.h"
+#include "patterns.h"
 #include "printing.h"
 #include "reshaping.h"
 #include "scanning.h"
@@ -386,6 +387,7 @@ std::span<const Command> commands() {
         drape_command(),
         dress_command(),
         simulate_command(),
+        pattern_command(),
         fabric_command(),
         {.name = "render",
          .help = "Draw a picture, or numbered frames, with no display",

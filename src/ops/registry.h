@@ -39,6 +39,7 @@ std::vector<Operation> sewing_operations();
 std::vector<Operation> bake_operations();
 std::vector<Operation> garment_operations();
 std::vector<Operation> sizing_operations();
+std::vector<Operation> print_operations();
 std::vector<Operation> object_operations();
 std::vector<Operation> scan_operations();
 std::vector<Operation> file_operations();

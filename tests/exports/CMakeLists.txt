@@ -17,6 +17,12 @@ set_tests_properties(exports.cloth PROPERTIES FIXTURES_SETUP cloth)
 set_tests_properties(exports.cloth_validator PROPERTIES FIXTURES_REQUIRED cloth
                      ENVIRONMENT NODE_PATH=${tools}/node_modules)
 
+foreach(origin made corpus)
+    add_test(NAME exports.${origin}_patterns COMMAND ${tools}/venv/bin/python -B ${here}/compare_patterns.py
+             $<TARGET_FILE:toile> ${CMAKE_CURRENT_BINARY_DIR}/${origin}_patterns ${origin})
+endforeach()
+set_tests_properties(exports.corpus_patterns PROPERTIES LABELS corpus SKIP_RETURN_CODE 77)
+
 # Other programs' files in, and out again. Both comparisons leave Toile's exports for the validator.
 foreach(origin made corpus)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${origin})

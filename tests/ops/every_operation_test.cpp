@@ -106,6 +106,9 @@ const std::map<std::string, Example, std::less<>> examples{
       R"("garment": "shoes", "more": [{"garment": "skirt", "options": {"length": 7}}])"}},
     {"add_garment", {R"("garment": "tshirt", "body": 0)", R"("garment": "shoes", "body": 0)"}},
     {"set_garment", {R"("body": "Ben", "colour": [1, 0, 0])", R"("colour": [1, 0, 0], "options": {"heel": 1})"}},
+    {"print_pattern",
+     {R"("file": "a.pdf", "paper": "a4", "hem_allowance": "4cm")", R"("file": "a.pdf", "size": "XL")"}},
+    {"cutting_layout", {R"("file": "a.svg", "fabric_width": "54in")", R"("file": "a.svg", "fabric_width": "20cm")"}},
     {"sew_garment", {R"("garment": "skirt")", R"("garment": "Ana")"}},
     {"fit_report", {R"("file": "fit.csv")", R"("file": "missing/fit.csv")"}},
     {"size_run", {R"("from": "people.csv")", R"("body": "Ben", "percentiles": [5])"}},
@@ -181,6 +184,9 @@ protected:
         }
         if (GetParam() == "set_garment" || GetParam() == "fit_report" || GetParam() == "size_run") {
             run(R"({"op": "dress", "garment": "shoes"})");
+        }
+        if (GetParam() == "print_pattern" || GetParam() == "cutting_layout") {
+            run(R"({"op": "add_garment", "garment": "tshirt", "body": 0})");
         }
         if (GetParam() == "sew_garment") {
             run(R"({"op": "dress", "garment": "skirt", "spacing": "7cm"})");

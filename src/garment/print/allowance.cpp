@@ -213,7 +213,9 @@ float allowance_of(const Pattern& pattern, const PatternPiece& piece, const Patt
 
 std::vector<Vec2> cut_line_of(const Pattern& pattern, const PatternPiece& piece) {
     if (piece.cut_line.size() > 2) {
-        return anticlockwise(piece.cut_line);
+        // Other programs' allowances have small loops at hollow corners.
+        const Ring given = largest(without({anticlockwise(piece.cut_line)}, {}));
+        return given.empty() ? chain_of(piece.outline) : given;
     }
     std::vector<Border> borders = borders_of(pattern, piece, piece.outline);
     Ring outline = chain_of(piece.outline);

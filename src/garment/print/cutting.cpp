@@ -71,6 +71,7 @@ void add_cuts(std::vector<Cut>& cuts, const Pattern& pattern, const PatternPiece
     trim_inner_lines(group);
     transform_group(group, Eigen::Affine2f(Eigen::Rotation2Df(pi / 2 - piece.grain)));
     group.copies = 1;
+    group.texts.clear();
     if (piece.mirroring == Mirroring::fold) {
         const Ring fold = std::ranges::find(group.lines, Ink::mirror, &PageLine::ink)->points;
         const Vec2 along = (fold[1] - fold[0]).normalized();

@@ -150,10 +150,11 @@ private:
         close_on_fold(sew);
         const bool sewn = sew && sew->is_closed() && (!cut || sew->area() > 0.1 * cut->area());
         if (sewn) {
-            if (sew->edges.size() < 5000) {
-                split_off_detours(*sew, inner_);
-            }
             set_outline(*sew);
+            if (cut && !is_sound(piece_) && sew->edges.size() < 5000) {
+                split_off_detours(*sew, inner_);
+                set_outline(*sew);
+            }
         }
         if (sewn && (!cut || !cut->is_closed() || is_sound(piece_))) {
             if (cut) {

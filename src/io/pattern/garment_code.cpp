@@ -178,6 +178,8 @@ void turn_right_sides_up(Pattern& pattern, const Dialect& dialect) {
             turn_over(piece);
         }
         run_anticlockwise(piece);
+        // A sleeve is drawn lying on its side, and then turned to hang along the arm.
+        piece.grain = std::abs((piece.place->by_hand->rotation * Vec3::UnitX()).y()) > 0.5F ? 0 : pi / 2;
     }
 }
 

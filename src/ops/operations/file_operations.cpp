@@ -2,6 +2,7 @@
 
 #include "bodies.h"
 #include "garment/new_garment.h"
+#include "garment/pattern_files.h"
 #include "lookup.h"
 #include "meshes.h"
 #include "motions.h"
@@ -15,6 +16,7 @@
 #include "toile/ops/script.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/character_part.h"
+#include "toile/scene/garment_part.h"
 
 namespace toile {
 namespace {
@@ -48,10 +50,12 @@ struct Import {
     BvhOptions options;
 
     static void fields(auto& self, auto&& field) {
-        field(self.file,
-              {.name = "file",
-               .help = "A .toile, .gltf, .glb, .vrm, .obj, .ply, .stl, .xyz or .bvh file, or one of measurements",
-               .required = true});
+        field(
+            self.file,
+            {.name = "file",
+             .help =
+                 "A .toile, .gltf, .glb, .vrm, .obj, .ply, .stl, .xyz, .bvh, .dxf or .svg file, or one of measurements",
+             .required = true});
         field(self.body,
               {.name = "body", .help = "The body or character that a motion goes to; the first if left out"});
         field(self.options.units, {.name = "units", .help = "The unit of lengths where the file gives none"});
@@ -64,6 +68,8 @@ struct Import {
             merge(load_scene(file), work);
         } else if (extension == ".bvh") {
             import_motion(work, file, options, mover_for(work.scene, body));
+        } else if (extension == ".dxf" || extension == ".svg") {
+            import_pattern(work, file, options.units);
         } else if (is_gltf(file)) {
             import_gltf(work);
         } else if (is_scan_file(file)) {
@@ -129,8 +135,9 @@ struct Export {
     LengthUnit units = LengthUnit::cm;
 
     static void fields(auto& self, auto&& field) {
-        field(self.file,
-              {.name = "file", .help = "A .toile, .glb, .obj, .pc2, .png, .csv, .tsv or .smis file", .required = true});
+        field(self.file, {.name = "file",
+                          .help = "A .toile, .glb, .obj, .pc2, .png, .dxf, .svg, .pdf, .csv, .tsv or .smis file",
+                          .required = true});
         Choice::fields(self.choice, field);
         field(self.units, {.name = "units", .help = "Of the lengths in a table; meshes are always in metres"});
     }
@@ -144,9 +151,27 @@ struct Export {
             return;
         }
         const Selection selection(work.scene, choice);
+        if (is_pattern_output(file)) {
+            export_pattern(work, selection);
+            return;
+        }
         selection.check_time(work.report);
         try {
             work.context.stage_file(file, encoded(selection, work.report, work.context.progress));
+        } catch (const Error& error) {
+            throw error.in(file);
+        }
+    }
+
+    void export_pattern(Work& work, const Selection& selection) const {
+        std::vector<ObjectId> garments;
+        for (const Object* garment : work.scene.all<GarmentPart>()) {
+            if (selection.includes(*garment)) {
+                garments.push_back(garment->id);
+            }
+        }
+        try {
+            write_pattern(work, file, joint_pattern(work.scene, garments), Paper::whole);
         } catch (const Error& error) {
             throw error.in(file);
         }
@@ -213,7 +238,7 @@ struct AddSample {
 }  // namespace
 
 std::span<const FileFormat> import_formats() {
-    static constexpr std::array<FileFormat, 21> formats{
+    static constexpr std::array<FileFormat, 23> formats{
         {{".toile", "Toile scene"},
          {".glb", "glTF character"},
          {".gltf", "glTF character"},
@@ -225,6 +250,8 @@ std::span<const FileFormat> import_formats() {
          {".pts", "Points of a scan"},
          {".asc", "Points of a scan"},
          {".bvh", "Motion capture"},
+         {".dxf", "DXF-AAMA or ASTM pattern"},
+         {".svg", "SVG pattern"},
          {".csv", "Table of measurements"},
          {".tsv", "Table of measurements"},
          {".txt", "Table of measurements"},
@@ -239,14 +266,17 @@ std::span<const FileFormat> import_formats() {
 }
 
 std::span<const FileFormat> export_formats() {
-    static constexpr std::array<FileFormat, 8> formats{{{".toile", "Toile scene"},
-                                                        {".glb", "glTF with skin and animation"},
-                                                        {".obj", "Wavefront mesh"},
-                                                        {".pc2", "Point cache"},
-                                                        {".png", "Picture"},
-                                                        {".csv", "Table of measurements"},
-                                                        {".tsv", "Table of measurements, with tabs"},
-                                                        {".smis", "Seamly measurements"}}};
+    static constexpr std::array<FileFormat, 11> formats{{{".toile", "Toile scene"},
+                                                         {".glb", "glTF with skin and animation"},
+                                                         {".obj", "Wavefront mesh"},
+                                                         {".pc2", "Point cache"},
+                                                         {".png", "Picture"},
+                                                         {".dxf", "DXF-AAMA pattern"},
+                                                         {".svg", "SVG pattern"},
+                                                         {".pdf", "PDF pattern, on one sheet"},
+                                                         {".csv", "Table of measurements"},
+                                                         {".tsv", "Table of measurements, with tabs"},
+                                                         {".smis", "Seamly measurements"}}};
     return formats;
 }
 
