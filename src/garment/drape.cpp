@@ -44,7 +44,7 @@ Cloth cloth_of(const Drape& drape, Index layer) {
                 .elastics = garment.elastics,
                 .creases = garment.creases};
     for (ClothTriangle& triangle : cloth.triangles) {
-        triangle.layer = layer;
+        triangle.layer += 2 * layer;
     }
     return cloth;
 }

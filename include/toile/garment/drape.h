@@ -29,6 +29,7 @@ struct SewnGarment {
     Pattern pattern;  ///< whole, and only the pieces that are worn. A ready-made garment has none
     Index vertex_count = 0;
     /// Each one's `fabric` is its piece's index, and its `flat` is `on_piece` turned so that the grain runs along y.
+    /// Its `layer` is 1 on a flap that lies over the rest, as a collar does.
     std::vector<ClothTriangle> triangles;
     std::vector<Vec2> on_piece;   ///< three for each triangle, in its piece's frame
     std::vector<Fabric> fabrics;  ///< one for each piece

@@ -22,7 +22,9 @@ struct CreaseHinge {
         const Quad a = side.cross3(first).normalized();
         const Quad b = second.cross3(side).normalized();
         const float now = std::atan2(a.cross3(b).dot(side.normalized()), a.dot(b));
-        return {now - angle, {a, b}};
+        // A sharp fold that has closed through itself goes back the short way.
+        const float excess = now - angle;
+        return {std::abs(excess) > 1.5F * pi ? excess - std::copysign(2 * pi, excess) : excess, {a, b}};
     }
 };
 

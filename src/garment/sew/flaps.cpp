@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "toile/cloth/crossings.h"
 #include "toile/core/disjoint_sets.h"
 #include "toile/garment/geometry.h"
 #include "toile/mesh/triangle_tree.h"
@@ -20,6 +21,7 @@ struct Pivot {
     Vec3 from;
     Vec3 to;
     float turn = 0;
+    bool outwards = false;
 };
 
 DisjointSets regions_of(const SewnGarment& garment, const SideOwners& owners) {
@@ -37,16 +39,40 @@ DisjointSets regions_of(const SewnGarment& garment, const SideOwners& owners) {
 }
 
 /// Each pivot would put the point somewhere; the nearest count most.
-Vec3 turned(const Vec3& point, std::span<const Pivot> pivots, float angle) {
+Vec3 turned(const Vec3& point, std::span<const Pivot> pivots) {
     Vec3 sum = Vec3::Zero();
     float weights = 0;
     for (const Pivot& pivot : pivots) {
         const Vec3 foot = pivot.from + nearest_along(pivot.from, pivot.to, point) * (pivot.to - pivot.from);
         const float weight = 1 / std::pow(100 * (point - foot).norm() + 0.01F, 6.0F);
-        sum += weight * (foot + turn(-angle, (pivot.to - pivot.from).normalized()) * (point - foot));
+        sum += weight * (foot + turn(-pivot.turn, (pivot.to - pivot.from).normalized()) * (point - foot));
         weights += weight;
     }
     return sum / weights;
+}
+
+/// It stops short wherever it would pass through the rest.
+void turn_flap(const std::set<Index>& vertices, std::span<const Triangle> own, std::span<const Triangle> rest,
+               std::span<Pivot> pivots, std::vector<Vec3>& positions) {
+    const std::vector<Vec3> start = positions;
+    const std::vector<TrianglePair> crossed_before = crossings(start, own, start, rest);
+    for (int trial = 0; trial < 8; ++trial) {
+        for (const Index v : vertices) {
+            positions[v] = turned(start[v], pivots);
+        }
+        std::vector<TrianglePair> crossed = crossings(positions, own, positions, rest);
+        std::erase_if(crossed, [&](const TrianglePair& pair) { return std::ranges::binary_search(crossed_before, pair); });
+        if (crossed.empty()) {
+            return;
+        }
+        for (Pivot& pivot : pivots) {
+            float nearest = 1;
+            for (const TrianglePair& pair : crossed) {
+                nearest = std::min(nearest, (positions[own[pair[0]][0]] - pivot.from).norm());
+            }
+            pivot.turn *= 1 - 0.08F * smoothstep(0.12F, 0.04F, nearest);
+        }
+    }
 }
 
 }  // namespace
@@ -100,19 +126,21 @@ void turn_flaps(Drape& drape) {
             const float so_far = sense * std::atan2(a.cross(b).dot(axis), a.dot(b));
             const float lack = std::min(std::abs(crease.angle), furthest_turn) - (so_far < -pi / 2 ? pi : so_far);
             flaps[regions.group_of(own->second)].push_back(
-                {positions[from], positions[to], sense * std::max(lack, 0.0F)});
+                {positions[from], positions[to], sense * std::max(lack, 0.0F), sense < 0});
         }
     }
-    for (const auto& [region, pivots] : flaps) {
-        float angle = 0;
-        for (const Pivot& pivot : pivots) {
-            angle += pivot.turn / static_cast<float>(pivots.size());
+    SewnGarment layered = garment;
+    for (auto& [region, pivots] : flaps) {
+        std::vector<Triangle> own;
+        std::vector<Triangle> rest;
+        for (Index t = 0; t < triangles.size(); ++t) {
+            const bool on_flap = regions.group_of(t) == region;
+            (on_flap ? own : rest).push_back(triangles[t]);
+            layered.triangles[t].layer |= on_flap && pivots.front().outwards ? 1 : 0;
         }
-        for (const Index v : members[region]) {
-            positions[v] = turned(drape.positions[v], pivots, angle);
-        }
+        turn_flap(members[region], own, rest, pivots, positions);
     }
-    drape.positions.assign(positions);
+    drape = {std::make_shared<const SewnGarment>(std::move(layered)), ChunkedArray<Vec3>(positions)};
 }
 
 }  // namespace toile::sewing
