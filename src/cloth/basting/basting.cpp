@@ -15,6 +15,8 @@ using namespace draping;
 constexpr float step_length = 1.0F / 80;
 constexpr int parts = 28;
 constexpr float part_length = step_length / parts;
+/// In a part of a step. It bounds the force of a hold.
+constexpr float longest_lift = 0.0008F;
 constexpr float top_speed = 1.5F;
 /// How far cloth may stray in a step from where it was heading, and still find its contacts.
 constexpr float leeway = 0.003F;
@@ -72,7 +74,7 @@ private:
         }
         for (const auto& [vertex, height] : surfaces_.world.holds) {
             float& y = points_[layout_.inner[vertex]].y();
-            y += std::clamp(height - y, -0.3F * part_length, 0.3F * part_length);
+            y += std::clamp(height - y, -longest_lift, longest_lift);
         }
         weave_.tighten(points_);
         threads_.draw(1 - smoothstep(0, 1, static_cast<float>(time / basting_.sewing)), points_);

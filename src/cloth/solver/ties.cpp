@@ -97,7 +97,7 @@ void add_elastics(const Layout& layout, const Stride& stride, const Spots& posit
 
 void add_holds(const Layout& layout, std::span<const LevelHold> holds, const Spots& positions,
                std::vector<Link>& links) {
-    constexpr float stiffness = 30;
+    constexpr float stiffness = 100;
     for (const auto& [given, height] : holds) {
         const Index v = layout.inner[given];
         links.push_back({{v, v, v, v},

@@ -13,6 +13,12 @@ constexpr double filling_seconds = 0.4;
 constexpr double posing_seconds = 0.4;
 const Weather weightless{.gravity = {0, 0, 0}};
 
+std::vector<LevelHold> holds_at(const SewnGarment& garment, const auto& positions) {
+    std::vector<LevelHold> holds(garment.held.size());
+    std::ranges::transform(garment.held, holds.begin(), [&](Index v) { return LevelHold{v, positions[v].y()}; });
+    return holds;
+}
+
 }  // namespace
 
 FittingRoom::FittingRoom(const Dressing& dressing)
@@ -51,17 +57,14 @@ void FittingRoom::keep(std::span<const Vec3> positions) {
 std::vector<LevelHold> FittingRoom::holds() const {
     std::vector<LevelHold> all;
     Index first = 0;
-    const auto add = [&](const Drape& drape) {
-        std::ranges::transform(drape.garment->held, std::back_inserter(all),
-                               [&](Index v) { return LevelHold{first + v, drape.positions[v].y()}; });
-        first += drape.garment->vertex_count;
-    };
     for (const std::size_t i : simulated_) {
-        add(beneath_[i]);
+        const Drape& given = dressing_.beneath[i];
+        std::ranges::transform(given.garment->held, std::back_inserter(all),
+                               [&](Index v) { return LevelHold{first + v, given.positions[v].y()}; });
+        first += given.garment->vertex_count;
     }
-    if (drape_.garment) {
-        add(drape_);
-    }
+    std::ranges::transform(own_holds_, std::back_inserter(all),
+                           [&](const LevelHold& hold) { return LevelHold{first + hold.vertex, hold.height}; });
     return all;
 }
 
@@ -112,6 +115,7 @@ void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, 
     const auto shut = [&](std::span<const Vec3> at, float gap) {
         return cut.stitches.empty() || gap_of(at, *widest(at)) < gap;
     };
+    const std::vector<Vec3> start = positions;
     if (!shut(positions, 0.005F)) {
         const Drape open{std::make_shared<const SewnGarment>(cut.garment), ChunkedArray<Vec3>(positions)};
         Cloth cloth = cloth_of(open);
@@ -125,14 +129,7 @@ void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, 
                         .friction = 0,
                         .stiffening = 4,
                         .rods = std::move(rods)};
-        world.holds.reserve(cut.garment.held.size());
-        float height = 0;
-        for (const Index v : cut.garment.held) {
-            height += positions[v].y() / static_cast<float>(cut.garment.held.size());
-        }
-        for (const Index v : cut.garment.held) {
-            world.holds.push_back({v, height});
-        }
+        world.holds = holds_at(cut.garment, positions);
         basting.watch = [&](double time, std::span<const Vec3> at, std::size_t /*tangles*/) {
             show(open.garment, at, time);
             return time > sewing_seconds && shut(at, 0.002F);
@@ -148,6 +145,7 @@ void FittingRoom::shut_seams(const CutPieces& cut, std::vector<Vec3> positions, 
                         1000 * gap_of(positions, *stitch)));
     }
     drape_ = merge_seams(cut, positions);
+    own_holds_ = holds_at(*drape_.garment, merge_seams(cut, start).positions);
 }
 
 void FittingRoom::put_on(const CutPieces& cut, Progress progress) {
@@ -208,6 +206,7 @@ void FittingRoom::take(const CutPieces& cut, std::vector<Vec3> positions, const 
 
 void FittingRoom::take(const Drape& drape) {
     drape_ = drape;
+    own_holds_ = holds_at(*drape.garment, drape.positions);
 }
 
 void FittingRoom::hang(const Progress& progress) {

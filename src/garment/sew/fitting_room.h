@@ -37,7 +37,7 @@ private:
     /// The garments beneath that are simulated, and then the garment if it is sewn.
     [[nodiscard]] Cloth all_cloth() const;
     void keep(std::span<const Vec3> positions);
-    /// Of `all_cloth`: the held vertices, at the heights that they have.
+    /// Of `all_cloth`: the held vertices, at the heights that they came with.
     [[nodiscard]] std::vector<LevelHold> holds() const;
     [[nodiscard]] ClothWorld still_world() const;
     /// The body goes from one share of the stance to another in `seconds`.
@@ -53,6 +53,7 @@ private:
     std::vector<Drape> beneath_;
     std::vector<std::size_t> simulated_;  ///< those of `beneath_` that are cloth, and near enough to be touched
     Drape drape_;
+    std::vector<LevelHold> own_holds_;
     std::vector<std::string> notes_;
 };
 

@@ -12,7 +12,7 @@ namespace toile::sewing {
 namespace {
 
 /// Further than this, a flap might be put through the cloth that it is to lie on.
-constexpr float furthest_turn = radians(135);
+constexpr float furthest_turn = radians(140);
 
 using SideOwners = std::map<std::array<Index, 2>, Index>;
 
@@ -22,6 +22,7 @@ struct Pivot {
     Vec3 to;
     float turn = 0;
     bool outwards = false;
+    float reach = 1;  ///< the share of its width that the flap is given
 };
 
 DisjointSets regions_of(const SewnGarment& garment, const SideOwners& owners) {
@@ -45,13 +46,14 @@ Vec3 turned(const Vec3& point, std::span<const Pivot> pivots) {
     for (const Pivot& pivot : pivots) {
         const Vec3 foot = pivot.from + nearest_along(pivot.from, pivot.to, point) * (pivot.to - pivot.from);
         const float weight = 1 / std::pow(100 * (point - foot).norm() + 0.01F, 6.0F);
-        sum += weight * (foot + turn(-pivot.turn, (pivot.to - pivot.from).normalized()) * (point - foot));
+        sum +=
+            weight * (foot + turn(-pivot.turn, (pivot.to - pivot.from).normalized()) * (pivot.reach * (point - foot)));
         weights += weight;
     }
     return sum / weights;
 }
 
-/// It stops short wherever it would pass through the rest.
+/// It is narrowed wherever it would pass through the rest, and soon spreads again. Turned less, it would spring back.
 void turn_flap(const std::set<Index>& vertices, std::span<const Triangle> own, std::span<const Triangle> rest,
                std::span<Pivot> pivots, std::vector<Vec3>& positions) {
     const std::vector<Vec3> start = positions;
@@ -61,7 +63,8 @@ void turn_flap(const std::set<Index>& vertices, std::span<const Triangle> own, s
             positions[v] = turned(start[v], pivots);
         }
         std::vector<TrianglePair> crossed = crossings(positions, own, positions, rest);
-        std::erase_if(crossed, [&](const TrianglePair& pair) { return std::ranges::binary_search(crossed_before, pair); });
+        std::erase_if(crossed,
+                      [&](const TrianglePair& pair) { return std::ranges::binary_search(crossed_before, pair); });
         if (crossed.empty()) {
             return;
         }
@@ -70,7 +73,7 @@ void turn_flap(const std::set<Index>& vertices, std::span<const Triangle> own, s
             for (const TrianglePair& pair : crossed) {
                 nearest = std::min(nearest, (positions[own[pair[0]][0]] - pivot.from).norm());
             }
-            pivot.turn *= 1 - 0.08F * smoothstep(0.12F, 0.04F, nearest);
+            pivot.reach *= 1 - 0.2F * smoothstep(0.12F, 0.05F, nearest);
         }
     }
 }

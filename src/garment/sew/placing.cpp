@@ -1,6 +1,7 @@
 #include "sew/placing.h"
 
 #include <map>
+#include <ranges>
 
 #include "toile/core/disjoint_sets.h"
 
@@ -52,31 +53,46 @@ float station_of(const PiecePlace& place, const Dummy& dummy) {
 }
 
 /// The vertices of one zone, unrolled: across from each piece's anchor, and along the axis.
-struct Wrapping {
-    std::vector<std::pair<Index, Vec2>> points;
+using Wrapping = std::vector<std::pair<Index, Vec2>>;
 
-    /// Enough for the pieces to lie side by side where together they are widest.
-    [[nodiscard]] float radius(const CutPieces& cut) const {
-        constexpr float slice = 0.05F;
+/// The radii at which a zone's pieces can lie side by side, along its axis.
+class Girths {
+public:
+    Girths(const Wrapping& wrapping, const CutPieces& cut) {
         std::map<std::pair<long, Index>, Eigen::AlignedBox2f> spans;
-        for (const auto& [vertex, point] : points) {
+        for (const auto& [vertex, point] : wrapping) {
             spans[{std::lround(point.y() / slice), cut.piece_of[vertex]}].extend(point);
         }
-        std::map<long, float> widths;
-        float widest = 0;
         for (const auto& [key, box] : spans) {
             // Pieces that meet end to end in a slice each fill a part of it.
-            widths[key.first] += box.sizes().x() * std::min(1.0F, 0.3F + box.sizes().y() / slice);
-            widest = std::max({widest, widths[key.first], box.sizes().x()});
+            const float own = 1.15F * box.sizes().x() / (2 * pi);
+            float& radius = radii_[key.first];
+            radius = std::max(own, radius + own * std::min(1.0F, 0.3F + box.sizes().y() / slice));
         }
-        return 1.15F * widest / (2 * pi);
     }
+
+    [[nodiscard]] float widest() const { return std::ranges::max(radii_ | std::views::values); }
+
+    /// It narrows as a sleeve does towards its wrist, but not towards its cap.
+    [[nodiscard]] float at(float station) const {
+        float widest_near = 0;
+        for (const auto& [key, radius] : radii_) {
+            const float above = static_cast<float>(key) * slice - station;
+            widest_near = std::max(widest_near, radius - 0.15F * std::max({above, -above - 0.15F, 0.0F}));
+        }
+        return widest_near;
+    }
+
+private:
+    static constexpr float slice = 0.05F;
+    std::map<long, float> radii_;
 };
 
 void wrap(BodyZone zone, const Wrapping& wrapping, const CutPieces& cut, const Dummy& dummy, Arrangement& result) {
     const bool on_trunk = zone == BodyZone::trunk || zone == BodyZone::legs;
     const float least = on_trunk ? dummy.joint("l_shoulder").x() : zone == BodyZone::head ? 0.11F : 0.07F;
-    const float radius = std::max(wrapping.radius(cut), least);
+    const Girths girths(wrapping, cut);
+    const float radius = std::max(girths.widest(), least);
     const int side = side_of(zone);
     Vec3 up = Vec3::UnitY();
     Vec3 origin(0, 0, dummy.depth_at(dummy.height_of(on_trunk ? BodyLevel::waist : BodyLevel::crown)));
@@ -90,11 +106,14 @@ void wrap(BodyZone zone, const Wrapping& wrapping, const CutPieces& cut, const D
         origin -= origin.y() * up;
     }
     const Vec3 across = up.cross(Vec3::UnitZ());
-    std::map<Index, float> radii;
-    for (const auto& [vertex, point] : wrapping.points) {
+    std::map<Index, float> steps;
+    for (const auto& [vertex, point] : wrapping) {
         // Each piece has a radius of its own, so that none can cross another.
-        const float step = 0.003F * static_cast<float>(radii.size());
-        const float own = radii.try_emplace(cut.piece_of[vertex], radius + step).first->second;
+        const float step =
+            steps.try_emplace(cut.piece_of[vertex], 0.002F * static_cast<float>(steps.size())).first->second;
+        const float own =
+            step +
+            (is_arm(zone) || is_leg(zone) ? std::max(girths.at(point.y()), is_arm(zone) ? 0.035F : least) : radius);
         const float angle = place_of(cut, vertex).around + point.x() / own;
         result.positions[vertex] =
             origin + point.y() * up + own * (std::cos(angle) * Vec3::UnitZ() + std::sin(angle) * across);
@@ -204,13 +223,23 @@ Arrangement arrange(const CutPieces& cut, const Dummy& dummy) {
             station = station_of(place, dummy);
         }
         const Vec2 point = Eigen::Rotation2Df(place.turn) * (cut.points[v] - place.anchor);
-        zones[place.zone].points.emplace_back(v, point + Vec2(0, station));
+        zones[place.zone].emplace_back(v, point + Vec2(0, station));
     }
     for (const auto& [zone, wrapping] : zones) {
         wrap(zone, wrapping, cut, dummy, result);
     }
     level_with_body(cut, dummy, result.positions);
     aim_limbs(cut, dummy, result);
+    // A waistband goes round level, though a leg that it is wrapped about leans.
+    float height = 0;
+    for (const Index v : cut.garment.held) {
+        height += result.positions[v].y() / static_cast<float>(cut.garment.held.size());
+    }
+    for (const Index v : cut.garment.held) {
+        if (const PiecePlace& place = place_of(cut, v); place.by_hand || is_leg(place.zone)) {
+            result.positions[v].y() = height;
+        }
+    }
     return result;
 }
 
