@@ -36,6 +36,7 @@ std::vector<Operation> learning_operations();
 std::vector<Operation> motion_operations();
 std::vector<Operation> cloth_operations();
 std::vector<Operation> sewing_operations();
+std::vector<Operation> pattern_operations();
 std::vector<Operation> bake_operations();
 std::vector<Operation> garment_operations();
 std::vector<Operation> sizing_operations();

@@ -3,6 +3,7 @@
 #include "support/limb.h"
 #include "support/photo_booth.h"
 #include "support/raw_scans.h"
+#include "toile/garment/step_kinds.h"
 #include "toile/io/toile_file.h"
 #include "toile/scene/character_part.h"
 #include "toile/scene/solve.h"
@@ -109,6 +110,12 @@ const std::map<std::string, Example, std::less<>> examples{
     {"print_pattern",
      {R"("file": "a.pdf", "paper": "a4", "hem_allowance": "4cm")", R"("file": "a.pdf", "size": "XL")"}},
     {"cutting_layout", {R"("file": "a.svg", "fabric_width": "54in")", R"("file": "a.svg", "fabric_width": "20cm")"}},
+    {"edit_pattern",
+     {R"("steps": [{"op": "add_piece", "width": 1, "height": 1}, {"op": "mirror_piece", "piece": "piece"}])",
+      R"("steps": [{"op": "add_piece", "width": 1, "height": 1}, {"op": "unfold_piece", "piece": "piece"}])"}},
+    {"describe_pattern", {"", R"("garment": "Ana")"}},
+    {"pattern_steps", {"", R"("garment": "Ana")"}},
+    {"remove_step", {R"("step": 2)", R"("step": 1)"}},
     {"sew_garment", {R"("garment": "skirt")", R"("garment": "Ana")"}},
     {"fit_report", {R"("file": "fit.csv")", R"("file": "missing/fit.csv")"}},
     {"size_run", {R"("from": "people.csv")", R"("body": "Ben", "percentiles": [5])"}},
@@ -192,6 +199,12 @@ protected:
             run(R"({"op": "dress", "garment": "skirt", "spacing": "7cm"})");
             run(R"({"op": "set_garment", "options": {"length": "40%"}})");
         }
+        if (std::ranges::count(std::array{"edit_pattern", "describe_pattern", "pattern_steps", "remove_step"},
+                               GetParam()) > 0) {
+            run(R"({"op": "add_garment", "body": 0})");
+            run(R"({"op": "add_piece", "name": "square", "width": 1, "height": 1})");
+            run(R"({"op": "add_notch", "piece": "square", "edge": "top"})");
+        }
         if (GetParam() == "drop_likeness") {
             run(R"({"op": "freeze_body", "body": "Ben"})");
         }
@@ -254,6 +267,10 @@ std::vector<std::string> operation_names() {
     std::vector<std::string> names;
     for (const Operation& operation : operations()) {
         names.emplace_back(operation.name);
+    }
+    // The steps of a pattern need no people. pattern_operations_test.cpp puts them to the same tests, in one scene.
+    for (const std::string_view step : StepKinds::map([]<class Kind>() { return Kind::info.name; })) {
+        std::erase(names, step);
     }
     return names;
 }

@@ -16,14 +16,29 @@ InnerLine* line_ending_at(PatternPiece& piece, const std::string& point) {
     return line != piece.lines.end() && line->end && std::ranges::find(edges, point) == edges.end() ? &*line : nullptr;
 }
 
-void reshape(PatternEdge& edge, const EdgePath& like, EdgeShape shape) {
+/// Into the edge, from its start or from its end.
+Vec2 tangent_of(const EdgeSlot& slot, bool at_end) {
+    if (const PatternEdge& edge = slot.edge(); edge.shape == EdgeShape::curve) {
+        const Vec2 handle = at_end ? edge.controls[1] - slot.end() : edge.controls[0] - edge.start;
+        if (handle.norm() > same_point) {
+            return handle.normalized();
+        }
+    }
+    return at_end ? Vec2(-slot.path().direction_at(1)) : slot.path().direction_at(0);
+}
+
+/// Makes the first edge as like a path as that shape can be. The path ends as `last` does.
+void reshape(const EdgeSlot& first, const EdgeSlot& last, const EdgePath& like, EdgeShape shape) {
+    const Vec2 leaving = tangent_of(first, false);
+    const Vec2 arriving = tangent_of(last, true);
+    PatternEdge& edge = first.edge();
     edge.shape = shape;
     switch (shape) {
         case EdgeShape::line:
             edge.controls.clear();
             break;
         case EdgeShape::curve:
-            edge.controls = fitted_handles(like);
+            edge.controls = fitted_handles(like, leaving, arriving);
             break;
         case EdgeShape::arc:
             edge.controls = {like.at(0.5F)};
@@ -91,10 +106,10 @@ void join_edges(Pattern& pattern, PatternPiece& piece, const EdgeSlot& second) {
     const EdgeShape a = first.edge().shape;
     const EdgeShape b = second.edge().shape;
     if (a == EdgeShape::polyline || b == EdgeShape::polyline) {
-        reshape(first.edge(), path, EdgeShape::polyline);
+        reshape(first, second, path, EdgeShape::polyline);
         std::erase(first.edge().controls, second.edge().start);
     } else {
-        reshape(first.edge(), path, a == b ? a : EdgeShape::curve);
+        reshape(first, second, path, a == b ? a : EdgeShape::curve);
     }
     second.edges.erase(second.edges.begin() + static_cast<std::ptrdiff_t>(second.index));
 }
@@ -237,7 +252,7 @@ void ShapeEdge::apply(Pattern& pattern) const {
         slot.edge().shape = shape;
         slot.edge().controls = controls;
     } else if (shape != slot.edge().shape) {
-        reshape(slot.edge(), slot.path(), shape);
+        reshape(slot, slot, slot.path(), shape);
     }
 }
 

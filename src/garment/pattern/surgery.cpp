@@ -187,13 +187,10 @@ std::string split(Pattern& pattern, PatternPiece& piece, const std::string& edge
     return rest.name;
 }
 
-std::vector<Vec2> fitted_handles(const EdgePath& path) {
+std::vector<Vec2> fitted_handles(const EdgePath& path, const Vec2& leaving, const Vec2& arriving) {
     constexpr int samples = 24;
     const float third = path.length() / 3;
-    Cubic curve{path.at(0), path.at(0) + third * path.direction_at(0), path.at(1) - third * path.direction_at(1),
-                path.at(1)};
-    const Vec2 leaving = path.direction_at(0);
-    const Vec2 arriving = -path.direction_at(1);
+    Cubic curve{path.at(0), path.at(0) + third * leaving, path.at(1) + third * arriving, path.at(1)};
     // Gauss-Newton on the handles' two lengths, against each sample's distance across the curve.
     for (int round = 0; round < 12; ++round) {
         Eigen::Matrix2f normal = 1e-4F * Eigen::Matrix2f::Identity();

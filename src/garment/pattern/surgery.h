@@ -41,8 +41,8 @@ struct EdgeSlot {
 /// Gives the name of the edge that then starts at that share; at an end of the edge, nothing is split.
 std::string split(Pattern& pattern, PatternPiece& piece, const std::string& edge, float at);
 
-/// The two handles of the curve that is nearest to the points, and leaves their ends as they do.
-[[nodiscard]] std::vector<Vec2> fitted_handles(const EdgePath& path);
+/// The handles of the curve that is nearest to a path, and leaves its two ends in these directions.
+[[nodiscard]] std::vector<Vec2> fitted_handles(const EdgePath& path, const Vec2& leaving, const Vec2& arriving);
 
 /// Moves points, named as in MovePoints, with the controls and the ends of inner lines that hang on them.
 void shift_points(PatternPiece& piece, const std::vector<std::pair<std::string, Vec2>>& shifts);
