@@ -55,7 +55,7 @@ MainWindow::MainWindow()
       actions_(editor_, *menus_),
       viewport_(new Viewport(editor_)),
       input_(editor_, *viewport_),
-      studio_{editor_, actions_, *viewport_, input_},
+      studio_{editor_, actions_, *viewport_, input_, document_},
       document_(*this, editor_, actions_),
       exchange_(studio_, document_),
       autosave_(editor_, document_),

@@ -5,12 +5,15 @@
 
 namespace toile::studio {
 
+class DocumentFile;
+
 /// What the window lends to its parts.
 struct Studio {
     Editor& editor;
     Actions& actions;
     Viewport& viewport;
     ViewInput& input;
+    DocumentFile& document;
 };
 
 /// A choice of tools, panels and overlays. It owns no data.
