@@ -90,8 +90,7 @@ private:
     }
 
     void make_shoes() {
-        Drape shoes;
-        throw Error("there are no shoes");
+        Drape shoes = shoes_for(body_);
         if (part_.shoe_colour) {
             SewnGarment coloured = *shoes.garment;
             coloured.fabrics.front().colour = *part_.shoe_colour;

@@ -1,6 +1,7 @@
 #include "garment/looks.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "garment/memo.h"
@@ -18,13 +19,47 @@ Vec2 repeat_of(const PatternPiece& piece) {
     return piece.texture_width * Vec2(1, static_cast<float>(picture.height) / static_cast<float>(picture.width));
 }
 
+std::vector<std::array<Index, 4>> folds_of(const SewnGarment& garment) {
+    std::map<std::pair<Index, Index>, Index> left_of;
+    for (std::size_t t = 0; t < garment.triangles.size() && !garment.creases.empty(); ++t) {
+        const auto& [a, b, c] = garment.triangles[t].corners;
+        left_of.insert({{{a, b}, c}, {{b, c}, a}, {{c, a}, b}});
+    }
+    std::vector<std::array<Index, 4>> folds;
+    for (const auto& [from, to, angle] : garment.creases) {
+        if (left_of.contains({from, to}) && left_of.contains({to, from})) {
+            folds.push_back({from, to, left_of.at({from, to}), left_of.at({to, from})});
+        }
+    }
+    return folds;
+}
+
+/// The faces about a sharp fold all but cancel, and what is left points anywhere. It is shaded as a rolled edge.
+std::vector<Vec3> shading_normals(const GarmentLooks& looks, const Surface& mesh) {
+    std::vector<Vec3> normals = bind_normals(mesh);
+    const ChunkedArray<Vec3>& at = mesh.mesh.positions;
+    std::map<Index, Vec3> rolled;
+    for (const auto& [from, to, left, right] : looks.folds) {
+        const Vec3 edge = at[to] - at[from];
+        const Vec3 halfway =
+            edge.cross(at[left] - at[from]).normalized() - edge.cross(at[right] - at[from]).normalized();
+        for (const Index end : {from, to}) {
+            rolled.try_emplace(end, Vec3::Zero()).first->second += halfway.normalized();
+        }
+    }
+    for (const auto& [vertex, sum] : rolled) {
+        normals[vertex] = sum.isZero(1e-3F) ? normals[vertex] : sum.normalized();
+    }
+    return normals;
+}
+
 GarmentLooks make_looks(const Drape& drape, const MeshLook* mesh_look) {
     const SewnGarment& garment = *drape.garment;
     const std::vector<PatternPiece>& pieces = garment.pattern.pieces;
     if (mesh_look != nullptr && mesh_look->corner_uvs.size() != 3 * garment.triangles.size()) {
         mesh_look = nullptr;
     }
-    GarmentLooks looks;
+    GarmentLooks looks{.folds = folds_of(garment)};
     std::vector<std::size_t> surface_of;
     std::vector<std::optional<Vec2>> repeats(garment.fabrics.size());
     for (std::size_t p = 0; p < garment.fabrics.size(); ++p) {
@@ -80,9 +115,9 @@ std::shared_ptr<const GarmentLooks> looks_of(const Object& garment) {
 
 std::vector<Drawable> garment_drawables(const Object& garment, const Drawable& mesh) {
     const std::shared_ptr<const GarmentLooks> looks = looks_of(garment);
-    const bool is_one = looks->surfaces.size() == 1 && looks->buttons.empty();
+    const bool is_one = looks->surfaces.size() == 1 && looks->buttons.empty() && looks->folds.empty();
     // Shading runs on from one surface to the next.
-    const std::vector<Vec3> normals = is_one ? std::vector<Vec3>() : bind_normals(mesh.surface);
+    const std::vector<Vec3> normals = is_one ? std::vector<Vec3>() : shading_normals(*looks, mesh.surface);
     const ChunkedArray<Vec3> shared_normals(normals);
     std::vector<Drawable> drawables(looks->surfaces.size(), mesh);
     for (std::size_t s = 0; s < drawables.size(); ++s) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct GarmentButton {
 struct GarmentLooks {
     std::shared_ptr<const Topology> topology;  ///< of the whole
     std::vector<Surface> surfaces;             ///< one for each material, with no positions
+    std::vector<std::array<Index, 4>> folds;   ///< the ends of a creased edge, and the corners to its left and right
     std::vector<GarmentButton> buttons;
     Surface button_surface;  ///< with no positions
 };
