@@ -181,7 +181,7 @@ Vec3 Dummy::trunk_core(const Vec3& point) const {
     return {0.5F * point.x(), std::clamp(point.y(), hip_height_, top), depth_at(point.y())};
 }
 
-std::vector<Vec3> Dummy::drawing_in(const Carried& points) const {
+std::vector<Vec3> Dummy::drawing_in(const Carried& points, std::span<const Affine> palette) const {
     std::vector<Vec3> moves(points.positions.size(), Vec3::Zero());
     for (std::size_t v = 0; v < moves.size(); ++v) {
         const Vec3& point = points.positions[v];
@@ -192,6 +192,7 @@ std::vector<Vec3> Dummy::drawing_in(const Carried& points) const {
                                    : trunk_core(point);
             moves[v] += (1 - drawn_in) * influences.weights[i] * (goal - point);
         }
+        moves[v] = skin_point(point + moves[v], influences, palette) - skin_point(point, influences, palette);
     }
     return moves;
 }

@@ -41,8 +41,8 @@ public:
 
     /// Each point moves as the skin nearest to it does.
     [[nodiscard]] Carried carry(std::vector<Vec3> points) const;
-    /// How far each point moves, in the bind pose, when the dummy is drawn in.
-    [[nodiscard]] std::vector<Vec3> drawing_in(const Carried& points) const;
+    /// How far each point moves when the dummy, posed by `palette`, is drawn in.
+    [[nodiscard]] std::vector<Vec3> drawing_in(const Carried& points, std::span<const Affine> palette) const;
 
     Carried skin;
     std::vector<Triangle> triangles;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "sew/placing.h"
+#include "sew/cutting.h"
+#include "sew/dummy.h"
 #include "toile/cloth/basting.h"
 #include "toile/garment/sew.h"
 
@@ -16,11 +17,11 @@ public:
     void put_on(const CutPieces& cut, Progress progress);
 
     /// Takes pieces that lie about the body already, and shuts what seams are open.
-    void take(const CutPieces& cut, std::vector<Vec3> positions, const Progress& progress);
+    void take(const CutPieces& cut, std::span<const Vec3> positions, const Progress& progress);
     void take(const Drape& drape);
 
-    /// Lets it fall and come untangled, roughly.
-    void hang(const Progress& progress);
+    /// Lets it fall and come untangled, roughly. Returns whether it did.
+    bool hang(const Progress& progress);
 
     /// Brings it to rest with the cloth solver.
     void rest(const Progress& progress);
@@ -40,18 +41,19 @@ private:
     /// Of `all_cloth`: the held vertices, at the heights that they came with.
     [[nodiscard]] std::vector<LevelHold> holds() const;
     [[nodiscard]] ClothWorld still_world() const;
-    /// The body goes from one share of the stance to another in `seconds`.
-    [[nodiscard]] ClothWorld moving_world(const Stance& stance, float from, float to, double seconds) const;
-    void shut_seams(const CutPieces& cut, std::vector<Vec3> positions, ClothWorld world, std::vector<Rod> rods,
-                    const Progress& progress);
+    /// The body goes from one share of the stance to another.
+    [[nodiscard]] ClothWorld moving_world(const Stance& stance, float from, float to) const;
+    /// The body, and what it wears, grow from the dummy drawn in to their full size.
+    [[nodiscard]] ClothWorld filling_world(std::span<const Affine> palette) const;
+    void take_sewn(Dressed sewn, const CutPieces& cut, std::span<const Vec3> start);
     void baste_all(ClothWorld world, Basting basting, const Progress& progress);
-    void show(const std::shared_ptr<const SewnGarment>& garment, std::span<const Vec3> positions, double time) const;
+    void show(std::span<const Vec3> positions) const;
 
     const Dressing& dressing_;
     Dummy dummy_;
     std::vector<Shape> solids_;  ///< the skin, then what is rigid
     std::vector<Drape> beneath_;
-    std::vector<std::size_t> simulated_;  ///< those of `beneath_` that are cloth, and near enough to be touched
+    std::vector<std::size_t> simulated_;  ///< those of `beneath_` that are cloth
     Drape drape_;
     std::vector<LevelHold> own_holds_;
     std::vector<std::string> notes_;

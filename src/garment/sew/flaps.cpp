@@ -141,7 +141,11 @@ void turn_flaps(Drape& drape) {
             (on_flap ? own : rest).push_back(triangles[t]);
             layered.triangles[t].layer |= on_flap && pivots.front().outwards ? 1 : 0;
         }
-        turn_flap(members[region], own, rest, pivots, positions);
+        const auto far_to_go =
+            std::ranges::count_if(pivots, [](const Pivot& pivot) { return std::abs(pivot.turn) > radians(60); });
+        if (4 * static_cast<std::size_t>(far_to_go) > pivots.size()) {
+            turn_flap(members[region], own, rest, pivots, positions);
+        }
     }
     drape = {std::make_shared<const SewnGarment>(std::move(layered)), ChunkedArray<Vec3>(positions)};
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sew/fitting_room.h"
+#include "sew/placing.h"
 #include "sew/tightness.h"
 #include "sew/transfer.h"
 
@@ -27,22 +28,31 @@ Dressed noted(Dressed dressed, const Dressing& dressing) {
     return dressed;
 }
 
-/// Throws Error where it is too small.
-Dressed hung(FittingRoom& room, const Dressing& dressing, Progress progress) {
-    room.hang(progress.part(dressing.finish ? 0.3 : 1));
+/// Throws Error where it is too small. Returns whether it came untangled.
+bool hangs_free(FittingRoom& room, const Dressing& dressing, const Progress& progress) {
+    const bool untangled = room.hang(progress);
     if (const auto complaint = too_small(room.result().drape, dressing.body)) {
         throw Error(*complaint);
     }
+    return untangled;
+}
+
+Dressed finished(FittingRoom& room, const Dressing& dressing, const Progress& progress) {
     if (dressing.finish) {
-        room.rest(progress.part(0.7));
+        room.rest(progress);
     }
     return room.result();
 }
 
-Dressed sewn_anew(const CutPieces& cut, const Dressing& dressing, Progress progress) {
-    FittingRoom room(dressing);
-    room.put_on(cut, progress.part(0.45));
-    return noted(hung(room, dressing, progress.part(0.55)), dressing);
+Dressed sewn_anew(const Pattern& pattern, const Dressing& dressing, Progress progress) {
+    std::optional<FittingRoom> room(dressing);
+    room->put_on(cut_out(pattern, dressing.spacing), progress.part(0.5));
+    if (!hangs_free(*room, dressing, progress.part(0.15)) && dressing.finish) {
+        // A knot is a matter of chance, and on another mesh it seldom comes again.
+        room.emplace(dressing).put_on(cut_out(pattern, 0.96F * dressing.spacing), progress.part(0.04));
+        hangs_free(*room, dressing, progress.part(0.01));
+    }
+    return noted(finished(*room, dressing, progress.part(0.3)), dressing);
 }
 
 }  // namespace
@@ -54,22 +64,25 @@ Drape placed(const Pattern& pattern, const Dressing& dressing) {
 }
 
 Dressed sew(const Pattern& pattern, const Dressing& dressing) {
-    return sewn_anew(cut_out(pattern, dressing.spacing), dressing, dressing.progress);
+    return sewn_anew(pattern, dressing, dressing.progress);
 }
 
 Dressed sew_again(const Pattern& pattern, const Drape& before, const Dressing& dressing) {
     Progress progress = dressing.progress;
     const CutPieces cut = cut_out(pattern, dressing.spacing);
-    if (auto positions = transferred(cut, before)) {
-        FittingRoom room(dressing);
-        room.take(cut, std::move(*positions), progress.part(0.1));
-        Dressed dressed = hung(room, dressing, progress.part(0.6));
+    const auto positions = transferred(cut, before);
+    if (!positions) {
+        return sewn_anew(pattern, dressing, progress);
+    }
+    FittingRoom room(dressing);
+    room.take(cut, *positions, progress.part(0.1));
+    if (hangs_free(room, dressing, progress.part(0.3))) {
+        Dressed dressed = finished(room, dressing, progress.part(0.4));
         if (!dressing.finish || !faults_in(dressed, dressing).any()) {
             return dressed;
         }
-        return sewn_anew(cut, dressing, progress.part(0.3));
     }
-    return sewn_anew(cut, dressing, progress);
+    return sewn_anew(pattern, dressing, progress.part(0.2));
 }
 
 Dressed settle(const Drape& drape, const Dressing& dressing) {
