@@ -167,11 +167,13 @@ private:
     }
 
     /// Heavy thighs press against each other in the middle; a linear space alone would let them pass through.
+    /// They leave room for two trouser legs, as real ones would yield it.
     void keep_thighs_apart(std::span<Vec3> points) const {
         for (const auto& [region, side] : {std::pair{"l_thigh", 1.0F}, {"r_thigh", -1.0F}}) {
             for (const Edge& edge : model_.anatomy.regions.at(region)) {
                 for (const Index vertex : {edge.a, edge.b}) {
-                    float least = 0.1F * std::abs(space_.mean[vertex].x());
+                    const float usual = std::abs(space_.mean[vertex].x());
+                    float least = std::max(0.1F * usual, std::min(0.6F * usual, 0.003F));
                     if (person_ != nullptr) {
                         least = std::min(least, side * person_->cage()[vertex].x());
                     }

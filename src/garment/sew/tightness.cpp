@@ -27,15 +27,15 @@ float cut_length(const ClothTriangle& triangle, std::span<const Vec3> positions,
     return (flat * shares).norm() / (sides * shares).norm();
 }
 
-/// Nothing unless the garment lies close to the tape nearly all the way round.
-std::optional<Ring> ring_under(const TapeReading& tape, const SewnGarment& garment, std::span<const Vec3> positions,
-                               const TriangleTree& tree) {
+/// Nothing unless the garment lies close to the tape nearly all the way round, with that raised by `rise`.
+std::optional<Ring> ring_under(const TapeReading& tape, float rise, const SewnGarment& garment,
+                               std::span<const Vec3> positions, const TriangleTree& tree) {
     constexpr float close = 0.012F;
     Ring ring;
     double covered = 0;
     for (std::size_t i = 0; i < tape.path.size(); ++i) {
-        const Vec3& from = tape.path[i].position;
-        const Vec3 way = tape.path[(i + 1) % tape.path.size()].position - from;
+        const Vec3 from = tape.path[i].position + rise * Vec3::UnitY();
+        const Vec3 way = tape.path[(i + 1) % tape.path.size()].position - tape.path[i].position;
         const int parts = static_cast<int>(std::ceil(way.norm() / 0.005F));
         for (int part = 0; part < parts; ++part) {
             const auto near = tree.nearest(from + way * (static_cast<float>(part) + 0.5F) / parts, close);
@@ -71,12 +71,16 @@ std::optional<std::string> too_small(const Drape& drape, const SolvedBody& body)
         if (!tape.closed || info == nullptr || (info->sided && name == info->name)) {
             continue;
         }
-        const auto ring = ring_under(tape, *drape.garment, positions, tree);
-        if (ring && tape.value / ring->longest > worst_share) {
-            worst_share = tape.value / ring->longest;
-            worst = fmt::format(
-                "it is too small to close at the {}, by {:.0f} mm: it is cut to {:.0f} mm, and the body is {:.0f} mm",
-                name, 1000 * (tape.value - ring->cut), 1000 * ring->cut, 1000 * tape.value);
+        // A narrow band may lie just beside the tape.
+        for (const float rise : {0.0F, -0.012F, 0.012F}) {
+            const auto ring = ring_under(tape, rise, *drape.garment, positions, tree);
+            if (ring && tape.value / ring->longest > worst_share) {
+                worst_share = tape.value / ring->longest;
+                worst = fmt::format(
+                    "it is too small to close at the {}, by {:.0f} mm: it is cut to {:.0f} mm, and the body is {:.0f} "
+                    "mm",
+                    name, 1000 * (tape.value - ring->cut), 1000 * ring->cut, 1000 * tape.value);
+            }
         }
     }
     return worst;
