@@ -191,7 +191,9 @@ void level_with_body(const CutPieces& cut, const Dummy& dummy, std::span<Vec3> p
     std::map<Index, float> rises;
     const float waist = dummy.height_of(BodyLevel::waist);
     for (const auto& [garment, box] : waists) {
-        rises[garment] = waist - box.center().y();
+        // Few waists are as high as this: it is the top of a strapless bodice.
+        const bool strapless = box.center().y() > 1.27F;
+        rises[garment] = (strapless ? dummy.height_of(BodyLevel::chest) + 0.06F : waist) - box.center().y();
     }
     for (const auto& [garment, box] : shoulders) {
         const float rise = dummy.height_of(BodyLevel::neck) + 0.01F - box.max().y();

@@ -38,10 +38,18 @@ bool hangs_free(FittingRoom& room, const Dressing& dressing, const Progress& pro
 }
 
 Dressed finished(FittingRoom& room, const Dressing& dressing, const Progress& progress) {
-    if (dressing.finish) {
-        room.rest(progress);
+    Dressed basted = room.result();
+    if (!dressing.finish) {
+        return basted;
     }
-    return room.result();
+    room.rest(progress);
+    Dressed rested = room.result();
+    // The cloth solver lets pinched cloth into the body, where basting only squeezes it.
+    if (faults_in(rested, dressing).any() && !faults_in(basted, dressing).any()) {
+        basted.notes.emplace_back("the body pinches it, so it is draped roughly and its strain is too high");
+        return basted;
+    }
+    return rested;
 }
 
 Dressed sewn_anew(const Pattern& pattern, const Dressing& dressing, Progress progress) {
@@ -95,10 +103,7 @@ Dressed settle(const Drape& drape, const Dressing& dressing) {
     room.hang(progress.part(0.3));
     // The cloth solver would not let it stretch so far.
     const auto complaint = too_small(room.result().drape, dressing.body);
-    if (dressing.finish && !complaint) {
-        room.rest(progress.part(0.7));
-    }
-    Dressed dressed = noted(room.result(), dressing);
+    Dressed dressed = noted(complaint ? room.result() : finished(room, dressing, progress.part(0.7)), dressing);
     if (complaint) {
         dressed.notes.insert(dressed.notes.begin(), *complaint);
     }
