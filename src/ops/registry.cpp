@@ -34,7 +34,8 @@ std::span<const Operation> operations() {
               photo_operations,    pose_operations,     weight_operations, skeleton_operations, fix_operations,
               rig_operations,      learning_operations, motion_operations, cloth_operations,    sewing_operations,
               bake_operations,     scan_operations,     object_operations, file_operations,     render_operations,
-              template_operations, garment_operations,  sizing_operations, print_operations,    pattern_operations}) {
+              template_operations, garment_operations,  sizing_operations, print_operations,    pattern_operations,
+              tracing_operations}) {
             std::ranges::copy(group(), std::back_inserter(list));
         }
         return list;

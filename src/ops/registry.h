@@ -25,6 +25,7 @@ std::vector<Operation> fit_operations();
 std::vector<Operation> scaling_operations();
 std::vector<Operation> crowd_operations();
 std::vector<Operation> album_operations();
+std::vector<Operation> tracing_operations();
 std::vector<Operation> photo_operations();
 std::vector<Operation> template_operations();
 std::vector<Operation> pose_operations();

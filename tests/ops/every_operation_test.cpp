@@ -113,6 +113,7 @@ const std::map<std::string, Example, std::less<>> examples{
     {"edit_pattern",
      {R"("steps": [{"op": "add_piece", "width": 1, "height": 1}, {"op": "mirror_piece", "piece": "piece"}])",
       R"("steps": [{"op": "add_piece", "width": 1, "height": 1}, {"op": "unfold_piece", "piece": "piece"}])"}},
+    {"set_tracing", {R"("at": [0.1, 0.2], "width": "80cm")", R"("width": 2, "file": "people.csv")"}},
     {"describe_pattern", {"", R"("garment": "Ana")"}},
     {"pattern_steps", {"", R"("garment": "Ana")"}},
     {"remove_step", {R"("step": 2)", R"("step": 1)"}},
@@ -199,8 +200,9 @@ protected:
             run(R"({"op": "dress", "garment": "skirt", "spacing": "7cm"})");
             run(R"({"op": "set_garment", "options": {"length": "40%"}})");
         }
-        if (std::ranges::count(std::array{"edit_pattern", "describe_pattern", "pattern_steps", "remove_step"},
-                               GetParam()) > 0) {
+        if (std::ranges::count(
+                std::array{"edit_pattern", "describe_pattern", "pattern_steps", "remove_step", "set_tracing"},
+                GetParam()) > 0) {
             run(R"({"op": "add_garment", "body": 0})");
             run(R"({"op": "add_piece", "name": "square", "width": 1, "height": 1})");
             run(R"({"op": "add_notch", "piece": "square", "edge": "top"})");

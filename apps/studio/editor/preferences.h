@@ -28,6 +28,10 @@ struct Preferences {
     Preference grid{"view/grid", true};
     Preference loop{"timeline/loop", true};
     Preference mirror{"skin/mirror", true};
+    Preference pattern{"pattern/shown", true};
+    Preference edge_lengths{"pattern/lengths", true};
+    Preference allowances{"pattern/allowances", false};
+    Preference snap_to_grid{"pattern/grid", false};
     Preference strain{"cloth/strain", false};
 
     [[nodiscard]] LengthUnit unit() const { return inches.on() ? LengthUnit::in : LengthUnit::cm; }

@@ -6,6 +6,7 @@
 
 #include "garment/pages.h"
 #include "garment/tools.h"
+#include "pattern/pattern_editor.h"
 #include "toile/core/fields.h"
 
 namespace toile::studio {
@@ -108,7 +109,8 @@ QWidget* make_run_bar(const Studio& studio, Draping& draping) {
     return bar;
 }
 
-QWidget* make_panel(const Studio& studio, Draping& draping, Baking& baking, ClothMarks& marks) {
+QWidget* make_panel(const Studio& studio, Draping& draping, Baking& baking, ClothMarks& marks,
+                    PatternEditor& patterns) {
     auto* tabs = new QTabWidget;
     tabs->setAccessibleName(QObject::tr("Garment"));
     tabs->addTab(make_cloth_page(studio, marks), QObject::tr("Cloth"));
@@ -127,8 +129,10 @@ QWidget* make_panel(const Studio& studio, Draping& draping, Baking& baking, Clot
     auto* panel = new QStackedWidget;
     panel->addWidget(make_empty_page(studio));
     panel->addWidget(full);
-    studio.editor.watch(
-        panel, [panel, &editor = studio.editor] { panel->setCurrentIndex(editor.cloth() == nullptr ? 0 : 1); });
+    panel->addWidget(make_pattern_inspector(patterns));
+    studio.editor.watch(panel, [panel, &editor = studio.editor] {
+        panel->setCurrentIndex(editor.cloth() != nullptr ? 1 : editor.garment() != nullptr ? 2 : 0);
+    });
     return panel;
 }
 
@@ -138,12 +142,15 @@ Workspace make_garment_workspace(const Studio& studio) {
     auto draping = std::make_unique<Draping>(studio);
     auto baking = std::make_unique<Baking>(studio, *draping);
     auto marks = std::make_unique<ClothMarks>(studio);
+    auto patterns = std::make_unique<PatternEditor>(studio);
     add_new_cloth_actions(studio);
     add_cloth_actions(studio, *draping, *baking);
     Workspace workspace{.id = "workspace_garment",
                         .name = QObject::tr("Garment"),
                         .kind = "cloth",
-                        .panel = make_panel(studio, *draping, *baking, *marks)};
+                        .second_view = make_pattern_pane(*patterns),
+                        .has_second_view = [&shown = *patterns] { return shown.has_view(); },
+                        .panel = make_panel(studio, *draping, *baking, *marks, *patterns)};
     const auto add = [&](const char* id, const QString& text, const char* icon, const char* keys, auto make) {
         workspace.tools.push_back({{.id = id, .text = text, .icon = icon, .keys = keys}, make(studio, *draping)});
     };
@@ -152,12 +159,15 @@ Workspace make_garment_workspace(const Studio& studio) {
     add("tool_attach", QObject::tr("Attach"), "attach", "O", make_attach_tool);
     add("tool_sew", QObject::tr("Sew"), "sew", "N", make_sew_tool);
     add("tool_elastic", QObject::tr("Elastic"), "elastic", "I", make_elastic_tool);
+    workspace.tools.push_back({{.id = "tool_place", .text = QObject::tr("Place"), .icon = "place_piece", .keys = "J"},
+                               make_place_tool(*patterns)});
     workspace.tools.push_back({{.id = "tool_pose"}});
     workspace.tools.push_back({{.id = "tool_move"}});
     // The marks go on the cloth where the run has put it.
     workspace.layers.push_back(std::move(draping));
     workspace.layers.push_back(std::move(marks));
     workspace.layers.push_back(std::move(baking));
+    workspace.layers.push_back(std::move(patterns));
     return workspace;
 }
 

@@ -50,7 +50,16 @@ void ViewInput::add_handle(QWidget* handle, Navigation how) {
     handle->installEventFilter(this);
 }
 
+void ViewInput::lend_hint(const QString& hint) {
+    if (std::exchange(lent_hint_, hint) != hint) {
+        hint_changed.send();
+    }
+}
+
 QString ViewInput::hint() const {
+    if (!lent_hint_.isEmpty()) {
+        return lent_hint_;
+    }
     if (stroke_ && stroke_->drag) {
         return tr("%1  ·  Esc cancels").arg(stroke_->drag->hint);
     }
@@ -254,6 +263,7 @@ void ViewInput::click(const Pointer& pointer) {
         object = pick_line(line, pointer, surface) ? line.object : object;
     }
     editor_.select({object});
+    clicked.send(pointer);
 }
 
 void ViewInput::scroll(const QWheelEvent& event) {

@@ -23,9 +23,13 @@ public:
 
     /// What the mouse and keys do now.
     [[nodiscard]] QString hint() const;
+    /// For another view to say that, while the pointer is over it. An empty one gives the word back.
+    void lend_hint(const QString& hint);
 
     Signal<> tool_changed;
     Signal<> hint_changed;
+    /// A click that the tool did not take, once it has selected what it met.
+    Signal<Pointer> clicked;
 
     void paint(QPainter& painter, const View& view) override;
 
@@ -68,6 +72,7 @@ private:
     std::map<QObject*, Navigation> handles_;
     std::optional<Stroke> stroke_;
     std::optional<KeyCapture> keys_;
+    QString lent_hint_;
     QTimer previewing_;
     Vec3 scroll_pivot_ = Vec3::Zero();
     quint64 last_scroll_ = 0;

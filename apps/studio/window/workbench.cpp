@@ -29,7 +29,8 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
       bar_(new QToolBar(tr("Tools"))),
       options_(new QStackedWidget),
       panels_(new QStackedWidget),
-      views_(new QSplitter) {
+      views_(new QSplitter),
+      halves_(new QSplitter) {
     setWindowFlags(Qt::Widget);
     setContextMenuPolicy(Qt::NoContextMenu);
     setDockOptions(AllowTabbedDocks | AllowNestedDocks);
@@ -40,7 +41,9 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     bar_->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
     addToolBar(Qt::LeftToolBarArea, bar_);
     options_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Maximum);
-    setCentralWidget(make_view_pane(studio, options_, views_));
+    halves_->addWidget(make_view_pane(studio, options_, views_));
+    halves_->setChildrenCollapsible(false);
+    setCentralWidget(halves_);
 
     QDockWidget* outliner = add_dock("outliner", tr("Outliner"), make_outliner(studio), Qt::RightDockWidgetArea);
     QDockWidget* timeline = add_dock("timeline", tr("Timeline"), make_timeline(studio), Qt::BottomDockWidgetArea);
@@ -58,6 +61,8 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     connect(&switcher, &QTabBar::currentChanged, this, [this](int index) { enter(index); });
     studio.input.tool_changed.listen(this, [this] { show_layers(); });
     studio.editor.document_replaced.listen(this, [this] { enter_for_subject(); });
+    studio.editor.watch(this, [this] { show_second_view(); });
+    studio.editor.preferences.pattern.changed.listen(this, [this] { show_second_view(); });
     enter(0);
 
     resizeDocks({outliner, panel_dock_}, {160, 540}, Qt::Vertical);
@@ -100,6 +105,10 @@ void Workbench::install(Workspace workspace) {
         views_->insertWidget(0, workspace.beside);
         views_->setSizes({6000, 4000});
     }
+    if (workspace.second_view != nullptr) {
+        halves_->addWidget(workspace.second_view);
+        halves_->setSizes({4200, 5800});
+    }
     for (Workspace::ToolEntry& entry : workspace.tools) {
         if (entry.tool) {
             install({entry.action, std::move(entry.tool)});
@@ -124,6 +133,7 @@ void Workbench::enter(int index) {
     current_ = index;
     const Workspace& workspace = workspaces_.at(index);
     studio_.viewport.setFocus();
+    show_second_view();
     panels_->setCurrentIndex(index);
     panel_dock_->setWindowTitle(workspace.name);
     for (QAction* action : bar_->actions()) {
@@ -145,6 +155,14 @@ void Workbench::enter_for_subject() {
     const auto found = std::ranges::find(workspaces_, subject == nullptr ? "" : subject->kind(), &Workspace::kind);
     const int index = found == workspaces_.end() ? 0 : static_cast<int>(found - workspaces_.begin());
     index == current_ ? enter(index) : switcher_.setCurrentIndex(index);
+}
+
+void Workbench::show_second_view() {
+    for (const Workspace& workspace : workspaces_) {
+        if (workspace.second_view != nullptr) {
+            workspace.second_view->setVisible(&workspace == &workspaces_.at(current_) && workspace.has_second_view());
+        }
+    }
 }
 
 void Workbench::show_layers() {

@@ -27,6 +27,7 @@ private:
     void enter(int index);
     void enter_for_subject();
     void show_layers();
+    void show_second_view();
 
     Studio studio_;
     QTabBar& switcher_;
@@ -34,6 +35,7 @@ private:
     QStackedWidget* options_;
     QStackedWidget* panels_;
     QSplitter* views_;
+    QSplitter* halves_;
     QDockWidget* panel_dock_ = nullptr;
     std::vector<Workspace> workspaces_;
     std::vector<std::unique_ptr<Tool>> tools_;

@@ -27,9 +27,11 @@ struct Workspace {
     QString name;
     const char* kind = "";  ///< a document whose cloth, or else its subject, is of this kind opens in it
     std::vector<std::unique_ptr<Layer>> layers;
-    std::vector<ToolEntry> tools;  ///< the first is the one that it starts with
-    QWidget* beside = nullptr;     ///< goes at the viewport's left, and hides itself while it has nothing to show
-    QWidget* panel = nullptr;      ///< the window takes it over
+    std::vector<ToolEntry> tools;    ///< the first is the one that it starts with
+    QWidget* beside = nullptr;       ///< goes at the viewport's left, and hides itself while it has nothing to show
+    QWidget* second_view = nullptr;  ///< goes at the right of the viewport and its bar, in this workspace alone
+    std::function<bool()> has_second_view;
+    QWidget* panel = nullptr;  ///< the window takes it over
 };
 
 }  // namespace toile::studio
