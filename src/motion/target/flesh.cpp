@@ -131,13 +131,15 @@ void slice_trunk(const std::vector<SkinPoint>& skin, Physique& physique) {
     }
 }
 
-/// Thighs press together near the crotch however a person stands, so only their lower part counts.
+/// Thighs press together near the crotch however a person stands, so only their lower part counts. Cloth between
+/// them does not give as flesh does, and reaches higher.
 float thigh_spread(const std::vector<SkinPoint>& skin, const Physique& physique) {
-    constexpr float give = 0.008F;
+    const float give = physique.clothes > 0 ? -physique.clothes / 4 : 0.008F;
+    const float from = physique.clothes > 0 ? 0.4F : 0.5F;
     float slope = 0;
     for (const SkinPoint& point : skin) {
         const float below_hip = physique.hips.y() - point.at.y();
-        if (point.region == Region::leg && below_hip > 0.5F * physique.legs[0].upper_length) {
+        if (point.region == Region::leg && below_hip > from * physique.legs[0].upper_length) {
             slope = std::max(slope, (-outwards(point.side) * point.at.x() - give) / below_hip);
         }
     }

@@ -73,12 +73,25 @@ void add_stitches(const Scene& scene, SceneCloth& setup) {
     }
 }
 
+/// A band that is pinned all round could not give as the skin does, so it is held as by belt loops.
+std::vector<Index> belt_loops(const Drape& drape) {
+    constexpr float apart = 0.11F;
+    std::vector<Index> loops;
+    for (const Index vertex : drape.garment->held) {
+        const auto is_near = [&](Index loop) { return (drape.positions[loop] - drape.positions[vertex]).norm() < apart; };
+        if (std::ranges::none_of(loops, is_near)) {
+            loops.push_back(vertex);
+        }
+    }
+    return loops;
+}
+
 std::vector<ClothPin> pins_in(const Object& simulated) {
     if (const auto* cloth = simulated.as<ClothPart>()) {
         return cloth->pins;
     }
     // A garment's pin names what carries it, even where it holds no vertex.
-    return {{.vertices = simulated.solution<GarmentPart>()->worn->drape.garment->held,
+    return {{.vertices = belt_loops(simulated.solution<GarmentPart>()->worn->drape),
              .object = frame_holder(simulated),
              .on_skin = true}};
 }

@@ -7,6 +7,7 @@
 
 #include "toile/mesh/triangle_tree.h"
 #include "toile/mesh/weld.h"
+#include "toile/scene/garment_part.h"
 
 namespace toile {
 namespace {
@@ -34,12 +35,12 @@ void lift_over_bulges(const Topology& topology, std::span<Vec3> positions) {
     }
 }
 
-/// Drawables, one after the other.
-std::vector<Vec3> all_positions(std::span<const Drawable* const> drawables) {
+/// Drawables, one after the other. A garment was draped on the faces themselves, and has no room for a lift.
+std::vector<Vec3> all_positions(std::span<const Drawable* const> drawables, bool dressed) {
     std::vector<Vec3> positions;
     for (const Drawable* drawable : drawables) {
         std::vector<Vec3> more = drawable->world_positions();
-        if (drawable->surface.smooth) {
+        if (drawable->surface.smooth && !dressed) {
             lift_over_bulges(*drawable->surface.mesh.topology, more);
         }
         positions.insert(positions.end(), more.begin(), more.end());
@@ -82,7 +83,7 @@ PointsInTime on_skin(const Scene& scene, ObjectId id, std::span<const Vec3> poin
                      const std::shared_ptr<Playback>& playback) {
     const auto drawables = solid_drawables(scene, playback->placed(), id);
     const std::vector<Triangle> triangles = all_triangles(drawables);
-    const TriangleTree tree(all_positions(drawables), triangles);
+    const TriangleTree tree(all_positions(drawables, !garments_on(scene, id).empty()), triangles);
     std::vector<SkinTie> ties(points.size());
     for (std::size_t p = 0; p < points.size(); ++p) {
         const TrianglePoint nearest = tree.nearest(points[p]).value_or(TrianglePoint{.shares = Vec3::UnitX()});
@@ -130,7 +131,8 @@ PointsInTime in_frame(ObjectId id, const std::string& joint, std::vector<Vec3> p
 
 Collider collider_of(const Scene& scene, ObjectId id, const std::shared_ptr<Playback>& playback) {
     const auto drawables = solid_drawables(scene, playback->placed(), id);
-    std::vector<Vec3> joined = all_positions(drawables);
+    const bool dressed = !garments_on(scene, id).empty();
+    std::vector<Vec3> joined = all_positions(drawables, dressed);
     const std::vector<Index> place_of = weld(joined);
     std::vector<Index> sources(joined.size());
     for (Index v = 0; v < place_of.size(); ++v) {
@@ -146,8 +148,8 @@ Collider collider_of(const Scene& scene, ObjectId id, const std::shared_ptr<Play
         collider.positions = std::move(joined);
         return collider;
     }
-    collider.motion = [scene, id, playback, sources = std::move(sources)](double time) {
-        const std::vector<Vec3> all = all_positions(solid_drawables(scene, playback->at(time), id));
+    collider.motion = [scene, id, playback, dressed, sources = std::move(sources)](double time) {
+        const std::vector<Vec3> all = all_positions(solid_drawables(scene, playback->at(time), id), dressed);
         std::vector<Vec3> positions(sources.size());
         std::ranges::transform(sources, positions.begin(), [&](Index v) { return all[v]; });
         return positions;
