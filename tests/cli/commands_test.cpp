@@ -14,6 +14,11 @@ using ::testing::Not;
 
 class Commands : public ::testing::Test, protected Program {
 protected:
+    void save_walker() const {
+        toile("body -o w.toile");
+        toile("animate w.toile --walk 4 -o w.toile");
+    }
+
     [[nodiscard]] Box box_of(const std::string& obj) const {
         Box box;
         for (const Vec3& vertex : vertices_of(obj)) {
@@ -73,7 +78,8 @@ TEST_F(Commands, ChangingAScenesBodyKeepsItsMeasurementsAndItsWalk) {
 }
 
 TEST_F(Commands, InfoCountsWhatIsExported) {
-    const Value info = toile("sample walk -o w.toile -o w.obj");
+    save_walker();
+    const Value info = toile("convert w.toile -o w.obj");
     const Value::List& objects = info.at("objects").list();
     ASSERT_EQ(objects.size(), 2);
     EXPECT_EQ(objects[0].at("kind"), Value("body"));
@@ -85,7 +91,7 @@ TEST_F(Commands, InfoCountsWhatIsExported) {
 
 TEST_F(Commands, InputsMergeInAnyOrderAndClipChoosesAmongThem) {
     write("stick.bvh", stick_figure_bvh());
-    toile("sample walk -o w.toile");
+    save_walker();
     EXPECT_NEAR(toile("convert stick.bvh w.toile -o both.toile -o both.glb").at("duration").number(), 1, 1e-6);
     EXPECT_EQ(gltf_of("both.glb").at("animations").list().at(0).at("name"), Value("stick"));
     EXPECT_EQ(gltf_of("both.glb").at("animations").list().size(), 2);
@@ -96,7 +102,7 @@ TEST_F(Commands, InputsMergeInAnyOrderAndClipChoosesAmongThem) {
 }
 
 TEST_F(Commands, ATurnedJointIsInTheExportedClipAndOnlyKeepsABodyWithItsClips) {
-    write("nod.json", R"([{"op": "sample", "name": "walk"}, {"op": "add_body", "name": "Other"},
+    write("nod.json", R"([{"op": "add_body", "name": "Walker"}, {"op": "walk"}, {"op": "add_body", "name": "Other"},
                           {"op": "export", "file": "plain.glb"},
                           {"op": "turn_joint", "joint": "skullbase", "angles": ["10deg", 0, 0]}])");
     toile("run nod.json -o nod.glb -o nod.toile");
@@ -114,7 +120,8 @@ TEST_F(Commands, ATurnedJointIsInTheExportedClipAndOnlyKeepsABodyWithItsClips) {
 }
 
 TEST_F(Commands, ASceneOpensPlaysAndExportsWithNoTemplate) {
-    toile("sample walk -o w.toile --time 1 -o with.obj");
+    toile("dress --garment skirt --spacing 6cm -o w.toile");
+    toile("animate w.toile --walk 4 -o w.toile --time 1 -o with.obj");
     const Ended ended = shell("TOILE_DATA=nowhere toile measure w.toile --time 1 -o without.obj -o w.glb");
     EXPECT_EQ(ended.status, 0) << ended.err;
     EXPECT_TRUE(read("with.obj") == read("without.obj"));
@@ -140,7 +147,7 @@ TEST_F(Commands, ACrowdsMeasuredTableMakesTheSameBodyAgain) {
 }
 
 TEST_F(Commands, RenderWritesNumberedFramesInWhichTheBodyMoves) {
-    toile("sample walk -o w.toile");
+    save_walker();
     const Value report = toile("render w.toile --size 96x64 --frames 30-32 -o 'f####.png'");
     EXPECT_GT(report.at("seconds_per_frame").number(), 0);
     EXPECT_NE(report.at("renderer").text(), "");
@@ -241,7 +248,7 @@ TEST_F(Commands, WhatHasNoEffectIsWarnedOf) {
     EXPECT_THAT(shell("toile body --set l_thigh=58cm --set r_thigh=61cm --set thigh=50cm").err,
                 HasSubstr("warning: thigh has no effect"));
     EXPECT_THAT(shell("toile crowd --count 1 --format glb -o a.obj").err, HasSubstr("warning: --format has no effect"));
-    toile("sample walk -o w.toile");
+    save_walker();
     EXPECT_THAT(shell("toile render w.toile --engine gl --size 32x32 --frames 500-501 -o 'f#.png'").err,
                 HasSubstr("warning: the scene ends at"));
 }

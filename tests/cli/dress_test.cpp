@@ -63,6 +63,14 @@ TEST_F(Dress, ASizeRunsReportKeepsNamesAsText) {
     EXPECT_THAT(read("fit.csv"), HasSubstr(R"(,"'=1+1",)"));
 }
 
+TEST_F(Dress, TheWalkSampleIsDressed) {
+    write("rough.json", R"([{"op": "sample", "name": "walk", "rough": true}])");
+    const Value info = toile("run rough.json");
+    const auto kind = [](const Value& object) { return object.at("kind").text(); };
+    EXPECT_EQ(std::ranges::count(info.at("objects").list(), "garment", kind), 3);
+    EXPECT_GT(info.at("duration").number(), 2);
+}
+
 TEST_F(Dress, MistakesAreNamedAndNothingIsWritten) {
     write("notes.txt", "a skirt");
     for (const auto& [options, message] :

@@ -10,18 +10,15 @@ set_tests_properties(exports.write PROPERTIES FIXTURES_SETUP exports)
 set_tests_properties(exports.khronos_validator exports.blender PROPERTIES FIXTURES_REQUIRED exports)
 set_tests_properties(exports.khronos_validator PROPERTIES ENVIRONMENT NODE_PATH=${tools}/node_modules)
 
-set(cloth ${CMAKE_CURRENT_BINARY_DIR}/cloth)
-add_test(NAME exports.cloth COMMAND ${tools}/venv/bin/python -B ${here}/compare_cloth.py $<TARGET_FILE:toile> ${cloth})
-add_test(NAME exports.cloth_validator COMMAND node ${here}/validate.js ${cloth})
-set_tests_properties(exports.cloth PROPERTIES FIXTURES_SETUP cloth)
-set_tests_properties(exports.cloth_validator PROPERTIES FIXTURES_REQUIRED cloth
-                     ENVIRONMENT NODE_PATH=${tools}/node_modules)
-
-foreach(origin made corpus)
-    add_test(NAME exports.${origin}_patterns COMMAND ${tools}/venv/bin/python -B ${here}/compare_patterns.py
-             $<TARGET_FILE:toile> ${CMAKE_CURRENT_BINARY_DIR}/${origin}_patterns ${origin})
+foreach(subject cloth garments)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${subject})
+    add_test(NAME exports.${subject}
+             COMMAND ${tools}/venv/bin/python -B ${here}/compare_${subject}.py $<TARGET_FILE:toile> ${folder})
+    add_test(NAME exports.${subject}_validator COMMAND node ${here}/validate.js ${folder})
+    set_tests_properties(exports.${subject} PROPERTIES FIXTURES_SETUP ${subject})
+    set_tests_properties(exports.${subject}_validator PROPERTIES FIXTURES_REQUIRED ${subject}
+                         ENVIRONMENT NODE_PATH=${tools}/node_modules)
 endforeach()
-set_tests_properties(exports.corpus_patterns PROPERTIES LABELS corpus SKIP_RETURN_CODE 77)
 
 # Other programs' files in, and out again. Both comparisons leave Toile's exports for the validator.
 foreach(origin made corpus)

@@ -138,7 +138,7 @@ const std::map<std::string, Example, std::less<>> examples{
     {"info", {"", R"("long": true)"}},
     {"import", {R"("file": "stick.bvh")", R"("file": "missing.toile")"}},
     {"export", {R"("file": "out.GLB")", R"("file": "out.obj", "only": "Tape")"}},
-    {"sample", {R"("name": "walk")", R"("name": "wlak")"}},
+    {"sample", {R"("name": "fitting", "rough": true)", R"("name": "wlak")"}},
     {"render",
      {R"("file": "f##.png", "size": "32x32", "frames": "0-1", "tapes": ["all"])",
       R"("file": "f.png", "eye": [0, 1, 0], "target": [0, 1, 0])"}}};

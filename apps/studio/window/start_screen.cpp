@@ -33,7 +33,7 @@ struct Gallery {
     std::vector<QImage> pictures;
     std::atomic<std::size_t> made = 0;
     std::size_t shown = 0;
-    std::atomic<bool> wanted = true;
+    Progress wanted;  ///< cancelled once they are not
 };
 
 void render_cards(const std::vector<Card>& cards, QSize size, Background background, Gallery& gallery,
@@ -41,12 +41,16 @@ void render_cards(const std::vector<Card>& cards, QSize size, Background backgro
     try {
         Offscreen offscreen;
         for (const Card& card : cards) {
-            if (progress.cancelled() || !gallery.wanted) {
+            if (progress.cancelled() || gallery.wanted.cancelled()) {
                 break;
             }
             Context context;
-            context.progress = progress;
-            const Frame frame = evaluate(perform({}, card.call, context).scene, card.time);
+            context.progress = gallery.wanted;
+            Call call = card.call;
+            if (call.operation == "sample") {
+                call.parameters["rough"] = true;
+            }
+            const Frame frame = evaluate(perform({}, call, context).scene, card.time);
             const PixelSize pixels{size.width(), size.height()};
             // A wide scene, such as a crowd, shows its middle.
             Box box = posed_bounds(frame);
@@ -60,6 +64,8 @@ void render_cards(const std::vector<Card>& cards, QSize size, Background backgro
         }
     } catch (const Error& error) {
         log_line(LogLevel::warning, error.what());
+    } catch (const Cancelled&) {
+        log_line(LogLevel::debug, "the start screen's pictures are no longer wanted");
     }
 }
 
@@ -105,6 +111,8 @@ public:
         studio.editor.preferences.light.changed.listen(this, [this] { request_pictures(); });
     }
 
+    ~StartScreen() override { gallery_->wanted.cancel(); }
+
 protected:
     void showEvent(QShowEvent* /*event*/) override {
         setFocus();
@@ -115,7 +123,7 @@ protected:
 
     void hideEvent(QHideEvent* /*event*/) override {
         if (gallery_->made < cards_.size()) {
-            gallery_->wanted = false;
+            gallery_->wanted.cancel();
             pictured_.reset();
         }
     }
@@ -164,8 +172,10 @@ private:
             std::ranges::stable_sort(all, {}, [](const Sample& sample) { return sample.name == "crowd"; });
             for (const Sample& sample : all) {
                 add(tr("Sample: %1").arg(translated(sample.title)), translated(sample.description),
-                    sample.name == "crowd" ? "crowd" : "walk", {"sample", Value::Record{{"name", sample.name}}},
-                    sample.poster_time);
+                    sample.name == "fitting" ? "cloth"
+                    : sample.name == "crowd" ? "crowd"
+                                             : "walk",
+                    {"sample", Value::Record{{"name", sample.name}}}, sample.poster_time);
             }
         });
         add_real_people(*grid);
@@ -192,7 +202,7 @@ private:
         if (!isVisible() || std::exchange(pictured_, background) == background) {
             return;
         }
-        std::exchange(gallery_, std::make_shared<Gallery>())->wanted = false;
+        std::exchange(gallery_, std::make_shared<Gallery>())->wanted.cancel();
         gallery_->pictures.resize(cards_.size());
         const QSize size = picture_size * devicePixelRatioF();
         const auto work = [=, cards = cards_, gallery = gallery_](const Progress& progress) {

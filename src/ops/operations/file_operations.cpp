@@ -209,11 +209,27 @@ struct Export {
     }
 };
 
+/// The parameters, with every `spacing` in them coarse.
+Value coarsened(const Value& parameters) {
+    if (parameters.is<Value::List>()) {
+        Value::List list = parameters.list();
+        std::ranges::transform(list, list.begin(), coarsened);
+        return list;
+    }
+    Value changed = parameters;
+    for (const auto& [name, value] : parameters.is<Value::Record>() ? parameters.record() : Value::Record()) {
+        changed[name] = name == "spacing" ? Value("5cm") : coarsened(value);
+    }
+    return changed;
+}
+
 struct AddSample {
     std::string name;
+    bool rough = false;
 
     static void fields(auto& self, auto&& field) {
         field(self.name, {.name = "name", .help = "Such as `walk`", .required = true});
+        field(self.rough, {.name = "rough", .help = "Whether garments are coarse and in one size, as for a thumbnail"});
     }
 
     void run(Work& work) const {
@@ -223,7 +239,11 @@ struct AddSample {
                 // It is built apart, so that its script meets no name of the user's.
                 Work apart{.context = work.context};
                 for (const Call& call : bundled.script) {
-                    perform_within(apart, call);
+                    if (rough && call.operation == "dress") {
+                        perform_within(apart, {call.operation, coarsened(call.parameters)});
+                    } else if (!rough || call.operation != "size_run") {
+                        perform_within(apart, call);
+                    }
                 }
                 work.report.warnings = apart.report.warnings;
                 Import::merge(apart.scene, work);

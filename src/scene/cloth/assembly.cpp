@@ -78,7 +78,9 @@ std::vector<Index> belt_loops(const Drape& drape) {
     constexpr float apart = 0.11F;
     std::vector<Index> loops;
     for (const Index vertex : drape.garment->held) {
-        const auto is_near = [&](Index loop) { return (drape.positions[loop] - drape.positions[vertex]).norm() < apart; };
+        const auto is_near = [&](Index loop) {
+            return (drape.positions[loop] - drape.positions[vertex]).norm() < apart;
+        };
         if (std::ranges::none_of(loops, is_near)) {
             loops.push_back(vertex);
         }
