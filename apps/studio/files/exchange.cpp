@@ -263,6 +263,12 @@ void Exchange::import_each(QStringList files) {
                 if (!report.notes.empty()) {
                     studio_.editor.tell(Message::Level::note, notes_on(file, report));
                 }
+                const Value* id = report.data.find("object");
+                const Object* added = id == nullptr ? nullptr : studio_.editor.scene().find(added_by(report));
+                if (added != nullptr && added->kind() == "garment") {
+                    studio_.editor.select({added->id});
+                    studio_.actions.find("workspace_garment")->trigger();
+                }
                 rest();
             });
     }

@@ -1,7 +1,5 @@
-#include <QLocale>
 #include <QPushButton>
 
-#include "editor/strings.h"
 #include "garment/pages.h"
 #include "widgets/theme.h"
 
@@ -37,30 +35,12 @@ public:
 private:
     [[nodiscard]] int frame() const { return qRound(editor_.time().value_or(0) * editor_.scene().settings.frame_rate); }
 
-    [[nodiscard]] QString about(const BakeStatus& status) const {
-        if (baking_.busy()) {
-            return tr("Baking. Cancel, or any edit, stops it and keeps the frames so far.");
-        }
-        if (status.frames == 0) {
-            return status.stale ? tr("Some of the cloth is not baked. Bake again.")
-                                : tr("Nothing is baked. A bake runs the cloth from where it is now while the bodies "
-                                     "play their clips, and keeps each frame.");
-        }
-        QString text = tr("Frames 0 to %1 are baked (%2).")
-                           .arg(status.frames - 1)
-                           .arg(QLocale().formattedDataSize(static_cast<qint64>(status.bytes), 1));
-        if (status.stale) {
-            text += '\n' + tr("They are out of date: the cloth, or what acts on it, has changed since.");
-        }
-        return status.failure ? text + '\n' + capitalised(to_qt(status.failure->message)) : text;
-    }
-
     void show_cloth(const Object& /*cloth*/, const ClothPart& part) override {
         const BakeStatus& status = baking_.status();
         const bool idle = !baking_.busy();
         const bool has_frame = idle && editor_.time() && frame() < status.frames;
         last_->show_value(baking_.last());
-        status_->setText(about(status));
+        status_->setText(baking_.account());
         const char* role = idle && (status.stale || status.failure) ? "warning" : "muted";
         if (status_->property("role") != role) {
             set_look(*status_, "role", role);

@@ -1,5 +1,7 @@
 #include "garment/baking.h"
 
+#include <QLocale>
+
 #include "editor/strings.h"
 #include "toile/scene/evaluate.h"
 #include "viewport/marks.h"
@@ -57,7 +59,8 @@ int Baking::last() const {
     const Scene& scene = editor_.scene();
     double seconds = 0;
     for (const auto& object : scene.objects()) {
-        seconds = std::max(seconds, object->kind() == "cloth" ? 0 : object->part->duration(scene));
+        seconds = std::max(
+            seconds, object->kind() == "cloth" || object->kind() == "garment" ? 0 : object->part->duration(scene));
     }
     const int usual = static_cast<int>((seconds > 0 ? seconds : 5) * scene.settings.frame_rate + 1e-6);
     return last_.value_or(std::max(usual, status_.frames - 1));
@@ -68,12 +71,32 @@ void Baking::set_last(std::optional<int> frame) {
     changed.send();
 }
 
-void Baking::bake(std::optional<int> from) {
+QString Baking::account() const {
+    if (busy()) {
+        return tr("Baking. Cancel, or any edit, stops it and keeps the frames so far.");
+    }
+    if (status_.frames == 0) {
+        return status_.stale ? tr("Some of the cloth is not baked. Bake again.")
+                             : tr("Nothing is baked. A bake runs the cloth from where it is now while the bodies "
+                                  "play their clips, and keeps each frame.");
+    }
+    QString text = tr("Frames 0 to %1 are baked (%2).")
+                       .arg(status_.frames - 1)
+                       .arg(QLocale().formattedDataSize(static_cast<qint64>(status_.bytes), 1));
+    if (status_.stale) {
+        text += '\n' + tr("They are out of date: the cloth, or what acts on it, has changed since.");
+    }
+    return status_.failure ? text + '\n' + capitalised(to_qt(status_.failure->message)) : text;
+}
+
+void Baking::bake(std::optional<int> from, bool live) {
     draping_.set_on(false);
     editor_.pause_wanted.send();
     editor_.told.send({});
     editor_.set_time(from.value_or(0) / editor_.scene().settings.frame_rate);
-    const Value::Record parameters{{"last", last()}, {from ? "from" : "anew", from ? Value(*from) : Value(true)}};
+    const Value::Record parameters{{"last", last()},
+                                   {"quality", live ? "live" : "final"},
+                                   {from ? "from" : "anew", from ? Value(*from) : Value(true)}};
     const auto running = std::make_shared<int>();
     running_ = running;
     const auto then = [this, running](const Report& /*report*/) {

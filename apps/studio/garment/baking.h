@@ -16,10 +16,12 @@ public:
     [[nodiscard]] int last() const;
     void set_last(std::optional<int> frame);
 
-    /// Goes on from a frame that is baked; with none, starts anew.
-    void bake(std::optional<int> from = {});
+    /// Goes on from a frame that is baked; with none, starts anew. `live` moves garments alone, and cheaply.
+    void bake(std::optional<int> from = {}, bool live = false);
     [[nodiscard]] bool busy() const { return !running_.expired(); }
     [[nodiscard]] const BakeStatus& status() const { return status_; }
+    /// The status in words.
+    [[nodiscard]] QString account() const;
     /// Goes to the last good frame of a bake that failed, and looks at the place.
     void show_failure();
 

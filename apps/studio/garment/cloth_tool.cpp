@@ -17,7 +17,8 @@ ClothTool::ClothTool(const Studio& studio, Draping& draping)
 
 QString ClothTool::hint() const {
     if (editor_.cloth() == nullptr) {
-        return tr("Add a sheet, or make a mesh cloth");
+        return editor_.garment() == nullptr ? tr("Choose a garment in the panel, or add a sheet of cloth")
+                                            : tr("Click the garment to select a piece or a seam");
     }
     return draping_.on() ? tr("%1  ·  Esc takes the drape back").arg(use()) : use();
 }

@@ -1,4 +1,3 @@
-#include <QColorDialog>
 #include <QComboBox>
 #include <QPushButton>
 
@@ -8,6 +7,7 @@
 #include "garment/pages.h"
 #include "toile/cloth/fabrics.h"
 #include "toile/core/fields.h"
+#include "widgets/colour_dialog.h"
 
 namespace toile::studio {
 namespace {
@@ -99,14 +99,9 @@ private:
         });
     }
 
-    void ask_for_colour() {
-        const Vec3 now = editor_.cloth()->as<ClothPart>()->fabric.colour;
-        QColorDialog dialog(QColor::fromRgbF(now.x(), now.y(), now.z()), this);
-        dialog.setWindowTitle(tr("Colour"));
-        connect(&dialog, &QColorDialog::currentColorChanged, this, [this](const QColor& colour) {
-            editor_.preview(set("colour", to_value(Vec3(colour.redF(), colour.greenF(), colour.blueF()))));
-        });
-        dialog.exec() == QDialog::Accepted ? editor_.commit(tr("Colour the cloth")) : editor_.cancel();
+    void choose_colour() {
+        ask_for_colour(editor_, *this, editor_.cloth()->as<ClothPart>()->fabric.colour, tr("Colour the cloth"),
+                       [this](const Value& colour) { return set("colour", colour); });
     }
 
     void show_cloth(const Object& /*cloth*/, const ClothPart& part) override {
@@ -122,9 +117,7 @@ private:
         }
         fabrics_->setCurrentIndex(changed ? own : static_cast<int>(namesake - stock.begin()));
 
-        QPixmap swatch(16, 16);
-        swatch.fill(QColor::fromRgbF(fabric.colour.x(), fabric.colour.y(), fabric.colour.z()));
-        colour_->setIcon(swatch);
+        colour_->setIcon(swatch_of(fabric.colour));
         const QString source = fabric.source.empty() ? tr("None is given.") : to_qt(fabric.source);
         source_->setText(changed && fabric.source == namesake->source ? tr("Before your changes: %1").arg(source)
                                                                       : source);
@@ -132,7 +125,7 @@ private:
     }
 
     QComboBox* fabrics_ = make_choice_list(tr("Stock fabric"), stock_fabric_names(), [this](int row) { choose(row); });
-    QToolButton* colour_ = make_icon_button("paint", tr("Colour of the fabric"), [this] { ask_for_colour(); });
+    QToolButton* colour_ = make_icon_button("paint", tr("Colour of the fabric"), [this] { choose_colour(); });
     DrapeMeter* meter_ = new DrapeMeter;
     QLabel* source_ = make_note({});
 };

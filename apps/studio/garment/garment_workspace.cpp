@@ -8,6 +8,7 @@
 #include "garment/tools.h"
 #include "pattern/pattern_editor.h"
 #include "toile/core/fields.h"
+#include "wardrobe/pages.h"
 
 namespace toile::studio {
 namespace {
@@ -38,12 +39,14 @@ void add_cloth_actions(const Studio& studio, Draping& draping, Baking& baking) {
                              .icon = "reset",
                              .run = reset,
                              .enabled = has_cloth});
-    actions.add(Menu::play, {.id = "bake",
-                             .text = QObject::tr("Bake the cloth"),
-                             .icon = "bake",
-                             .keys = "Ctrl+B",
-                             .run = [&baking] { baking.bake(); },
-                             .enabled = [=, &baking] { return has_cloth() && !baking.busy(); }});
+    actions.add(
+        Menu::play,
+        {.id = "bake",
+         .text = QObject::tr("Bake the cloth"),
+         .icon = "bake",
+         .keys = "Ctrl+B",
+         .run = [&baking] { baking.bake(); },
+         .enabled = [=, &editor, &baking] { return (has_cloth() || editor.garment() != nullptr) && !baking.busy(); }});
     actions.add(Menu::edit,
                 {.id = "unpin_all",
                  .text = QObject::tr("Free all pins"),
@@ -60,20 +63,19 @@ void add_cloth_actions(const Studio& studio, Draping& draping, Baking& baking) {
     });
 }
 
-QWidget* make_empty_page(const Studio& studio) {
-    auto* page = new QWidget;
-    auto* column = new QVBoxLayout(page);
-    column->addWidget(make_note(QObject::tr("The scene has no cloth yet.")));
-    for (const char* id : {"add_sheet", "make_cloth", "import_cloth"}) {
-        QAction* action = studio.actions.find(id);
-        QPushButton* button = make_button(action->text(), [action] { action->trigger(); });
-        button->setIcon(action->icon());
-        QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
-        column->addWidget(button);
+/// The ways to a first garment or cloth.
+class EmptyPage final : public Page {
+public:
+    EmptyPage(const Studio& studio, const Wardrobe& wardrobe) {
+        add_heading(QObject::tr("Dress the body"));
+        column().addWidget(make_note(QObject::tr("Each is drafted from the body's measurements, and sewn on it.")));
+        column().addWidget(make_garment_choices(wardrobe));
+        add_heading(QObject::tr("Loose cloth"));
+        for (const char* id : {"add_sheet", "make_cloth", "import_cloth"}) {
+            column().addWidget(push_button_for(studio.actions.find(id)));
+        }
     }
-    column->addStretch();
-    return page;
-}
+};
 
 /// The run's controls, which stay above the tabs.
 QWidget* make_run_bar(const Studio& studio, Draping& draping) {
@@ -109,8 +111,7 @@ QWidget* make_run_bar(const Studio& studio, Draping& draping) {
     return bar;
 }
 
-QWidget* make_panel(const Studio& studio, Draping& draping, Baking& baking, ClothMarks& marks,
-                    PatternEditor& patterns) {
+QWidget* make_cloth_panel(const Studio& studio, Draping& draping, Baking& baking, ClothMarks& marks) {
     auto* tabs = new QTabWidget;
     tabs->setAccessibleName(QObject::tr("Garment"));
     tabs->addTab(make_cloth_page(studio, marks), QObject::tr("Cloth"));
@@ -125,13 +126,24 @@ QWidget* make_panel(const Studio& studio, Draping& draping, Baking& baking, Clot
     column->setSpacing(0);
     column->addWidget(make_run_bar(studio, draping));
     column->addWidget(tabs);
+    return full;
+}
 
+/// Shows the panel for a cloth or that for a garment: of the one that was selected last, where there are both.
+QWidget* make_panel(Editor& editor, QWidget* empty, QWidget* for_cloth, QWidget* for_garment) {
     auto* panel = new QStackedWidget;
-    panel->addWidget(make_empty_page(studio));
-    panel->addWidget(full);
-    panel->addWidget(make_pattern_inspector(patterns));
-    studio.editor.watch(panel, [panel, &editor = studio.editor] {
-        panel->setCurrentIndex(editor.cloth() != nullptr ? 1 : editor.garment() != nullptr ? 2 : 0);
+    for (QWidget* page : {empty, for_cloth, for_garment}) {
+        panel->addWidget(page);
+    }
+    editor.watch(panel, [=, &editor] {
+        const Object* selected = editor.scene().find(editor.selection().object);
+        const bool keeps_garment = panel->currentWidget() == for_garment && selected != editor.cloth();
+        if (editor.garment() != nullptr &&
+            (editor.cloth() == nullptr || selected == editor.garment() || keeps_garment)) {
+            panel->setCurrentWidget(for_garment);
+        } else {
+            panel->setCurrentWidget(editor.cloth() == nullptr ? empty : for_cloth);
+        }
     });
     return panel;
 }
@@ -143,16 +155,25 @@ Workspace make_garment_workspace(const Studio& studio) {
     auto baking = std::make_unique<Baking>(studio, *draping);
     auto marks = std::make_unique<ClothMarks>(studio);
     auto patterns = std::make_unique<PatternEditor>(studio);
+    auto wardrobe = std::make_unique<Wardrobe>(studio);
     add_new_cloth_actions(studio);
     add_cloth_actions(studio, *draping, *baking);
+    QWidget* panel =
+        make_panel(studio.editor, new EmptyPage(studio, *wardrobe), make_cloth_panel(studio, *draping, *baking, *marks),
+                   make_garment_panel(studio, *wardrobe, *baking, make_pattern_inspector(*patterns)));
     Workspace workspace{.id = "workspace_garment",
                         .name = QObject::tr("Garment"),
                         .kind = "cloth",
                         .second_view = make_pattern_pane(*patterns),
                         .has_second_view = [&shown = *patterns] { return shown.has_view(); },
-                        .panel = make_panel(studio, *draping, *baking, *marks, *patterns)};
+                        .panel = panel};
     const auto add = [&](const char* id, const QString& text, const char* icon, const char* keys, auto make) {
-        workspace.tools.push_back({{.id = id, .text = text, .icon = icon, .keys = keys}, make(studio, *draping)});
+        // These work on loose cloth. The first only selects where there is none.
+        const auto enabled = [first = workspace.tools.empty(), &editor = studio.editor] {
+            return first || editor.cloth() != nullptr || editor.garment() == nullptr;
+        };
+        workspace.tools.push_back(
+            {{.id = id, .text = text, .icon = icon, .keys = keys, .enabled = enabled}, make(studio, *draping)});
     };
     add("tool_pull", QObject::tr("Pull"), "pull", "U", make_pull_tool);
     add("tool_pin", QObject::tr("Pin"), "pin", "P", make_pin_tool);
@@ -167,6 +188,7 @@ Workspace make_garment_workspace(const Studio& studio) {
     workspace.layers.push_back(std::move(draping));
     workspace.layers.push_back(std::move(marks));
     workspace.layers.push_back(std::move(baking));
+    workspace.layers.push_back(std::move(wardrobe));
     workspace.layers.push_back(std::move(patterns));
     return workspace;
 }

@@ -152,7 +152,13 @@ void Workbench::enter(int index) {
 void Workbench::enter_for_subject() {
     const Editor& editor = studio_.editor;
     const Object* subject = editor.cloth() == nullptr ? editor.subject() : editor.cloth();
-    const auto found = std::ranges::find(workspaces_, subject == nullptr ? "" : subject->kind(), &Workspace::kind);
+    std::string_view kind = subject == nullptr ? "" : subject->kind();
+    // Clothes are what a document is about unless someone in it moves.
+    const auto is_motion = [](const auto& object) { return object->kind() == "motion"; };
+    if (editor.garment() != nullptr && std::ranges::none_of(editor.scene().objects(), is_motion)) {
+        kind = "cloth";
+    }
+    const auto found = std::ranges::find(workspaces_, kind, &Workspace::kind);
     const int index = found == workspaces_.end() ? 0 : static_cast<int>(found - workspaces_.begin());
     index == current_ ? enter(index) : switcher_.setCurrentIndex(index);
 }
