@@ -6,5 +6,5 @@ set_source_files_properties(sew/triangulation.cpp PROPERTIES COMPILE_OPTIONS -fr
                             CGAL_NO_GMP SKIP_PRECOMPILE_HEADERS ON)
 
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
-target_link_libraries(toile_garment PRIVATE PkgConfig::muparser)
+target_link_libraries(toile_garment PRIVATE nlohmann_json::nlohmann_json PkgConfig::muparser)
 toile_data(garments)

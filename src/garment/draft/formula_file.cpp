@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "draft/json_fields.h"
 #include "pattern/plane.h"
 #include "toile/cloth/fabrics.h"
 #include "toile/core/fields.h"
@@ -18,52 +19,9 @@ constexpr std::size_t most_remembered = 16;
 
 using Kind = Cell::Kind;
 
-void allow_only(const Value& record, std::initializer_list<const char*> fields) {
-    for (const auto& [name, member] : record.record()) {
-        if (std::ranges::find(fields, name) == fields.end()) {
-            throw_unknown_name("field", name, std::vector<std::string>(fields.begin(), fields.end()));
-        }
-    }
-}
-
-template <class T>
-void read_field(const Value& record, std::string_view name, T& member, const FieldInfo& info = {}) {
-    if (const Value* value = record.find(name)) {
-        field_detail::read_member(*value, name, member, info);
-    }
-}
-
 /// A stock fabric's name, or the fields of a fabric file.
 Fabric fabric_from(const Value& value) {
     return value.is<std::string>() ? stock_fabric(value.text()) : parse_fabric(to_json(value));
-}
-
-Quantity quantity_named(const std::string& unit) {
-    for (const Quantity quantity : {Quantity::length, Quantity::angle, Quantity::fraction}) {
-        if (unit_size(unit, quantity)) {
-            return quantity;
-        }
-    }
-    throw Error(fmt::format("unit: '{}' is not mm, cm, m, in, deg or %", unit));
-}
-
-DesignOption option_from(const std::string& name, const Value& value) {
-    allow_only(value, {"label", "help", "unit", "default", "minimum", "maximum"});
-    DesignOption option{.name = name, .label = name, .flag = value.at("default").is<bool>()};
-    read_field(value, "label", option.label);
-    read_field(value, "help", option.help);
-    double size = 1;
-    if (const Value* unit = value.find("unit"); unit != nullptr && !option.flag) {
-        option.quantity = quantity_named(unit->text());
-        size = *unit_size(unit->text(), option.quantity);
-    }
-    if (!option.flag) {
-        const DesignOption unbounded{.quantity = option.quantity, .minimum = -1e9, .maximum = 1e9};
-        option.minimum = option_value(unbounded, value.at("minimum"), size);
-        option.maximum = option_value(unbounded, value.at("maximum"), size);
-    }
-    option.usual = option.value = option_value(option, value.at("default"), size);
-    return option;
 }
 
 class Reader {
@@ -381,6 +339,7 @@ std::shared_ptr<const FormulaFile> read_formulas(const std::string& text) {
         throw Error("a formula file has at most 1 MiB");
     }
     const Value root = parse_json(text);
+    refuse_repeated_names(text);
     auto file = std::make_shared<FormulaFile>();
     Reader reader(*file);
     try {

@@ -101,6 +101,9 @@ inline constexpr std::string_view uneven_option = "uneven";
 /// Fills in what each formula uses, adding a cell for each measurement. Throws Error at an unknown name or a cycle.
 void link_cells(std::vector<Cell>& cells);
 
+/// From its entry in a formula file.
+[[nodiscard]] DesignOption option_from(const std::string& name, const Value& value);
+
 /// A value for the option, in Toile's units. A bare number is multiplied by `unit`. Throws Error out of range.
 [[nodiscard]] double option_value(const DesignOption& option, const Value& value, double unit = 1);
 

@@ -33,6 +33,22 @@ Vec2 free_end(const Vec2& chord, const Vec2& other) {
     return 2 * other.dot(along) * along - other;
 }
 
+/// The same beside an inner point: half as far, and never back against the chord in x or y.
+Vec2 gentle_end(const Vec2& chord, const Vec2& other) {
+    const Vec2 direction = 3 * chord.normalized() - other;
+    return (direction.array() * chord.array() > 0).select(direction, Vec2::Zero()).normalized();
+}
+
+/// Shortened, if need be, to reach no further than the chord in x or y.
+Vec2 within_chord(Vec2 handle, const Vec2& chord) {
+    for (int axis = 0; axis < 2; ++axis) {
+        if (handle[axis] * chord[axis] > chord[axis] * chord[axis]) {
+            handle *= chord[axis] / handle[axis];
+        }
+    }
+    return handle;
+}
+
 /// Each coordinate's slope is the harmonic mean of those on either side, and 0 where it turns back.
 Vec2 direction_between(const Vec2& before, const Vec2& after) {
     const Vec2 a = before.normalized();
@@ -64,17 +80,20 @@ DraftLine smooth_line(std::vector<Vec2> points, std::optional<float> leaves, std
     if (arrives) {
         directions[last] = heading(*arrives);
     }
-    directions[0] = leaves ? heading(*leaves) : free_end(points[1] - points[0], directions[1]);
+    const auto end_of_span = last == 1 ? free_end : gentle_end;
+    directions[0] = leaves ? heading(*leaves) : end_of_span(points[1] - points[0], directions[1]);
     if (!arrives) {
-        directions[last] = free_end(points[last] - points[last - 1], directions[last - 1]);
+        directions[last] = end_of_span(points[last] - points[last - 1], directions[last - 1]);
     }
     edge.shape = last == 1 ? EdgeShape::curve : EdgeShape::polyline;
     for (std::size_t i = 0; i < last; ++i) {
-        const auto [b, c] = handles_of(points[i], directions[i], points[i + 1], directions[i + 1]);
+        auto [b, c] = handles_of(points[i], directions[i], points[i + 1], directions[i + 1]);
         if (last == 1) {
             edge.controls = {b, c};
             break;
         }
+        b = points[i] + within_chord(b - points[i], points[i + 1] - points[i]);
+        c = points[i + 1] + within_chord(c - points[i + 1], points[i] - points[i + 1]);
         for (int step = i == 0 ? 1 : 0; step < steps_in_span; ++step) {
             const float t = static_cast<float>(step) / steps_in_span;
             const float u = 1 - t;
