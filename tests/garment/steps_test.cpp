@@ -33,9 +33,8 @@ TEST(PatternSteps, SplittingAndJoiningKeepAnEdgesShapeSeamsAndNotches) {
          {R"("curve", "controls": [[0.35, 0.1], [0.3, 0.5]])", R"("arc", "controls": [[0.3, 0.3]])", R"("line")",
           R"("polyline", "controls": [[0.3, 0.1], [0.28, 0.4]])"}) {
         Pattern skirt = tube_skirt();
-        for (const std::string piece : {"front", "back"}) {
-            edit(skirt, "shape_edge", R"("edge": "side", "piece": ")" + piece + R"(", "shape": )" + shape);
-        }
+        edit(skirt, "shape_edge", R"("piece": "front", "edge": "side", "shape": )" + shape);
+        edit(skirt, "shape_edge", R"("piece": "back", "edge": "side", "shape": )" + shape);
         edit(skirt, "add_notch", R"("piece": "front", "edge": "side", "at": 0.8)");
         const Pattern before = skirt;
         const Vec2 notched = edge_path(before.pieces[0], "side").at(0.8F);

@@ -59,7 +59,7 @@ protected:
 };
 
 TEST_F(PatternOperations, EveryStepIsUndoneRefusedSavedAndReplayed) {
-    write_file("print.png", encode_png(Image{.width = 1, .height = 1, .rgba = {255, 0, 0, 255}}));
+    write_file("print.png", encode_png(Image(2, 2)));
     run(R"({"op": "add_garment", "body": 0})");
     std::set<std::string, std::less<>> made;
     for (const Call& call : read_script(parse_json(every_step))) {
