@@ -5,9 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "garment/wearing.h"
+#include "toile/garment/yielding.h"
 #include "toile/mesh/triangle_tree.h"
 #include "toile/mesh/weld.h"
 #include "toile/scene/garment_part.h"
+#include "toile/scene/rigged_part.h"
 
 namespace toile {
 namespace {
@@ -35,12 +38,21 @@ void lift_over_bulges(const Topology& topology, std::span<Vec3> positions) {
     }
 }
 
+std::optional<Figure> dressed_figure(const Scene& scene, ObjectId id) {
+    const auto soft = [](const Object* garment) { return is_soft(*garment); };
+    return std::ranges::any_of(garments_on(scene, id), soft) ? std::optional(figure_of(scene.at(id))) : std::nullopt;
+}
+
 /// Drawables, one after the other. A garment was draped on the faces themselves, and has no room for a lift.
-std::vector<Vec3> all_positions(std::span<const Drawable* const> drawables, bool dressed) {
+std::vector<Vec3> all_positions(std::span<const Drawable* const> drawables, const std::optional<Figure>& dressed) {
     std::vector<Vec3> positions;
     for (const Drawable* drawable : drawables) {
-        std::vector<Vec3> more = drawable->world_positions();
-        if (drawable->surface.smooth && !dressed) {
+        Drawable solid = *drawable;
+        if (dressed) {
+            solid.surface.mesh.positions = yielded_skin(*dressed, solid.deformation);
+        }
+        std::vector<Vec3> more = solid.world_positions();
+        if (solid.surface.smooth && !dressed) {
             lift_over_bulges(*drawable->surface.mesh.topology, more);
         }
         positions.insert(positions.end(), more.begin(), more.end());
@@ -83,7 +95,7 @@ PointsInTime on_skin(const Scene& scene, ObjectId id, std::span<const Vec3> poin
                      const std::shared_ptr<Playback>& playback) {
     const auto drawables = solid_drawables(scene, playback->placed(), id);
     const std::vector<Triangle> triangles = all_triangles(drawables);
-    const TriangleTree tree(all_positions(drawables, !garments_on(scene, id).empty()), triangles);
+    const TriangleTree tree(all_positions(drawables, dressed_figure(scene, id)), triangles);
     std::vector<SkinTie> ties(points.size());
     for (std::size_t p = 0; p < points.size(); ++p) {
         const TrianglePoint nearest = tree.nearest(points[p]).value_or(TrianglePoint{.shares = Vec3::UnitX()});
@@ -131,7 +143,7 @@ PointsInTime in_frame(ObjectId id, const std::string& joint, std::vector<Vec3> p
 
 Collider collider_of(const Scene& scene, ObjectId id, const std::shared_ptr<Playback>& playback) {
     const auto drawables = solid_drawables(scene, playback->placed(), id);
-    const bool dressed = !garments_on(scene, id).empty();
+    const std::optional<Figure> dressed = dressed_figure(scene, id);
     std::vector<Vec3> joined = all_positions(drawables, dressed);
     const std::vector<Index> place_of = weld(joined);
     std::vector<Index> sources(joined.size());

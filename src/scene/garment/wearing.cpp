@@ -6,6 +6,7 @@
 #include "cloth/stamp.h"
 #include "garment/cutting.h"
 #include "garment/memo.h"
+#include "toile/garment/yielding.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/evaluate.h"
@@ -146,6 +147,12 @@ void GarmentPart::evaluate(const Placement& placement, Frame& frame) const {
         return;
     }
     if (std::optional<Drawable> mesh = mesh_in_body(placement.scene, placement.object, placement.time)) {
+        const std::vector<const Object*> layers = garments_on(placement.scene, body);
+        const auto innermost = std::ranges::find_if(layers, [](const Object* layer) { return is_soft(*layer); });
+        if (!mesh->surface.weights && innermost != layers.end() && (*innermost)->id == placement.object.id) {
+            // A bake was made on this skin.
+            skin->surface.mesh.positions = yielded_skin(figure_of(placement.scene.at(body)), skin->deformation);
+        }
         mesh->world_from_model = skin->world_from_model;
         // The renderer knows by this that the skin lies beneath it.
         mesh->deformation.palette = mesh->surface.weights ? skin->deformation.palette : nullptr;
