@@ -143,8 +143,7 @@ bool release_pinched(Surfaces& surfaces, std::vector<Touch>& touches) {
     bool any = false;
     for (auto a = touches.begin(); a != touches.end(); ++a) {
         for (auto b = a + 1; on_collider(*a) && b != touches.end() && b->vertices[0] == a->vertices[0]; ++b) {
-            if (on_collider(*b) && a->normal.dot(b->normal) < -0.5F &&
-                a->distance + b->distance < (a->gap + b->gap) / 2) {
+            if (on_collider(*b) && a->normal.dot(b->normal) < -0.5F && a->distance + b->distance < 0) {
                 surfaces.excuses[a->vertices[0]] |= sunk;
                 any = true;
             }

@@ -72,7 +72,7 @@ std::optional<std::string> too_small(const Drape& drape, const SolvedBody& body)
             continue;
         }
         // A narrow band may lie just beside the tape.
-        for (const float rise : {0.0F, -0.012F, 0.012F}) {
+        for (const float rise : {0.0F, -0.01F, 0.01F, -0.02F, 0.02F}) {
             const auto ring = ring_under(tape, rise, *drape.garment, positions, tree);
             if (ring && tape.value / ring->longest > worst_share) {
                 worst_share = tape.value / ring->longest;

@@ -148,7 +148,7 @@ void GarmentPart::evaluate(const Placement& placement, Frame& frame) const {
     }
     if (std::optional<Drawable> mesh = mesh_in_body(placement.scene, placement.object, placement.time)) {
         const std::vector<const Object*> layers = garments_on(placement.scene, body);
-        const auto innermost = std::ranges::find_if(layers, [](const Object* layer) { return is_soft(*layer); });
+        const auto innermost = std::ranges::find_if(layers, [](const Object* worn) { return is_soft(*worn); });
         if (!mesh->surface.weights && innermost != layers.end() && (*innermost)->id == placement.object.id) {
             // A bake was made on this skin.
             skin->surface.mesh.positions = yielded_skin(figure_of(placement.scene.at(body)), skin->deformation);
