@@ -3,6 +3,7 @@
 #include <set>
 
 #include "examples.h"
+#include "toile/core/fields.h"
 #include "toile/garment/geometry.h"
 #include "toile/garment/step_kinds.h"
 #include "toile/io/toile_file.h"
