@@ -111,7 +111,7 @@ TEST_F(Wardrobes, ThePrintPageWritesThePagesThatItCountsAndSaysWhatToBuy) {
     ASSERT_TRUE(eventually([&] { return text_of("print_summary").starts_with("Buy"); }));
     EXPECT_THAT(text_of("print_summary"), ContainsRegex("Buy [0-2]\\.[0-9] m of"));
     enter("Fabric width", "15cm");
-    EXPECT_TRUE(eventually([&] { return text_of("print_summary").find("wide") != std::string::npos; }));
+    EXPECT_TRUE(eventually([&] { return text_of("print_summary").find("across its grain") != std::string::npos; }));
 }
 
 TEST_F(Wardrobes, ADroppedPatternOpensInTheGarmentWorkspace) {
@@ -122,7 +122,7 @@ TEST_F(Wardrobes, ADroppedPatternOpensInTheGarmentWorkspace) {
     const std::size_t pieces = pattern().pieces.size();
     press("Ctrl+1");
     drop({scratch("pieces.dxf")});
-    EXPECT_EQ(editor().garment()->name, "pieces");
+    EXPECT_EQ(editor().scene().all<GarmentPart>().size(), 2U);
     EXPECT_EQ(pattern().pieces.size(), pieces);
     EXPECT_THAT(text_of("garment_trouble"), HasSubstr("Nothing is worn yet"));
 }

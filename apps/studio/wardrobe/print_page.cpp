@@ -61,7 +61,6 @@ public:
         column().addWidget(filling(what_));
         size_row_ = add_labelled(tr("Size"), sizes_);
         add_labelled(tr("Paper"), papers_);
-        allowances_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         column().addWidget(
             make_row({allowances_, nullptr, with_tip(seams_, tr("Beyond an edge that is sewn, unless it has its own")),
                       with_tip(hems_, tr("Beyond a hem, unless it has its own"))}));

@@ -19,7 +19,8 @@ QCheckBox* make_tick(const QString& label, const QString& tip, const std::functi
     auto* box = new QCheckBox(QString(label).replace('&', "&&"));
     box->setToolTip(tip.isEmpty() ? QString() : plain_tooltip(tip));
     box->setFocusPolicy(Qt::TabFocus);
-    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    box->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    box->setMinimumWidth(1);
     QObject::connect(box, &QCheckBox::clicked, box, set);
     return box;
 }
