@@ -36,7 +36,6 @@ protected:
         write_file(folder / "panels.toile", encode_scene(scene));
         start_with({scratch("panels.toile")});
         click_tab("Garment");
-        click_tab("Pattern");
         click(on_table(0.55F, 0.45F));
     }
 

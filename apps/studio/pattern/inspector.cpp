@@ -1,5 +1,6 @@
 #include <QHeaderView>
 #include <QPushButton>
+#include <QTabWidget>
 #include <QTreeWidget>
 
 #include "editor/strings.h"
@@ -13,6 +14,8 @@ namespace toile::studio {
 namespace {
 
 using PickKind = PatternPick::Kind;
+
+constexpr int most_rows = 8;
 
 const LaidEdge* selected_edge(const PatternEditor& patterns) {
     const PatternPick& pick = patterns.selection().pick;
@@ -216,13 +219,25 @@ public:
                 patterns_.apply({"remove_step", Value::Record{{"step", cell.row() + 1}}}, tr("Remove a step"));
             }
         });
-        patterns.changed.listen(this, [this] { refresh(); });
+        patterns.changed.listen(this, [this] {
+            if (std::exchange(picked_, patterns_.selection().pick) != patterns_.selection().pick &&
+                picked_.kind != PickKind::none) {
+                come_forward();
+            }
+            refresh();
+        });
     }
 
 protected:
     void showEvent(QShowEvent* /*event*/) override { refresh(); }
 
 private:
+    void come_forward() {
+        if (auto* tabs = qobject_cast<QTabWidget*>(parentWidget()->parentWidget())) {
+            tabs->setCurrentWidget(this);
+        }
+    }
+
     QTreeWidget* add_list(const char* key, const QString& title) {
         auto* section = new Section(key, title, true);
         auto* list = new QTreeWidget;
@@ -242,7 +257,7 @@ private:
         while (list.topLevelItemCount() < rows) {
             list.addTopLevelItem(new QTreeWidgetItem);
         }
-        list.setFixedHeight(std::min(rows, 8) * (list.fontMetrics().height() + 8) + 4);
+        list.setFixedHeight(std::min(rows, most_rows) * (list.fontMetrics().height() + 8) + 4);
         list.parentWidget()->parentWidget()->setVisible(rows > 0);
     }
 
@@ -282,7 +297,7 @@ private:
             item->setIcon(1, quiet_icon("close"));
             item->setToolTip(1, tr("Remove this step, and keep those after it"));
         }
-        if (steps_->topLevelItemCount() > before) {
+        if (steps_->topLevelItemCount() > std::max(before, most_rows)) {
             steps_->scrollToBottom();
         }
     }
@@ -317,6 +332,7 @@ private:
     PatternEditor& patterns_;
     Editor& editor_;
     std::vector<InspectorGroup*> groups_;
+    PatternPick picked_;
     QPushButton* unworn_ = make_button(tr("Put this pattern on a body"), [this] { wear(); }, "woman");
     QTreeWidget* seams_ = nullptr;
     QTreeWidget* steps_ = nullptr;

@@ -54,7 +54,7 @@ void PatternEditor::follow_scene() {
             state_.selection = {};
         }
         if (another || std::ranges::count(sizes_, size_) == 0) {
-            size_ = sizes_.empty() ? "" : sizes_[sizes_.size() / 2];
+            size_ = sizes_.empty() ? "" : std::ranges::count(sizes_, part->size) > 0 ? part->size : sizes_.front();
         }
         state_.table = std::make_shared<const PatternTable>(
             sizes_.size() > 1 ? std::make_shared<const Pattern>(in_size(*pattern, size_)) : pattern);
@@ -161,9 +161,10 @@ void PatternEditor::restyle(std::vector<Drawable>& drawables) {
     if (selection().pick.kind != PickKind::piece || seen() == nullptr) {
         return;
     }
-    if (Mesh cover = seen()->cover(selection().pick.piece, 0.0015F); !cover.topology->corner_vertices.empty()) {
+    if (Mesh cover = seen()->cover(selection().pick.piece, 0.004F); !cover.topology->corner_vertices.empty()) {
         const QColor lit = active_colour();
-        const Material tint{.colour = {lit.redF(), lit.greenF(), lit.blueF()}, .opacity = 0.3F, .roughness = 1};
+        const Material tint{
+            .colour = linear_from_srgb({lit.redF(), lit.greenF(), lit.blueF()}), .opacity = 0.4F, .roughness = 1};
         drawables.push_back({.surface = {.name = "selection", .mesh = std::move(cover), .material = tint}});
     }
 }

@@ -84,7 +84,8 @@ private:
         for (QWidget* option : options) {
             page->layout()->addWidget(option);
         }
-        static_cast<QHBoxLayout*>(page->layout())->addStretch();
+        static_cast<QHBoxLayout*>(page->layout())->addStretch(1);
+        page->layout()->setSpacing(10);
         options_->addWidget(page);
         canvas_->tool_changed.listen(this, [this, kind, page] {
             if (canvas_->tool() == kind) {
@@ -143,10 +144,10 @@ private:
             Kind::line, "pattern_line", "inner_line", tr("Inner line"), "L",
             {choice(tr("Kind of line"), settings_.line,
                     {{tr("Drawn"), LineKind::internal}, {tr("Fold"), LineKind::fold}, {tr("Drill"), LineKind::drill}}),
-             make_label({}), next_point()});
+             next_point()});
         add_tool(Kind::hole, "pattern_hole", "hole", tr("Hole"), "O",
                  {choice(tr("Shape of hole"), settings_.round_hole, {{tr("Round"), true}, {tr("Drawn"), false}}),
-                  make_label({}), next_point()});
+                  next_point()});
         tools_->addSeparator();
     }
 

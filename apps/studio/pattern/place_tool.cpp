@@ -120,7 +120,8 @@ private:
         }
         for (const PatternPiece& piece : pattern.pieces) {
             if (seen_ && piece.place) {
-                const Material cloth{.colour = fabric_of(pattern, piece).colour, .roughness = 1, .two_sided = true};
+                const Material cloth{
+                    .colour = linear_from_srgb(fabric_of(pattern, piece).colour), .roughness = 1, .two_sided = true};
                 drawn_.push_back(
                     {.surface = {.name = piece.name, .mesh = seen_->cover(piece.name, 0), .material = cloth}});
             }

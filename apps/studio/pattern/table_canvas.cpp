@@ -38,7 +38,16 @@ TableCanvas::TableCanvas(PatternEditor& patterns)
     choices_->hide();
 
     patterns.studio().viewport.installEventFilter(this);
-    patterns.table_changed.listen(this, [this] { reset_tool(); });
+    patterns.table_changed.listen(this, [this] {
+        reset_tool();
+        // A piece that was added out of sight is brought into it.
+        const PatternTable& table = patterns_.table();
+        const TableBox seen = TableBox(view_.point_at(Vec2::Zero())).extend(view_.point_at(view_.size));
+        const std::size_t count = table.pattern().pieces.size();
+        if (std::exchange(piece_count_, count) < count && !seen.contains(table.pieces().back().bounds)) {
+            frame_all();
+        }
+    });
     patterns.subject_changed.listen(this, [this] { frame_all(); });
     patterns.changed.listen(this, [this] { follow(); });
     Preferences& preferences = editor_.preferences;

@@ -71,6 +71,7 @@ private:
     Editor& editor_;
     TableView view_;
     bool shows_all_ = true;  ///< whether the user has left the view as `frame_all` put it
+    std::size_t piece_count_ = 0;
     TableMemory memory_;
 
     TableToolKind kind_ = TableToolKind::select;

@@ -145,7 +145,10 @@ void TablePainter::write_along(const LaidPiece& laid, const LaidEdge& edge, cons
         .rotateRadians(std::remainder(0.01 - std::atan2(ahead.y(), ahead.x()), pi) - 0.01);
     const QRectF words(QPointF(-size.width() / 2, -size.height() / 2), size);
     const QRectF room = placed.mapRect(words);
-    if (edge.path.length() * view_.scale > size.width() + 6 &&
+    // In a narrow dart, it would be written on the cloth.
+    const bool on_cloth =
+        encloses(laid.outline, edge.path.at(0.5F) + laid.inward(edge, 0.5F) * ((offset - 8) / view_.scale));
+    if (!on_cloth && edge.path.length() * view_.scale > size.width() + 6 &&
         std::ranges::none_of(written_, [&](const QRectF& other) { return other.intersects(room); })) {
         written_.append(room);
         painter_.setTransform(placed);

@@ -46,7 +46,7 @@ void lay_out_on_table(Pattern& pattern) {
         rooms.push_back(room_for(piece));
         area += (rooms.back().sizes() + Vec2(gap, gap)).prod();
     }
-    const float width = 1.5F * std::sqrt(area);
+    const float width = 1.15F * std::sqrt(area);
     float bottom = 0;
     std::vector<std::string> sizes = sizes_of(pattern);
     sizes.emplace_back();
