@@ -65,6 +65,10 @@ struct Nearest {
     }
 };
 
+bool counts(const LaidPiece& laid, const InnerLine* line, std::optional<std::string_view> lines_of) {
+    return line == nullptr || line->kind == LineKind::hole || !lines_of || laid.piece->name == *lines_of;
+}
+
 std::string name_of_line(const InnerLine* line) {
     return line == nullptr ? "" : line->name;
 }
@@ -182,11 +186,11 @@ Vec2 PatternTable::along(std::span<const EdgeSpan> run, float share) const {
     return Vec2::Zero();
 }
 
-PatternPick PatternTable::pick_point(const TablePointer& pointer) const {
+PatternPick PatternTable::pick_point(const TablePointer& pointer, std::optional<std::string_view> lines_of) const {
     Nearest nearest{pointer.reach};
     for (const LaidPiece& laid : pieces_) {
         for (const LaidPoint& point : laid.points) {
-            if (nearest.takes(laid, (point.at - pointer.at).norm())) {
+            if (counts(laid, point.line, lines_of) && nearest.takes(laid, (point.at - pointer.at).norm())) {
                 nearest.pick = {Kind::point, laid.piece->name, laid.twin, point.name, name_of_line(point.line)};
             }
         }
@@ -206,7 +210,7 @@ PatternPick PatternTable::pick_notch(const TablePointer& pointer) const {
     return nearest.pick;
 }
 
-PatternPick PatternTable::pick_edge(const TablePointer& pointer) const {
+PatternPick PatternTable::pick_edge(const TablePointer& pointer, std::optional<std::string_view> lines_of) const {
     Nearest nearest{pointer.reach};
     for (const LaidPiece& laid : pieces_) {
         if (laid.bounds.exteriorDistance(pointer.at) > pointer.reach) {
@@ -215,7 +219,8 @@ PatternPick PatternTable::pick_edge(const TablePointer& pointer) const {
         const float outside = encloses(laid.outline, pointer.at) && !laid.twin ? 0 : 0.01F * pointer.reach;
         for (const LaidEdge& edge : laid.edges) {
             const float share = edge.path.nearest_share(pointer.at);
-            if (nearest.takes(laid, (edge.path.at(share) - pointer.at).norm() + outside)) {
+            if (counts(laid, edge.line, lines_of) &&
+                nearest.takes(laid, (edge.path.at(share) - pointer.at).norm() + outside)) {
                 nearest.pick = {Kind::edge, laid.piece->name, laid.twin, edge.edge.name, name_of_line(edge.line), 0,
                                 share};
             }

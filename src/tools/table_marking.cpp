@@ -101,7 +101,7 @@ public:
 
     TableOffer offer(const TablePointer& pointer) override {
         TableOffer offer{.hint = "Click a straight edge to put it on the fold, or inside a piece to cut a pair",
-                         .lit = table().pick_edge(pointer)};
+                         .lit = table().pick_edge(pointer, "")};
         const LaidEdge* edge = table().edge(offer.lit);
         if (edge == nullptr || edge->line != nullptr) {
             edge = nullptr;

@@ -45,7 +45,7 @@ protected:
 
 private:
     [[nodiscard]] PatternPick pick_sewable(const TablePointer& pointer) const {
-        PatternPick pick = table().pick_edge(pointer);
+        PatternPick pick = table().pick_edge(pointer, "");
         const LaidEdge* edge = table().edge(pick);
         const bool of_hole = edge != nullptr && edge->line != nullptr && edge->line->kind == LineKind::hole;
         return of_hole ? std::move(pick) : pick_cut_edge(pointer);

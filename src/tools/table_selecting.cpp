@@ -89,10 +89,11 @@ public:
 
 private:
     [[nodiscard]] PatternPick pick(const TablePointer& pointer) const {
-        PatternPick point = table().pick_point(pointer);
+        // An imported piece may be so full of lines that it could not be had otherwise.
+        const PatternPick& selected = state_.selection.pick;
+        PatternPick point = table().pick_point(pointer, selected.piece);
         float least =
             point.kind == Kind::none ? pointer.reach : (piece_of(point).point(point.name)->at - pointer.at).norm();
-        const PatternPick& selected = state_.selection.pick;
         for (const LaidEdge* edge : edges_with_handles(table(), selected)) {
             for (int i = 0; i < std::ssize(edge->edge.controls); ++i) {
                 if (const float distance = (edge->edge.controls[i] - pointer.at).norm(); distance < least) {
@@ -101,7 +102,8 @@ private:
                 }
             }
         }
-        for (const PatternPick& found : {point, table().pick_notch(pointer), table().pick_edge(pointer)}) {
+        for (const PatternPick& found :
+             {point, table().pick_notch(pointer), table().pick_edge(pointer, selected.piece)}) {
             if (found.kind != Kind::none) {
                 return found;
             }

@@ -90,7 +90,7 @@ TableTool::Result TableTool::drop(const TablePointer& pointer) {
 }
 
 PatternPick TableTool::pick_cut_edge(const TablePointer& pointer) const {
-    PatternPick pick = table().pick_edge(pointer);
+    PatternPick pick = table().pick_edge(pointer, "");
     const LaidEdge* edge = table().edge(pick);
     return edge == nullptr || edge->line != nullptr || piece_of(pick).is_fold(*edge) ? PatternPick() : std::move(pick);
 }

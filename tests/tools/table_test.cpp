@@ -179,6 +179,18 @@ TEST_F(Table, ABoxOfPointsMovesTogetherAndAnEdgeTakesATypedLength) {
     EXPECT_THAT(edge_path(piece(), "bottom").at(1), IsAt(0.3F, -0.1F));
 }
 
+TEST_F(Table, ALineThatIsOnlyDrawnHidesNeitherItsPieceNorAnEdge) {
+    add_box("front", {0, 0}, 0.4F, 0.6F);
+    step("add_line", parse_json(R"({"piece": "front", "points": [[0, 0.005], [0.2, 0.005], [0.2, 0.5]]})"));
+    click(0.2F, 0.3F);
+    EXPECT_EQ(state.selection.pick.kind, PatternPick::Kind::piece);
+    click(0.2F, 0.3F);
+    EXPECT_EQ(state.selection.pick.line, "line");
+    use(Kind::notch);
+    click(0.1F, 0.005F);
+    EXPECT_EQ(piece().notches.at(0).edge, "bottom");
+}
+
 TEST_F(Table, BendingCarriesTheEdgeToThePointerAndAClickStraightensIt) {
     add_box("front", {0, 0}, 0.4F, 0.6F);
     use(Kind::bend);

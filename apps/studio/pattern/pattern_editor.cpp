@@ -46,16 +46,17 @@ void PatternEditor::follow_scene() {
     }
     state_.tracing = part == nullptr ? Tracing() : part->tracing;
     const std::pair subject(editor_.generation(), garment == nullptr ? 0 : garment->id);
-    const bool another = std::exchange(subject_, subject) != subject;
+    bool another = std::exchange(subject_, subject) != subject;
+    if (another) {
+        state_.selection = {};
+    }
+    sizes_ = sizes_of(*pattern);
+    const std::string worn = sizes_.empty()                               ? ""
+                             : std::ranges::count(sizes_, part->size) > 0 ? part->size
+                                                                          : sizes_.front();
+    another = std::exchange(size_, worn) != worn || another;
     if (another || !all_sizes_ || (pattern != all_sizes_ && *pattern != *all_sizes_)) {
         all_sizes_ = pattern;
-        sizes_ = sizes_of(*pattern);
-        if (another) {
-            state_.selection = {};
-        }
-        if (another || std::ranges::count(sizes_, size_) == 0) {
-            size_ = sizes_.empty() ? "" : std::ranges::count(sizes_, part->size) > 0 ? part->size : sizes_.front();
-        }
         state_.table = std::make_shared<const PatternTable>(
             sizes_.size() > 1 ? std::make_shared<const Pattern>(in_size(*pattern, size_)) : pattern);
         shown_ = state_.selection = still_there(table(), selection());
@@ -68,10 +69,7 @@ void PatternEditor::follow_scene() {
 }
 
 void PatternEditor::show_size(const std::string& size) {
-    size_ = size;
-    all_sizes_.reset();
-    follow_scene();
-    subject_changed.send();
+    editor_.apply(call("set_garment", {{"size", size}}), tr("Choose size %1").arg(to_qt(size)));
 }
 
 void PatternEditor::select(PatternSelection selection) {

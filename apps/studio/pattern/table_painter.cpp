@@ -37,7 +37,7 @@ std::pair<Vec2, float> roomiest(const LaidPiece& laid) {
                 room = std::min(room, (edge.path.at(edge.path.nearest_share(point)) - point).norm());
             }
         }
-        if (const float merit = room * (1 - 0.6F * (share - Vec2(0.5F, 0.5F)).norm()); merit > score) {
+        if (const float merit = room * (1 - (share - Vec2(0.5F, 0.5F)).norm()); merit > score) {
             score = merit;
             best = {point, room};
         }
@@ -289,7 +289,8 @@ void TablePainter::paint_legend(const LaidPiece& laid, const QColor& ink, bool w
         return;
     }
     const bool sideways = extent.width() < metrics.horizontalAdvance(name) && extent.height() > 1.5 * extent.width();
-    const double width = (sideways ? extent.height() : extent.width()) + 8;
+    const Vec2 margins = (middle - laid.bounds.min()).cwiseMin(laid.bounds.max() - middle);
+    const double width = 2 * margins[sideways ? 1 : 0] * view_.scale;
     const bool noted = unplaced && room * view_.scale > 16;
     painter_.translate(pixel(middle));
     painter_.rotate(sideways ? -90 : 0);

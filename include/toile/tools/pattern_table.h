@@ -121,11 +121,14 @@ public:
     /// By the share of a run's length.
     [[nodiscard]] Vec2 along(std::span<const EdgeSpan> run, float share) const;
 
-    /// Each gives the nearest within reach, and a pick of no kind where there is none.
-    [[nodiscard]] PatternPick pick_point(const TablePointer& pointer) const;
+    /// Each gives the nearest within reach, and a pick of no kind where there is none. With `lines_of`, lines that are
+    /// only drawn count in that piece alone.
+    [[nodiscard]] PatternPick pick_point(const TablePointer& pointer,
+                                         std::optional<std::string_view> lines_of = {}) const;
     [[nodiscard]] PatternPick pick_notch(const TablePointer& pointer) const;
     /// Of two edges that lie together, it is the one of the piece that the pointer is in.
-    [[nodiscard]] PatternPick pick_edge(const TablePointer& pointer) const;
+    [[nodiscard]] PatternPick pick_edge(const TablePointer& pointer,
+                                        std::optional<std::string_view> lines_of = {}) const;
     [[nodiscard]] PatternPick pick_piece(const Vec2& point) const;
 
 private:

@@ -46,9 +46,9 @@ void lay_out_on_table(Pattern& pattern) {
         rooms.push_back(room_for(piece));
         area += (rooms.back().sizes() + Vec2(gap, gap)).prod();
     }
-    const float width = 1.15F * std::sqrt(area);
     float bottom = 0;
     std::vector<std::string> sizes = sizes_of(pattern);
+    const float width = 1.15F * std::sqrt(area / std::max(static_cast<float>(sizes.size()), 1.0F));
     sizes.emplace_back();
     for (const std::string& size : sizes) {
         Vec2 next(0, bottom);
