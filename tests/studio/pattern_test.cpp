@@ -36,6 +36,7 @@ protected:
         write_file(folder / "panels.toile", encode_scene(scene));
         start_with({scratch("panels.toile")});
         click_tab("Garment");
+        click_tab("Pattern");
         click(on_table(0.55F, 0.45F));
     }
 
@@ -164,9 +165,9 @@ TEST_F(Drafting, PanelsAreSewnPlacedAndFoundFromEitherView) {
     }
     press("V");
     click(on_table(0.25F, 0.1F));
-    choose("Place", "Skirt front");
+    choose("Place on the body", "Skirt front");
     click(on_table(0.85F, 0.1F));
-    choose("Place", "Skirt back");
+    choose("Place on the body", "Skirt back");
     ASSERT_TRUE(eventually([this] { return !any_stale(editor().scene()); }));
     EXPECT_EQ(editor().garment()->solution<GarmentPart>()->failure, "");
 

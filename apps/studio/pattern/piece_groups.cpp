@@ -1,4 +1,3 @@
-#include <QColorDialog>
 #include <QPushButton>
 
 #include "editor/strings.h"
@@ -7,6 +6,7 @@
 #include "pattern/inspector_group.h"
 #include "toile/cloth/fabrics.h"
 #include "toile/core/fields.h"
+#include "widgets/colour_dialog.h"
 
 namespace toile::studio {
 namespace {
@@ -72,8 +72,7 @@ private:
     }
 
     void add_looks() {
-        QToolButton* colour = make_icon_button("paint", tr("Colour of the piece"), [this] { ask_for_colour(); });
-        colour->setIconSize({40, 16});
+        QToolButton* colour = make_icon_button("paint", tr("Colour of the piece"), [this] { choose_colour(); });
         QToolButton* plain = make_icon_button("close", tr("Take the fabric's colour"), [this] {
             patterns_.apply(setter("colour")({}), tr("Take the fabric's colour"));
         });
@@ -90,9 +89,7 @@ private:
                          tr("How wide the picture is on the fabric")),
                 [this] { return piece().texture != nullptr; });
         on_refresh([=, this] {
-            QPixmap swatch(40, 16);
-            swatch.fill(to_colour(fabric_of(table().pattern(), piece()).colour));
-            colour->setIcon(swatch);
+            colour->setIcon(swatch_of(fabric_of(table().pattern(), piece()).colour));
             plain->setVisible(piece().colour.has_value());
             bare->setVisible(piece().texture != nullptr);
             const QString name = piece().texture ? to_qt(piece().texture->name).replace('&', "&&") : tr("Load…");
@@ -100,14 +97,11 @@ private:
         });
     }
 
-    void ask_for_colour() {
-        QColorDialog dialog(to_colour(fabric_of(table().pattern(), piece()).colour), this);
-        dialog.setWindowTitle(tr("Colour"));
-        connect(&dialog, &QColorDialog::currentColorChanged, this, [this](const QColor& colour) {
-            const Value srgb = to_value(Vec3(colour.redF(), colour.greenF(), colour.blueF()));
-            editor_.preview(patterns_.call("set_piece", setter("colour")(srgb).parameters.record()));
-        });
-        dialog.exec() == QDialog::Accepted ? editor_.commit(tr("Colour a piece")) : editor_.cancel();
+    void choose_colour() {
+        ask_for_colour(editor_, *this, fabric_of(table().pattern(), piece()).colour, tr("Colour a piece"),
+                       [this](const Value& srgb) {
+                           return patterns_.call("set_piece", setter("colour")(srgb).parameters.record());
+                       });
     }
 
     void ask_for_texture() {
@@ -136,6 +130,7 @@ public:
             const float turn = wrapped() ? piece().place->turn : upright_turn(piece());
             return placed_at(index == 0 ? Value() : to_value(place_at(piece(), named_places()[index - 1], turn)));
         });
+        places->setAccessibleName(tr("Place on the body"));
         places->setPlaceholderText(tr("By hand"));
         places->setToolTip(tr("Where on the body it starts, before it is sewn"));
 
