@@ -49,7 +49,7 @@ std::optional<Vec2> crossing(const EdgePath& path, const Vec2& from, const Vec2&
         const float before = cross(ray, points[i - 1] - from);
         const float after = cross(ray, points[i] - from);
         if (before * after <= 0 && before != after) {
-            const Vec2 point = points[i - 1] + before / (before - after) * (points[i] - points[i - 1]);
+            Vec2 point = points[i - 1] + before / (before - after) * (points[i] - points[i - 1]);
             if ((point - pointer.at).norm() < 1.5F * pointer.reach) {
                 return point;
             }

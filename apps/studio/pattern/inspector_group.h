@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QComboBox>
+
 #include "pattern/pattern_editor.h"
 #include "widgets/controls.h"
 #include "widgets/fields.h"

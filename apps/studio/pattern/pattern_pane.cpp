@@ -1,3 +1,4 @@
+#include <QComboBox>
 #include <QStackedWidget>
 #include <QToolBar>
 

@@ -52,7 +52,8 @@ const QImage& TableMemory::picture(const std::shared_ptr<const Texture>& texture
         if (pictures_.size() >= 16) {
             pictures_.clear();
         }
-        QByteArray bytes = QByteArray::fromRawData(texture->encoded.view().data(), std::ssize(texture->encoded.bytes));
+        const std::string_view encoded = texture->encoded.view();
+        QByteArray bytes(encoded.data(), static_cast<qsizetype>(encoded.size()));
         QBuffer buffer(&bytes);
         QImageReader reader(&buffer);
         reader.setAutoTransform(upright);
