@@ -49,7 +49,8 @@ struct ReadyMade {
     std::vector<std::string> notes;  ///< for the user: what was mended, and how it was moved
 };
 
-/// A 3D garment, upright and in metres once `body_from_mesh` has placed it, as a drape with no pattern. One that does
+/// A 3D garment, upright and in metres once `body_from_mesh` has placed it, as a drape with no pattern. A mannequin in
+/// the mesh is dropped, and panels whose rims all but meet are sewn. A garment that does
 /// not lie about the body is moved, turned and scaled to where it fits best. It may still be partly inside: `settle`
 /// it. Throws as `make_sheet` does.
 [[nodiscard]] ReadyMade ready_made(const Mesh& mesh, const Fabric& fabric, const Figure& body,

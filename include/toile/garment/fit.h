@@ -45,9 +45,9 @@ struct FitLegend {
 /// How much roomier than the body a garment is at one of the body's girths.
 struct GirthEase {
     std::string name;    ///< "chest", "waist" or "hip"
-    double garment = 0;  ///< as it is cut, along the level of the body's tape, without its sleeves
-    double body = 0;
-    float height = 0;  ///< of that level
+    double garment = 0;  ///< as it is cut, along a level, without its sleeves
+    double body = 0;     ///< the waist's is taken at the waistline, or at a waistband that sits below it
+    float height = 0;    ///< of that level
 
     [[nodiscard]] double ease() const { return garment - body; }
 };

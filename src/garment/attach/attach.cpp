@@ -14,10 +14,6 @@ float kept_gap(float gap) {
     return gap > 0 ? most * -std::expm1(-gap / most) : gap;
 }
 
-float middle_gap(const Triangle& corners, std::span<const Vec3> points, const SkinProbe& probe, Index near) {
-    return probe(at_shares(points, corners, Vec3::Constant(1.0F / 3)), near).gap;
-}
-
 /// How far the trunk and legs have risen at each height, on average all the way round.
 class LevelRise {
 public:
@@ -70,7 +66,6 @@ struct Attachment::Ties {
     [[nodiscard]] std::vector<Vec3> carried(std::span<const Vec3> moved) const;
     [[nodiscard]] std::vector<Vec3> pushes(std::span<const Vec3> points, const SkinProbe& probe,
                                            std::span<const Drape> beneath, std::vector<Index>& nearest) const;
-    void lift_triangles(std::span<Vec3> points, const SkinProbe& probe, std::span<const Index> nearest) const;
 
     std::shared_ptr<const SewnGarment> garment;
     SkinParts skin;
@@ -83,11 +78,15 @@ struct Attachment::Ties {
     std::vector<LayerTie> layers;
     std::vector<float> layer_gaps;  ///< and from what is beneath
     std::vector<Index> layer_sizes;
-    std::vector<std::pair<Triangle, float>> close_triangles;
+    std::vector<SkinGuard> guards;
 };
 
 Attachment::Ties::Ties(const Drape& drape, const Figure& body, std::span<const Drape> beneath)
-    : garment(drape.garment), skin(body), lie(drape, skin), layers(layer_ties(lie.positions, beneath, 0.04F)) {
+    : garment(drape.garment),
+      skin(body),
+      lie(drape, skin),
+      layers(layer_ties(lie.positions, beneath, 0.04F)),
+      guards(guards_of(lie, skin)) {
     const std::size_t count = lie.positions.size();
     const SkinProbe probe{skin.rings, skin.positions, skin.normals};
     std::vector<float> lengths(count);
@@ -125,11 +124,6 @@ Attachment::Ties::Ties(const Drape& drape, const Figure& body, std::span<const D
     for (const Drape& under : beneath) {
         layer_sizes.push_back(under.garment->vertex_count);
     }
-    for (const Triangle& corners : lie.triangles) {
-        if (const float gap = middle_gap(corners, lie.positions, probe, lie.nearest[corners[0]]); gap < 0.008F) {
-            close_triangles.emplace_back(corners, std::min(gap, 0.0015F));
-        }
-    }
 }
 
 const Surface& Attachment::Ties::skin_of(const Figure& body) const {
@@ -162,15 +156,23 @@ std::vector<Vec3> Attachment::Ties::pushes(std::span<const Vec3> points, const S
     for (Index v = 0; v < points.size(); ++v) {
         const SkinGap own = probe(points[v], nearest[v]);
         float out = std::max(own_gaps[v] - own.gap, 0.0F);
+        Vec3 aside = Vec3::Zero();
         if (std::optional<Index> rival = lie.rivals[v]) {
             const SkinGap other = probe(points[v], *rival);
-            if (const float facing = -other.normal.dot(own.normal); facing > 0.2F) {
-                const float room = (other.gap - own.gap - rival_gaps[v]) / (1 + facing);
-                const float least = std::min(own_gaps[v], 0.1F * own_gaps[v] + 0.0005F);
-                out = std::max(std::min(out, room), least - own.gap);
+            const float facing = -other.normal.dot(own.normal);
+            const float least = std::min(own_gaps[v], 0.1F * own_gaps[v] + 0.0005F);
+            if (facing > 0.3F) {
+                // Between two limbs, it stays nearer to its own.
+                out = std::max(std::min(out, (other.gap - own.gap - rival_gaps[v]) / (1 + facing)), least - own.gap);
+            }
+            // In a crease that has closed, it slides out along its own side.
+            const float lack = std::min(least, own_gaps[v] + rival_gaps[v]) - other.gap + facing * out;
+            const Vec3 along = other.normal + facing * own.normal;
+            if (lack > 0 && along.norm() > 0.2F) {
+                aside = std::min(lack / along.norm(), 0.008F) * along.normalized();
             }
         }
-        pushes[v] = out * own.normal;
+        pushes[v] = out * own.normal + aside;
     }
     for (std::size_t i = 0; i < layers.size(); ++i) {
         const auto& [v, layer, corners, shares] = layers[i];
@@ -182,18 +184,6 @@ std::vector<Vec3> Attachment::Ties::pushes(std::span<const Vec3> points, const S
         }
     }
     return pushes;
-}
-
-/// The skin can bulge through the middle of a triangle whose corners are all outside it.
-void Attachment::Ties::lift_triangles(std::span<Vec3> points, const SkinProbe& probe,
-                                      std::span<const Index> nearest) const {
-    for (const auto& [corners, least] : close_triangles) {
-        if (const float lack = least - middle_gap(corners, points, probe, nearest[corners[0]]); lack > 1e-5F) {
-            for (const Index v : corners) {
-                points[v] += std::min(lack, 0.003F) * probe.normals[nearest[v]];
-            }
-        }
-    }
 }
 
 Attachment::Attachment(const Drape& drape, const Figure& body, std::span<const Drape> beneath)
@@ -215,12 +205,13 @@ Drape Attachment::follow(const Figure& body, std::span<const Drape> beneath) con
     std::vector<Vec3> points = ties.carried(moved);
     std::vector<Index> nearest = ties.lie.nearest;
     // Pushes are spread at first, so that they leave no dents.
-    for (const int spread : {3, 1, 0}) {
+    for (const int spread : {3, 1, 0, 0}) {
+        lift_off(points, ties.guards, probe);
         std::vector<Vec3> pushes = ties.pushes(points, probe, beneath, nearest);
         ties.lie.rings.blur(pushes, spread);
         std::ranges::transform(points, pushes, points.begin(), std::plus());
     }
-    ties.lift_triangles(points, probe, nearest);
+
     return {ties.garment, ChunkedArray<Vec3>(points)};
 }
 

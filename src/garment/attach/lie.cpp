@@ -57,7 +57,9 @@ std::vector<LimbShares> voted_parts(const GarmentLie& lie, const SkinParts& skin
         const auto within = [&](Index t) { return skin.limbs[skin.triangles[t][0]].dot(allowed[v]) > 0.5F; };
         const auto behind = [&](Index t) {
             const Index corner = skin.triangles[t][0];
-            return skin.normals[corner].dot(normals[v]) > 0.1F && within(t);
+            return skin.normals[corner].dot(normals[v]) > 0.1F &&
+                   (point - skin.positions[corner]).dot(normals[v]) > -0.01F &&
+                   (point - skin.positions[corner]).dot(skin.normals[corner]) > -0.01F && within(t);
         };
         std::optional<TrianglePoint> found = skin.tree.nearest(point, 0.12F, behind);
         lengths[v] = found ? 0.03F + found->distance : 0.5F;
@@ -78,7 +80,8 @@ std::vector<LimbShares> voted_parts(const GarmentLie& lie, const SkinParts& skin
 
 /// For each vertex, the one leg that it goes round, or else the trunk. Below the crotch, trousers fall into two
 /// pieces that have a leg each, and a skirt does not.
-std::vector<LimbShares::Part> trouser_legs(const GarmentLie& lie, std::span<const LimbShares> parts, float below) {
+std::vector<LimbShares::Part> trouser_legs(const GarmentLie& lie, std::span<const LimbShares> parts,
+                                           std::span<const Vec3> normals, float below) {
     DisjointSets pieces(parts.size());
     const auto low = [&](Index v) { return lie.positions[v].y() < below; };
     for (Index v = 0; v < parts.size(); ++v) {
@@ -89,14 +92,17 @@ std::vector<LimbShares::Part> trouser_legs(const GarmentLie& lie, std::span<cons
         }
     }
     std::vector<LimbShares> sums(parts.size(), LimbShares::Zero());
+    std::vector<Vec3> facings(parts.size(), Vec3::Zero());  // which cancel round a tube
     for (Index v = 0; v < parts.size(); ++v) {
         sums[pieces.group_of(v)] += parts[v];
+        facings[pieces.group_of(v)] += normals[v].normalized();
     }
     std::vector<LimbShares::Part> legs(parts.size(), LimbShares::trunk);
     for (Index v = 0; v < parts.size(); ++v) {
         const LimbShares& sum = sums[pieces.group_of(v)];
+        const bool tube = sum.sum() > 10 && facings[pieces.group_of(v)].norm() < 0.4F * sum.sum();
         for (const auto leg : {LimbShares::l_leg, LimbShares::r_leg}) {
-            legs[v] = low(v) && sum[leg] > 0.8F * sum.sum() ? leg : legs[v];
+            legs[v] = tube && sum[leg] > 0.8F * sum.sum() ? leg : legs[v];
         }
     }
     return legs;
@@ -145,11 +151,10 @@ GarmentLie::GarmentLie(const Drape& drape, const SkinParts& skin)
     std::vector<LimbShares> parts = voted_parts(*this, skin, normals, allowed_parts(*drape.garment));
 
     // Shorts may end soon below the crotch, and the crotch of loose trousers may hang far below the body's.
-    std::vector<LimbShares::Part> legs(positions.size(), LimbShares::trunk);
+    std::vector<LimbShares::Part> legs;
     for (const float drop : {0.04F, 0.1F, 0.2F}) {
-        std::vector<LimbShares::Part> found = trouser_legs(*this, parts, skin.crotch - drop);
-        if (std::ranges::count(found, LimbShares::l_leg) > 20 && std::ranges::count(found, LimbShares::r_leg) > 20) {
-            legs = std::move(found);
+        legs = trouser_legs(*this, parts, normals, skin.crotch - drop);
+        if (std::ranges::count(legs, LimbShares::trunk) < std::ssize(legs)) {
             break;
         }
     }
@@ -176,7 +181,7 @@ GarmentLie::GarmentLie(const Drape& drape, const SkinParts& skin)
         const Vec3& facing = skin.normals[nearest[v]];
         const auto opposite = [&](Index t) {
             const Index corner = skin.triangles[t][0];
-            return skin.normals[corner].dot(facing) < -0.3F && (point - skin.positions[corner]).dot(facing) < 0.005F &&
+            return skin.normals[corner].dot(facing) < 0.3F && (point - skin.positions[corner]).dot(facing) < 0.005F &&
                    (point - skin.positions[corner]).dot(skin.normals[corner]) > 0;
         };
         if (const auto rival = skin.tree.nearest(point, rival_reach, opposite)) {
@@ -187,6 +192,27 @@ GarmentLie::GarmentLie(const Drape& drape, const SkinParts& skin)
         std::ranges::fill(skirt, 0.0F);  // it is the seat of trousers
     }
     rings.blur(trouser, 4);
+}
+
+std::vector<SkinGuard> guards_of(const GarmentLie& lie, const SkinParts& skin) {
+    const TriangleTree tree(lie.positions, lie.triangles);
+    std::vector<SkinGuard> guards;
+    for (Index s = 0; s < skin.positions.size(); ++s) {
+        if (const auto over = tree.first_hit({skin.positions[s], skin.normals[s]}, 0.012F)) {
+            guards.push_back({s, lie.triangles[over->triangle], over->shares, over->distance});
+        }
+    }
+    return guards;
+}
+
+void lift_off(std::span<Vec3> points, std::span<const SkinGuard> guards, const SkinProbe& skin) {
+    for (const auto& [s, corners, shares, gap] : guards) {
+        const Vec3& normal = skin.normals[s];
+        const float lack = std::min(gap, 0.002F) - (at_shares(points, corners, shares) - skin.positions[s]).dot(normal);
+        for (int k = 0; k < 3 && lack > 0; ++k) {
+            points[corners[k]] += std::min(lack, 0.005F) * shares[k] / shares.squaredNorm() * normal;
+        }
+    }
 }
 
 std::vector<LayerTie> layer_ties(std::span<const Vec3> positions, std::span<const Drape> beneath, float reach) {

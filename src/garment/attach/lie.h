@@ -22,9 +22,22 @@ struct GarmentLie {
     std::vector<float> sleeve;   ///< from 0 to 1: how far it goes round an arm,
     std::vector<float> trouser;  ///< round one leg,
     std::vector<float> skirt;    ///< or round both legs, below the seat
-    /// The nearest vertex of another limb, where it faces one nearby.
+    /// The nearest vertex of another limb, or across a crease, where it faces one nearby.
     std::vector<std::optional<Index>> rivals;
 };
+
+/// A vertex of the skin that could come through the middle of a triangle just over it.
+struct SkinGuard {
+    Index skin = 0;
+    Triangle corners{};
+    Vec3 shares = Vec3::Zero();
+    float gap = 0;
+};
+
+[[nodiscard]] std::vector<SkinGuard> guards_of(const GarmentLie& lie, const SkinParts& skin);
+
+/// Lifts each guarded triangle off the skin, as that now lies.
+void lift_off(std::span<Vec3> points, std::span<const SkinGuard> guards, const SkinProbe& skin);
 
 /// A vertex of a garment that lies over a triangle of one beneath it.
 struct LayerTie {

@@ -6,11 +6,13 @@
 
 namespace toile {
 
-VertexRings::VertexRings(std::size_t vertex_count, std::span<const Triangle> triangles) : starts_(vertex_count + 1, 0) {
+VertexRings::VertexRings(std::size_t vertex_count, std::span<const Triangle> triangles)
+    : starts_(vertex_count + 1, 0), fans_(vertex_count, 0) {
     std::vector<std::pair<Index, Index>> links;
     links.reserve(6 * triangles.size());
     for (const Triangle& triangle : triangles) {
         for (int k = 0; k < 3; ++k) {
+            ++fans_[triangle[k]];
             links.emplace_back(triangle[k], triangle[(k + 1) % 3]);
             links.emplace_back(triangle[(k + 1) % 3], triangle[k]);
         }

@@ -17,6 +17,9 @@ public:
         return std::span(items_).subspan(starts_[vertex], starts_[vertex + 1] - starts_[vertex]);
     }
 
+    /// Whether the mesh ends at this vertex.
+    [[nodiscard]] bool on_rim(std::size_t vertex) const { return fans_[vertex] < (*this)[vertex].size(); }
+
     /// Replaces each value by the mean of itself and its neighbours, so many times.
     template <class T>
     void blur(std::vector<T>& values, int rounds) const {
@@ -36,6 +39,7 @@ public:
 private:
     std::vector<Index> starts_;
     std::vector<Index> items_;
+    std::vector<Index> fans_;  ///< how many triangles each vertex has
 };
 
 /// Smooths values over a mesh, at each vertex over a length of its own.

@@ -86,19 +86,35 @@ LevelCut cut_about(const SewnGarment& garment, std::span<const Vec3> positions, 
 
 /// A girth of the body, and how far below and above it the garment may be measured instead.
 struct GirthLevel {
-    const char* name;
+    std::string_view name;
     int down;  ///< in steps
     int up;
+    bool below_sleeves = false;
 };
 
 /// A tailor takes the chest just below the armholes, and a waistband wherever it sits near the waist.
-constexpr std::array girth_levels{GirthLevel{"chest", 24, 2}, GirthLevel{"waist", 5, 3}, GirthLevel{"hip", 2, 3}};
+constexpr std::array girth_levels{GirthLevel{"chest", 24, 2, true}, GirthLevel{"waist", 20, 3},
+                                  GirthLevel{"hip", 2, 3}};
+
+/// The body's girth a little above or below a tape.
+double girth_near(const Mesh& skin, const TapeReading& tape, const Vec3& centre) {
+    Vec3 front = std::ranges::max(tape.path, {}, [](const TapePoint& point) { return point.position.z(); }).position;
+    front.y() = centre.y();
+    const Section contour = nearest_contour(*skin.topology, skin.positions.to_vector(), {centre, Vec3::UnitY()}, front);
+    return path_length(convex_hull(contour, Vec3::UnitY()), true);
+}
 
 std::optional<GirthLine> girth_line(const Drape& drape, std::span<const Vec3> positions, const GirthLevel& level,
-                                    const TapeReading& tape) {
+                                    const TapeReading& tape, const SolvedBody& body) {
     Box ring;
     for (const TapePoint& point : tape.path) {
         ring.extend(point.position);
+    }
+    // On a round belly the least girth lies under the bust, far from any garment's waist.
+    const auto waistline = body.readings.find("waist_to_floor");
+    const bool at_waistline = level.name == "waist" && waistline != body.readings.end();
+    if (at_waistline) {
+        ring.translate((static_cast<float>(waistline->second.value) - ring.center().y()) * Vec3::UnitY());
     }
     const auto place = [&](int steps) -> Vec3 {
         return ring.center() + level_step * static_cast<float>(steps) * Vec3::UnitY();
@@ -113,7 +129,7 @@ std::optional<GirthLine> girth_line(const Drape& drape, std::span<const Vec3> po
         const LevelCut& cut = cut_at(steps);
         const LevelCut& lower = cut_at(steps - 2);
         const bool ends_below = std::abs(lower.winding) < std::abs(cut.winding) - 0.05;
-        return level.down < 10 || (!cut.sleeved && (ends_below || std::abs(cut.length - lower.length) < 0.02));
+        return !level.below_sleeves || (!cut.sleeved && (ends_below || std::abs(cut.length - lower.length) < 0.02));
     };
     // An opening runs on above and below, as the edge of a hem or a waist that dips does not.
     const auto is_open = [&](int steps) {
@@ -121,11 +137,17 @@ std::optional<GirthLine> girth_line(const Drape& drape, std::span<const Vec3> po
             return std::abs(cut_at(near).winding) > 0.7 && !cut_at(near).closed();
         });
     };
+    if (level.below_sleeves && std::abs(cut_at(-4).winding) < 0.15) {
+        return std::nullopt;  // it does not reach so high
+    }
     for (int away = 0; away <= std::max(level.down, level.up); ++away) {
         for (const int steps : {-away, away}) {
             if (-steps <= level.down && steps <= level.up && (cut_at(steps).closed() || is_open(steps)) &&
                 is_clear(steps)) {
-                return GirthLine{{level.name, cut_at(steps).length, tape.value, place(steps).y()}, cut_at(steps).steps};
+                const double girth =
+                    at_waistline ? girth_near(body.figure.surfaces.at(0).mesh, tape, place(steps)) : tape.value;
+                return GirthLine{{std::string(level.name), cut_at(steps).length, girth, place(steps).y()},
+                                 cut_at(steps).steps};
             }
         }
     }
@@ -138,11 +160,11 @@ std::vector<GirthLine> girth_lines(const Drape& drape, const SolvedBody& body) {
     const std::vector<Vec3> positions = drape.positions.to_vector();
     std::vector<GirthLine> lines;
     for (const GirthLevel& level : girth_levels) {
-        const auto tape = body.readings.find(level.name);
+        const auto tape = body.readings.find(std::string(level.name));
         if (tape == body.readings.end() || tape->second.path.empty()) {
             continue;
         }
-        if (std::optional<GirthLine> line = girth_line(drape, positions, level, tape->second)) {
+        if (std::optional<GirthLine> line = girth_line(drape, positions, level, tape->second, body)) {
             lines.push_back(std::move(*line));
         }
     }

@@ -27,7 +27,8 @@ double seam_miss(const Pattern& before, const Pattern& now, const Seam& seam) {
     return length_of(now, seam.first) - rule.ratio * length_of(now, seam.second) - rule.more;
 }
 
-Grading::Grading(const Pattern& pattern, std::span<const DrawnTriangle> triangles, std::span<const WantedGirth> girths)
+PatternGrading::PatternGrading(const Pattern& pattern, std::span<const DrawnTriangle> triangles,
+                               std::span<const WantedGirth> girths)
     : graded_(pattern) {
     Index size = 0;
     warps_.reserve(pattern.pieces.size());
@@ -36,6 +37,7 @@ Grading::Grading(const Pattern& pattern, std::span<const DrawnTriangle> triangle
     }
     WarpEnergy energy(size);
     add_stretches(energy, triangles);
+    add_mirrorings(energy, pattern, triangles);
     for (std::size_t p = 0; p < warps_.size(); ++p) {
         warps_[p].add_stiffness(energy);
         add_outline_rules(energy, pattern.pieces[p], warps_[p]);
@@ -84,14 +86,14 @@ Grading::Grading(const Pattern& pattern, std::span<const DrawnTriangle> triangle
 }
 
 /// Triangles are pooled in patches. A piece is free to shear as they ask, and reluctant to turn its grain.
-void Grading::add_stretches(WarpEnergy& energy, std::span<const DrawnTriangle> triangles) const {
+void PatternGrading::add_stretches(WarpEnergy& energy, std::span<const DrawnTriangle> triangles) const {
     struct Patch {
         float area = 0;
         Vec2 middle = Vec2::Zero();
         Eigen::Matrix2f stretch = Eigen::Matrix2f::Zero();
     };
     std::map<std::pair<Index, int>, Patch> patches;
-    for (const auto& [piece, corners, stretch] : triangles) {
+    for (const auto& [piece, corners, place, stretch] : triangles) {
         const Vec2 middle = (corners[0] + corners[1] + corners[2]) / 3;
         const auto area = static_cast<float>(std::abs(signed_area(corners))) + 1e-12F;
         Patch& patch = patches[{piece, warps_[piece].patch_of(middle)}];
@@ -118,7 +120,25 @@ void Grading::add_stretches(WarpEnergy& energy, std::span<const DrawnTriangle> t
     }
 }
 
-Grading::Condition Grading::seam_condition(const Pattern& pattern, const Seam& seam) const {
+/// A file may draw the left and the right apart. Folds fall differently on the two, and must not make them differ.
+void PatternGrading::add_mirrorings(WarpEnergy& energy, const Pattern& pattern,
+                                    std::span<const DrawnTriangle> triangles) const {
+    std::vector<Vec4> places(warps_.size(), Vec4::Zero());
+    for (const DrawnTriangle& triangle : triangles) {
+        places[triangle.piece] +=
+            static_cast<float>(std::abs(signed_area(triangle.corners))) * triangle.place.homogeneous();
+    }
+    for (std::size_t a = 0; a < places.size(); ++a) {
+        for (std::size_t b = a; b < places.size() && places[a].w() > 0; ++b) {
+            const Vec3 apart = places[a].hnormalized().cwiseProduct(Vec3(-1, 1, 1)) - places[b].hnormalized();
+            if (places[b].w() > 0 && apart.norm() < 0.05F && are_mirror_images(pattern.pieces[a], pattern.pieces[b])) {
+                warps_[a].add_mirroring(energy, warps_[b]);
+            }
+        }
+    }
+}
+
+PatternGrading::Condition PatternGrading::seam_condition(const Pattern& pattern, const Seam& seam) const {
     Condition condition{.miss = seam_miss(pattern, graded_, seam), .give = 1e-5};
     const auto add_run = [&](std::span<const EdgeSpan> run, double weight) {
         for (const EdgeSpan& span : run) {
@@ -133,8 +153,9 @@ Grading::Condition Grading::seam_condition(const Pattern& pattern, const Seam& s
 }
 
 /// It gives a little, so that a girth which the edges' kinds rule out is missed, and does not bend the cloth from them.
-Grading::Condition Grading::girth_condition(std::span<const DrawnTriangle> triangles, const WantedGirth& girth) const {
-    Condition condition{.miss = -girth.length, .give = 0.1};
+PatternGrading::Condition PatternGrading::girth_condition(std::span<const DrawnTriangle> triangles,
+                                                          const WantedGirth& girth) const {
+    Condition condition{.miss = -girth.length, .give = 0.015};
     for (const GirthStep& step : girth.line.steps) {
         const DrawnTriangle& triangle = triangles[step.triangle];
         const Vec3 shares = step.to - step.from;

@@ -12,6 +12,7 @@ namespace toile {
 struct DrawnTriangle {
     Index piece = 0;
     std::array<Vec2, 3> corners;
+    Vec3 place = Vec3::Zero();                              ///< on the body, as it was
     Eigen::Matrix2f stretch = Eigen::Matrix2f::Identity();  ///< that the new body asks of it, in that frame
 };
 
@@ -22,9 +23,10 @@ struct WantedGirth {
 };
 
 /// The warps that stretch a pattern's pieces as nearly as they can as the triangles ask, with sewn edges that match.
-class Grading {
+class PatternGrading {
 public:
-    Grading(const Pattern& pattern, std::span<const DrawnTriangle> triangles, std::span<const WantedGirth> girths);
+    PatternGrading(const Pattern& pattern, std::span<const DrawnTriangle> triangles,
+                   std::span<const WantedGirth> girths);
 
     [[nodiscard]] const Pattern& graded() const { return graded_; }
     [[nodiscard]] Vec2 moved(Index piece, const Vec2& point) const { return warps_[piece].moved(point, unknowns_); }
@@ -40,6 +42,7 @@ private:
     };
 
     void add_stretches(WarpEnergy& energy, std::span<const DrawnTriangle> triangles) const;
+    void add_mirrorings(WarpEnergy& energy, const Pattern& pattern, std::span<const DrawnTriangle> triangles) const;
     [[nodiscard]] Condition seam_condition(const Pattern& pattern, const Seam& seam) const;
     [[nodiscard]] Condition girth_condition(std::span<const DrawnTriangle> triangles, const WantedGirth& girth) const;
 

@@ -7,7 +7,7 @@
 namespace toile {
 namespace {
 
-constexpr double firm = 1e3;
+constexpr double firm = 1e4;
 constexpr float nudge = 1e-3F;
 
 /// An edge by all the points that draw it, from its start to its end.
@@ -77,7 +77,7 @@ void keep_shape(WarpEnergy& energy, const DrawnEdge& edge, const PieceWarp& warp
             const auto rate = [&](std::size_t k) { return normal.dot(nudged[k].at(share) - nudged[k + 1].at(share)); };
             warp.add_move(stray, edge.points[i], Vec2(rate(4 * i), rate(4 * i + 2)) / (2 * nudge));
         }
-        energy.add(std::move(stray), edge.shape == EdgeShape::line ? firm : firm / 30);
+        energy.add(std::move(stray), edge.shape == EdgeShape::line ? firm : firm / 100);
     }
 }
 
@@ -112,6 +112,22 @@ Eigen::AlignedBox2f drawn_box(const PatternPiece& piece) {
         box.extend(point);
     }
     return box;
+}
+
+bool are_mirror_images(const PatternPiece& a, const PatternPiece& b) {
+    if (a.mirroring != Mirroring::none || b.mirroring != Mirroring::none || a.outline.size() != b.outline.size()) {
+        return false;
+    }
+    const Vec2 from = drawn_box(a).center();
+    const Vec2 to = drawn_box(b).center();
+    const std::vector<EdgePath> others = edge_paths(b.outline);
+    return std::ranges::all_of(edge_paths(a.outline), [&](const EdgePath& path) {
+        return std::ranges::any_of(others, [&](const EdgePath& other) {
+            return std::ranges::all_of(std::array{0.0F, 0.3F, 0.7F, 1.0F}, [&](float share) {
+                return (to + (path.at(share) - from).cwiseProduct(Vec2(-1, 1)) - other.at(1 - share)).norm() < 5e-4F;
+            });
+        });
+    });
 }
 
 PatternPiece warped(const PatternPiece& piece, const PieceWarp& warp, const Vector& unknowns) {
@@ -159,6 +175,14 @@ void add_outline_rules(WarpEnergy& energy, const PatternPiece& piece, const Piec
     const auto is_fold = [&](const DrawnEdge& edge) {
         return piece.mirroring == Mirroring::fold && edge.name == piece.fold_edge;
     };
+    // One point stays where it is.
+    const auto fold = std::ranges::find_if(edges, is_fold);
+    const Vec2 still = fold == edges.end() ? drawn_box(piece).center() : fold->path().at(0.5F);
+    for (int axis = 0; axis < 2; ++axis) {
+        WarpSum drift;
+        warp.add_move(drift, still, Vec2::Unit(axis));
+        energy.add(std::move(drift), firm);
+    }
     for (const DrawnEdge& edge : edges) {
         keep_shape(energy, edge, warp);
     }

@@ -11,6 +11,9 @@ namespace toile {
 /// About every point that draws the piece, handles included.
 [[nodiscard]] Eigen::AlignedBox2f drawn_box(const PatternPiece& piece);
 
+/// Whether two pieces that are each drawn whole are the same but for left and right. They may be one piece.
+[[nodiscard]] bool are_mirror_images(const PatternPiece& a, const PatternPiece& b);
+
 /// The piece with each of its points moved. Its fold stays on the same line, and its allowances as wide.
 [[nodiscard]] PatternPiece warped(const PatternPiece& piece, const PieceWarp& warp, const Vector& unknowns);
 

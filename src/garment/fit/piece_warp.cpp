@@ -5,7 +5,7 @@
 namespace toile {
 namespace {
 
-constexpr float usual_cell = 0.08F;
+constexpr float usual_cell = 0.0797F;  // so that a round size is not on the brink of another cell
 constexpr int most_cells = 14;
 /// The length over which a change of stretch is spread.
 constexpr double smoothing = 0.04;
@@ -111,6 +111,16 @@ void PieceWarp::add_stiffness(WarpEnergy& energy) const {
             energy.add({{{at({0, 0}), 1}, {at({1, 0}), -1}, {at({0, 1}), -1}, {at({1, 1}), 1}}},
                        smoothing * smoothing / area);
         }
+    }
+}
+
+void PieceWarp::add_mirroring(WarpEnergy& energy, const PieceWarp& other) const {
+    const Eigen::Vector2i nodes = cells_.array() + 2;
+    for (int index = 0; index < 2 * nodes.prod() && cells_ == other.cells_; ++index) {
+        const int axis = index % 2;
+        const Eigen::Vector2i node(index / 2 % nodes.x(), index / 2 / nodes.x());
+        const Index twin = other.unknown({nodes.x() - 1 - node.x(), node.y()}, axis);
+        energy.add({{{unknown(node, axis), 1}, {twin, axis == 0 ? 1 : -1}}}, 1e4);
     }
 }
 

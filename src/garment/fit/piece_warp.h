@@ -47,6 +47,9 @@ public:
     /// Keeps it smooth, and still where nothing else moves it.
     void add_stiffness(WarpEnergy& energy) const;
 
+    /// Keeps it the mirror image of `other`, which may be itself, about the upright through their middles.
+    void add_mirroring(WarpEnergy& energy, const PieceWarp& other) const;
+
     /// A number for each patch over which the warp's slope is about even.
     [[nodiscard]] int patch_of(const Vec2& point) const;
 

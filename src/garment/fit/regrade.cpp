@@ -155,7 +155,8 @@ DrawnMesh drawn_mesh(const Pattern& pattern, const Drape& before, const Drape& a
         for (Vec2& corner : corners) {
             corner = mirror * corner;
         }
-        mesh.triangles.push_back({p, corners, asked_stretch(corners, triangle.corners, before, after)});
+        mesh.triangles.push_back({p, corners, before.positions[triangle.corners[0]],
+                                  asked_stretch(corners, triangle.corners, before, after)});
     }
     return mesh;
 }
@@ -177,7 +178,7 @@ std::vector<std::string> free_side_seams(Pattern& pattern, const Drape& after, c
             if (std::abs(place(step).x() - ring.center().x()) < 0.2F * ring.sizes().x()) {
                 continue;
             }
-            const auto& [p, corners, stretch] = mesh.triangles[step.triangle];
+            const auto& [p, corners, was, stretch] = mesh.triangles[step.triangle];
             PatternPiece& piece = pattern.pieces[p];
             for (std::size_t e = 0; e < piece.outline.size(); ++e) {
                 PatternEdge& edge = piece.outline[e];
@@ -200,11 +201,11 @@ std::vector<std::string> free_side_seams(Pattern& pattern, const Drape& after, c
 }
 
 /// Moves the pieces that lie flat in space as their cloth has moved, and spreads them all on the table as they grew.
-void move_places(Pattern& graded, const Pattern& pattern, const Grading& grading, const DrawnMesh& mesh,
+void move_places(Pattern& graded, const Pattern& pattern, const PatternGrading& grading, const DrawnMesh& mesh,
                  const Drape& before, const Drape& after) {
     std::vector<Vec4> sums(pattern.pieces.size(), Vec4::Zero());
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-        const auto& [p, corners, stretch] = mesh.triangles[t];
+        const auto& [p, corners, was, stretch] = mesh.triangles[t];
         const PatternPiece& piece = pattern.pieces[p];
         const Eigen::Affine2f& mirror = mesh.whole_from_drawn[t];
         if (piece.place && piece.place->by_hand &&
@@ -228,7 +229,8 @@ void move_places(Pattern& graded, const Pattern& pattern, const Grading& grading
     }
 }
 
-SewnGarment cut_to(const Pattern& graded, const SewnGarment& before, const DrawnMesh& mesh, const Grading& grading) {
+SewnGarment cut_to(const Pattern& graded, const SewnGarment& before, const DrawnMesh& mesh,
+                   const PatternGrading& grading) {
     SewnGarment garment = before;
     const Pattern opened = whole(graded);
     for (PatternPiece& piece : garment.pattern.pieces) {
@@ -267,11 +269,12 @@ Regraded regrade(const Pattern& pattern, const Drape& drape, const SolvedBody& f
     } else {
         const DrawnMesh mesh = drawn_mesh(pattern, drape, after);
         const std::vector<WantedGirth> girths = wanted_girths(drape, from, after, to);
-        Grading grading(pattern, mesh.triangles, girths);
+        PatternGrading grading(pattern, mesh.triangles, girths);
         if (const double worst = worst_of(grading.girth_misses()); worst > kept_ease) {
             Pattern freer = pattern;
             if (const std::vector<std::string> names = free_side_seams(freer, after, mesh, girths); !names.empty()) {
-                if (Grading shaped(freer, mesh.triangles, girths); worst_of(shaped.girth_misses()) < 0.7 * worst) {
+                if (PatternGrading shaped(freer, mesh.triangles, girths);
+                    worst_of(shaped.girth_misses()) < 0.7 * worst) {
                     grading = std::move(shaped);
                     result.notes.push_back(fmt::format("to keep the ease, these straight edges are now curved: {}",
                                                        fmt::join(names, ", ")));

@@ -109,7 +109,7 @@ void CoarseCloth::advance(CoarseMotion& motion, const CoarseStage& from, const C
     }
 }
 
-/// Each particle carries the cloth about it rigidly, turned as its neighbours lie (Sumner, Schmid and Pauly 2007).
+/// Each particle carries the cloth about it rigidly, turned as its neighbours lie.
 void CoarseCloth::drive(const CoarseMotion& motion, std::span<const float> shares, std::span<Vec3> positions) const {
     std::vector<Mat3> products(particles_.size(), 1e-9F * Mat3::Identity());
     for (const Link& link : links_) {

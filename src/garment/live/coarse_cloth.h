@@ -24,9 +24,9 @@ struct CoarseMotion {
 /// equilibrium, so a body that stands in its bind pose leaves it still.
 class CoarseCloth {
 public:
-    /// `floating` is for each vertex. The particles keep `margin` from the capsules, or what they have in the drape.
+    /// `floating` is for each vertex. The particles keep a margin from each capsule, or what they have in the drape.
     CoarseCloth(const GarmentLie& lie, const std::vector<bool>& floating, std::span<const LimbCapsule> capsules,
-                float margin);
+                std::span<const float> margins);
 
     [[nodiscard]] CoarseMotion at_rest(const CoarseStage& stage) const;
 

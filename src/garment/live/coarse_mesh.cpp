@@ -40,14 +40,14 @@ void walk_outwards(std::span<const Index> starts, float reach, const auto& each_
 }  // namespace
 
 CoarseCloth::CoarseCloth(const GarmentLie& lie, const std::vector<bool>& floating,
-                         std::span<const LimbCapsule> capsules, float margin) {
+                         std::span<const LimbCapsule> capsules, std::span<const float> margins) {
     scatter(lie, floating);
     hang();
     for (Particle& particle : particles_) {
         particle.margins.resize(capsules.size());
-        std::ranges::transform(capsules, particle.margins.begin(), [&](const LimbCapsule& capsule) {
-            return std::min(capsule.gap(particle.rest).gap, margin);
-        });
+        std::ranges::transform(
+            capsules, margins, particle.margins.begin(),
+            [&](const LimbCapsule& capsule, float margin) { return std::min(capsule.gap(particle.rest).gap, margin); });
     }
 }
 
@@ -77,13 +77,8 @@ void CoarseCloth::scatter(const GarmentLie& lie, const std::vector<bool>& floati
     walk_outwards(starts, 1.5F * spacing + longest, along_mesh,
                   [&](Index v, float /*distance*/, Index /*start*/) { order.push_back(v); });
     // Hems first, so that particles lie on them.
-    std::vector<std::size_t> fans(floating.size(), 0);
-    for (const Triangle& corners : lie.triangles) {
-        for (const Index v : corners) {
-            ++fans[v];
-        }
-    }
-    std::ranges::stable_partition(order, [&](Index v) { return fans[v] < lie.rings[v].size(); });
+
+    std::ranges::stable_partition(order, [&](Index v) { return lie.rings.on_rim(v); });
 
     constexpr Index none = ~Index{0};
     std::vector<std::pair<float, Index>> owners(floating.size(), {TriangleTree::anywhere, none});
@@ -123,7 +118,7 @@ void CoarseCloth::scatter(const GarmentLie& lie, const std::vector<bool>& floati
     std::ranges::stable_sort(links_, std::greater(), [&](const Link& link) { return particles_[link.from].rest.y(); });
 }
 
-/// Tethers each particle to the one it hangs from (Kim, Chentanez and Müller 2012). Only the part of its weight that
+/// Tethers each particle to the one it hangs from. Only the part of its weight that
 /// pulls along the tether acts on it: in the drape, the cloth's stiffness and the body bore the rest.
 void CoarseCloth::hang() {
     std::vector<Index> held;

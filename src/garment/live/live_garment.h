@@ -18,18 +18,20 @@ struct LayerGuard {
 
 /// One garment, sorted into regions. Arrays with no comment have an item for each vertex.
 struct LiveGarment {
-    LiveGarment(const Drape& drape, const SkinParts& skin, std::span<const Drape> beneath,
-                std::span<const LimbCapsule> capsules);
+    LiveGarment(const Drape& drape, const SkinParts& skin, const Surface& body, std::span<const Drape> beneath,
+                const LimbCapsules& limbs);
 
     GarmentLie lie;
+    Surface surface;  ///< as it is skinned
     std::vector<LiveRegion> regions;
     std::vector<Index> moving;  ///< those that are not tight
     std::vector<float> floating_shares;
     std::vector<float> play;  ///< how far it can sway
     std::vector<Vec3> axes;   ///< along its limb, the way in which it cannot sway
     std::vector<float> least_gaps;
-    std::vector<LayerGuard> over;   ///< of garments beneath
-    std::vector<LayerGuard> under;  ///< of garments above
+    std::vector<SkinGuard> skin_guards;  ///< whose corners all move
+    std::vector<LayerGuard> over;        ///< of garments beneath
+    std::vector<LayerGuard> under;       ///< of garments above
     std::optional<CoarseCloth> coarse;
 };
 

@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "attach/garment_skinning.h"
 #include "live/live_garment.h"
 #include "toile/core/error.h"
 #include "toile/skin/deformation.h"
@@ -20,17 +19,11 @@ struct LiveOutfit {
     LiveOutfit(std::span<const Drape> worn, const Figure& body)
         : skin(body), capsules(skin, *body.surfaces[0].weights) {
         figure = {body.skeleton, body.bind_pose, {body.surfaces.front()}, body.method};
-        const std::vector<LimbCapsule> at_rest = capsules.posed({}, Affine::Identity());
+
         garments.reserve(worn.size());
         for (std::size_t g = 0; g < worn.size(); ++g) {
-            const LiveGarment& garment = garments.emplace_back(worn[g], skin, worn.first(g), at_rest);
-            Topology topology{.vertex_count = worn[g].garment->vertex_count};
-            for (const Triangle& triangle : garment.lie.triangles) {
-                topology.add_face(triangle);
-            }
-            Surface surface{.mesh = {std::make_shared<const Topology>(std::move(topology)), worn[g].positions}};
-            GarmentSkinning().bind(surface, garment.lie, body.surfaces.front());
-            figure.surfaces.push_back(std::move(surface));
+            figure.surfaces.push_back(
+                garments.emplace_back(worn[g], skin, body.surfaces.front(), worn.first(g), capsules).surface);
         }
         guard_layers(garments, worn);
     }
@@ -105,13 +98,14 @@ void sway(const LiveGarment& garment, const SkinnedGarment& skinned, const LiveM
 
 /// What takes a point at least `least` to the front of a surface, or with a `side` of -1 to its back. Nothing, if the
 /// point is beyond its edge or the search has lost its way.
-Vec3 push_from(const SkinProbe& probe, const Vec3& point, Index near, float least, float side, float aside) {
+Vec3 push_from(const SkinProbe& probe, const Vec3& point, Index near, float least, float side) {
     const SkinGap found = probe(point, near);
     const float lack = least - side * found.gap;
     if (lack <= 0) {
         return Vec3::Zero();
     }
     const float beside = (point - probe.positions[near] - found.gap * found.normal).norm();
+    const float aside = probe.rings.on_rim(near) ? 0.015F : 0.03F;
     return smoothstep(2 * aside, aside, beside) * side * lack * found.normal;
 }
 
@@ -131,7 +125,7 @@ Vec3 push_from_skin(const LiveOutfit& outfit, const LiveGarment& garment, const 
             }
         }
     }
-    return push_from(skin, point, near, garment.least_gaps[v], 1, 0.025F);
+    return push_from(skin, point, near, garment.least_gaps[v], 1);
 }
 
 }  // namespace
@@ -210,7 +204,7 @@ void LiveRun::State::keep_apart(const SkinProbe& skin) {
     const auto guard = [&](const LayerGuard& by, const Vec3& point, float side) {
         const SkinProbe other{outfit->garments[by.garment].lie.rings, motions[by.garment].positions,
                               normals[by.garment]};
-        return push_from(other, point, by.near, by.gap, side, 0.015F);
+        return push_from(other, point, by.near, by.gap, side);
     };
     for (std::size_t g = 0; g < motions.size(); ++g) {
         const LiveGarment& garment = outfit->garments[g];
@@ -228,6 +222,7 @@ void LiveRun::State::keep_apart(const SkinProbe& skin) {
                 points[v] += (spread > 0 ? 1.5F : 1) * pushes[v];
             }
         }
+        lift_off(points, garment.skin_guards, skin);
         if (motions.size() > 1) {
             normals[g] = broad_normals(garment.lie, points);
         }
