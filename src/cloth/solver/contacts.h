@@ -52,7 +52,7 @@ private:
     float least_slip_ = 0;
 };
 
-/// Where colliders close on a vertex from both sides, as at an armpit, it has no right place. Excuses such vertices as
+/// Where colliders overlap about a vertex, as at an armpit, it has no right place. Excuses such vertices as
 /// sunk, and drops their touches. Returns whether there were any.
 bool release_pinched(Surfaces& surfaces, std::vector<Touch>& touches);
 

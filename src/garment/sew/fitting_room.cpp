@@ -17,8 +17,8 @@ float eased(double time, double seconds) {
     return smoothstep(0, 1, static_cast<float>(time / seconds));
 }
 
-Cloth loose_cloth(const CutPieces& cut, std::span<const Vec3> positions) {
-    return cloth_of({std::make_shared<const SewnGarment>(cut.garment), ChunkedArray<Vec3>(positions)});
+Drape loose_drape(const CutPieces& cut, std::span<const Vec3> positions) {
+    return {std::make_shared<const SewnGarment>(cut.garment), ChunkedArray<Vec3>(positions)};
 }
 
 /// The root of the mean square.
@@ -137,28 +137,33 @@ void FittingRoom::baste_all(ClothWorld world, Basting basting, const Progress& p
     keep(baste(all_cloth(), world, basting, progress));
 }
 
-void FittingRoom::take_sewn(Dressed sewn, const CutPieces& cut, std::span<const Vec3> start) {
+void FittingRoom::sew_up(const CutPieces& cut, Cloth loose, ClothWorld world, std::vector<Rod> rods,
+                         const Progress& progress) {
+    std::vector<Vec3> levels = loose.positions;
+    for (const auto& [vertex, height] : world.holds) {
+        levels[vertex].y() = height;
+    }
+    own_holds_ = holds_of(merge_seams(cut, levels));
+    Dressed sewn = shut_seams(cut, std::move(loose), std::move(world), std::move(rods), dressing_, progress);
     drape_ = std::move(sewn.drape);
     notes_ = std::move(sewn.notes);
-    own_holds_ = holds_of(merge_seams(cut, start));
+    turn_flaps(drape_);
 }
 
 void FittingRoom::put_on(const CutPieces& cut, Progress progress) {
-    const auto [start, stance] = arrange(cut, dummy_);
+    const auto [start, stance, levels] = arrange(cut, dummy_);
     const std::vector<Affine> palette = dummy_.palette(stance, 1);
     if (!simulated_.empty()) {
         baste_all(moving_world(stance, 0, 1), {.seconds = posing_seconds + 0.1}, progress.part(0.15));
     }
     const ClothWorld filling = filling_world(palette);
-    std::vector<Collider> thin = filling.colliders;
-    for (Collider& collider : thin) {
+    ClothWorld thin{.colliders = filling.colliders, .holds = levels};
+    for (Collider& collider : thin.colliders) {
         collider.motion = nullptr;
     }
-    Cloth loose = loose_cloth(cut, start);
+    Cloth loose = cloth_of(loose_drape(cut, start));
     loose.creases = sewing_creases(cut);
-    take_sewn(shut_seams(cut, std::move(loose), std::move(thin), dummy_.rods(palette), dressing_, progress.part(0.3)),
-              cut, start);
-    turn_flaps(drape_);
+    sew_up(cut, std::move(loose), std::move(thin), dummy_.rods(palette), progress.part(0.3));
 
     // The garments beneath are colliders until they are full.
     std::vector<std::size_t> simulated = std::exchange(simulated_, {});
@@ -168,9 +173,10 @@ void FittingRoom::put_on(const CutPieces& cut, Progress progress) {
 }
 
 void FittingRoom::take(const CutPieces& cut, std::span<const Vec3> positions, const Progress& progress) {
-    take_sewn(shut_seams(cut, loose_cloth(cut, positions), still_world().colliders, {}, dressing_, progress), cut,
-              positions);
-    turn_flaps(drape_);
+    const Drape loose = loose_drape(cut, positions);
+    ClothWorld world = still_world();
+    world.holds = holds_of(loose);
+    sew_up(cut, cloth_of(loose), std::move(world), {}, progress);
 }
 
 void FittingRoom::take(const Drape& drape) {

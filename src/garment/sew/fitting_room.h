@@ -45,7 +45,7 @@ private:
     [[nodiscard]] ClothWorld moving_world(const Stance& stance, float from, float to) const;
     /// The body, and what it wears, grow from the dummy drawn in to their full size.
     [[nodiscard]] ClothWorld filling_world(std::span<const Affine> palette) const;
-    void take_sewn(Dressed sewn, const CutPieces& cut, std::span<const Vec3> start);
+    void sew_up(const CutPieces& cut, Cloth loose, ClothWorld world, std::vector<Rod> rods, const Progress& progress);
     void baste_all(ClothWorld world, Basting basting, const Progress& progress);
     void show(std::span<const Vec3> positions) const;
 

@@ -209,6 +209,37 @@ void level_with_body(const CutPieces& cut, const Dummy& dummy, std::span<Vec3> p
     }
 }
 
+/// A held edge goes round level, though it is cut on a curve or wrapped about a leg that leans. It is at the height of
+/// its point that is nearest to its piece's anchor, or at its mean height if it was placed by hand.
+std::vector<LevelHold> level_holds(const CutPieces& cut, std::span<const Vec3> positions) {
+    std::map<Index, std::vector<Index>> of_pieces;
+    for (const Index v : cut.garment.held) {
+        of_pieces[cut.piece_of[v]].push_back(v);
+    }
+    std::vector<float> heights;
+    for (const auto& [piece, vertices] : of_pieces) {
+        const PiecePlace& place = place_of(cut, vertices.front());
+        const auto off_anchor = [&](Index v) { return std::abs(cut.points[v].x() - place.anchor.x()); };
+        const Index middle = std::ranges::min(vertices, {}, off_anchor);
+        for (const Index v : vertices) {
+            heights.push_back(positions[place.by_hand ? v : middle].y());
+        }
+    }
+    std::vector<LevelHold> holds(heights.size());
+    std::ranges::transform(cut.garment.held, holds.begin(), [&](Index v) {
+        // Edges at another height altogether, as a bodice's over trousers, are held apart.
+        float sum = 0;
+        float count = 0;
+        for (const float height : heights) {
+            const float weight = std::exp(-std::pow((height - positions[v].y()) / 0.15F, 4.0F)) + 1e-9F;
+            sum += weight * height;
+            count += weight;
+        }
+        return LevelHold{v, sum / count};
+    });
+    return holds;
+}
+
 }  // namespace
 
 Arrangement arrange(const CutPieces& cut, const Dummy& dummy) {
@@ -232,16 +263,7 @@ Arrangement arrange(const CutPieces& cut, const Dummy& dummy) {
     }
     level_with_body(cut, dummy, result.positions);
     aim_limbs(cut, dummy, result);
-    // A waistband goes round level, though a leg that it is wrapped about leans.
-    float height = 0;
-    for (const Index v : cut.garment.held) {
-        height += result.positions[v].y() / static_cast<float>(cut.garment.held.size());
-    }
-    for (const Index v : cut.garment.held) {
-        if (const PiecePlace& place = place_of(cut, v); place.by_hand || is_leg(place.zone)) {
-            result.positions[v].y() = height;
-        }
-    }
+    result.holds = level_holds(cut, result.positions);
     return result;
 }
 

@@ -9,6 +9,7 @@ namespace toile::sewing {
 struct Arrangement {
     std::vector<Vec3> positions;
     Stance stance;
+    std::vector<LevelHold> holds;  ///< of the held vertices
 };
 
 /// Wraps each piece about its zone, or lays it where it was put by hand.

@@ -30,14 +30,12 @@ bool is_time_to_show(double time) {
     return std::fmod(time + 1e-3, 0.05) < 0.01;
 }
 
-Dressed shut_seams(const CutPieces& cut, Cloth cloth, std::vector<Collider> colliders, std::vector<Rod> rods,
-                   const Dressing& dressing, const Progress& progress) {
+Dressed shut_seams(const CutPieces& cut, Cloth cloth, ClothWorld world, std::vector<Rod> rods, const Dressing& dressing,
+                   const Progress& progress) {
     std::vector<Vec3> positions = cloth.positions;
     if (widest_gap(cut, positions).first > 0.005F) {
         const auto garment = std::make_shared<const SewnGarment>(cut.garment);
-        const ClothWorld world{.colliders = std::move(colliders),
-                               .holds = holds_of({garment, ChunkedArray<Vec3>(positions)}),
-                               .weather = {.gravity = Vec3::Zero()}};
+        world.weather.gravity = Vec3::Zero();
         Basting basting{.seconds = 2 * sewing_seconds,
                         .sewing = sewing_seconds,
                         .drag = 6,

@@ -12,8 +12,8 @@ namespace toile::sewing {
 /// Whether a run should show itself after the step that ends at this time: twenty times a second of the cloth's.
 [[nodiscard]] bool is_time_to_show(double time);
 
-/// Draws the seams shut among the colliders, with no weight, and merges them. A seam that had to be forced is noted.
-[[nodiscard]] Dressed shut_seams(const CutPieces& cut, Cloth cloth, std::vector<Collider> colliders,
-                                 std::vector<Rod> rods, const Dressing& dressing, const Progress& progress);
+/// Draws the seams shut in that world, with no weight, and merges them. A seam that had to be forced is noted.
+[[nodiscard]] Dressed shut_seams(const CutPieces& cut, Cloth cloth, ClothWorld world, std::vector<Rod> rods,
+                                 const Dressing& dressing, const Progress& progress);
 
 }  // namespace toile::sewing
