@@ -180,8 +180,9 @@ Workspace make_garment_workspace(const Studio& studio) {
     add("tool_attach", QObject::tr("Attach"), "attach", "O", make_attach_tool);
     add("tool_sew", QObject::tr("Sew"), "sew", "N", make_sew_tool);
     add("tool_elastic", QObject::tr("Elastic"), "elastic", "I", make_elastic_tool);
-    workspace.tools.push_back({{.id = "tool_place", .text = QObject::tr("Place"), .icon = "place_piece", .keys = "J"},
-                               make_place_tool(*patterns)});
+    workspace.tools.push_back(
+        {{.id = "tool_place", .text = QObject::tr("Place"), .icon = "place_piece", .keys = "Shift+P"},
+         make_place_tool(*patterns)});
     workspace.tools.push_back({{.id = "tool_pose"}});
     workspace.tools.push_back({{.id = "tool_move"}});
     // The marks go on the cloth where the run has put it.

@@ -19,8 +19,8 @@
 namespace toile::studio {
 namespace {
 
-constexpr QSize picture_size(196, 250);
-constexpr int cards_in_row = 4;
+constexpr QSize picture_size(172, 250);
+constexpr int cards_in_row = 5;
 
 struct Card {
     QToolButton* button;
@@ -172,7 +172,7 @@ private:
             std::ranges::stable_sort(all, {}, [](const Sample& sample) { return sample.name == "crowd"; });
             for (const Sample& sample : all) {
                 add(tr("Sample: %1").arg(translated(sample.title)), translated(sample.description),
-                    sample.name == "fitting" ? "cloth"
+                    sample.name == "fitting" ? "dress"
                     : sample.name == "crowd" ? "crowd"
                                              : "walk",
                     {"sample", Value::Record{{"name", sample.name}}}, sample.poster_time);
@@ -183,16 +183,17 @@ private:
     }
 
     void add_real_people(QGridLayout& grid) {
-        const int row = grid.rowCount();
-        const auto add = [&](const QString& text, const char* icon_name, const char* action, int place) {
+        auto* row = new QHBoxLayout;
+        grid.addLayout(row, grid.rowCount(), 0, 1, cards_in_row);
+        const auto add = [&](const QString& text, const char* icon_name, const char* action) {
             QPushButton* button =
                 make_button("  " + text, [this, action] { studio_.actions.find(action)->trigger(); }, icon_name);
             button->setProperty("role", "card");
             button->setIconSize({28, 28});
-            grid.addWidget(button, row, place * cards_in_row / 2, 1, cards_in_row / 2);
+            row->addWidget(button, 1);
         };
-        add(tr("A real person, from a scan…"), "scan", "add_scan", 0);
-        add(tr("A real person, from photographs…"), "photographs", "add_photographs", 1);
+        add(tr("A real person, from a scan…"), "scan", "add_scan");
+        add(tr("A real person, from photographs…"), "photographs", "add_photographs");
     }
 
     [[nodiscard]] Editor& editor() const { return studio_.editor; }
