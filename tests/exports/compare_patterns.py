@@ -75,8 +75,24 @@ def round_trip(source: Path) -> list[dict[str, Any]]:
 
 def square_on(pdf: str) -> tuple[float, float]:
     """Between the middles of the two long lines each way in the first page's upper left corner, at 0.05 mm."""
-    side = 2460
-    run("pdftoppm", "-gray", "-r", "508", "-f", "1", "-l", "1", "-W", str(side), "-H", str(side), "-singlefile", pdf, "a")
+    side = 2600
+    run(
+        "pdftoppm",
+        "-gray",
+        "-r",
+        "508",
+        "-f",
+        "1",
+        "-l",
+        "1",
+        "-W",
+        str(side),
+        "-H",
+        str(side),
+        "-singlefile",
+        pdf,
+        "a",
+    )
     grey = np.frombuffer((FOLDER / "a.pgm").read_bytes()[-side * side :], np.uint8).reshape(side, side)
     sides = []
     for axis in (0, 1):

@@ -15,9 +15,12 @@ constexpr float drill_radius = 0.002F;
 
 /// Points along every line that a label or a grain line should keep clear of.
 Ring obstacles_in(const PageGroup& piece, float spacing) {
+    const auto is_inner = [](const PageLine& line) { return line.ink == Ink::internal || line.ink == Ink::fold; };
+    // Many inner lines would leave no room at all.
+    const bool crowded = std::ranges::count_if(piece.lines, is_inner) > 3;
     Ring points;
     for (const PageLine& line : piece.lines) {
-        if (line.ink == Ink::internal || line.ink == Ink::fold) {
+        if (crowded && is_inner(line)) {
             continue;
         }
         const std::size_t count = line.points.size();

@@ -123,12 +123,17 @@ private:
                 stretch.to = std::max(stretch.to, depth + profile.columns[near].to + strip_.gap);
             }
             std::vector<Stretch>& taken = taken_[column + i];
-            taken.insert(std::ranges::upper_bound(taken, stretch.from, {}, &Stretch::from), stretch);
+            const auto first = std::ranges::lower_bound(taken, stretch.from, {}, &Stretch::to);
+            const auto last = std::ranges::upper_bound(taken, stretch.to, {}, &Stretch::from);
+            if (first < last) {
+                stretch = {std::min(stretch.from, first->from), std::max(stretch.to, last[-1].to)};
+            }
+            taken.insert(taken.erase(first, last), stretch);
         }
     }
 
     NestStrip strip_;
-    std::vector<std::vector<Stretch>> taken_;  ///< for each column, in the order of their starts
+    std::vector<std::vector<Stretch>> taken_;  ///< for each column, in order and apart
     float length_ = 0;
 };
 

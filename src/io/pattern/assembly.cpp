@@ -89,7 +89,7 @@ class PieceMaker {
 public:
     PieceMaker(const TracedPiece& traced, const std::string& name, std::vector<std::string>& warnings)
         : traced_(traced),
-          piece_{.name = name, .size = traced.size, .copies = traced.copies},
+          piece_{.name = name, .size = traced.size, .copies = traced.copies, .interfaced = traced.interfaced},
           mirrors_(traced.all(Role::mirror)),
           turns_(traced.all(Role::turn)),
           inner_(traced.all(Role::internal)),
@@ -189,7 +189,7 @@ private:
             piece_.mirroring = Mirroring::fold;
             piece_.fold_edge = piece_.outline[fold - paths.begin()].name;
             if (length_on_fold(*fold) > 0 && is_sound(piece_)) {
-                piece_.copies *= traced_.pair ? 2 : 1;
+                piece_.copies = std::min(piece_.copies * (traced_.pair ? 2 : 1), 99);
                 return;
             }
             piece_.fold_edge.clear();
@@ -313,21 +313,23 @@ void check_reach(const TracedPiece& piece) {
 }  // namespace
 
 void add_pieces(std::span<const TracedPiece> pieces, PatternFile& file) {
-    if (pieces.empty() || pieces.size() > 5000) {
+    if (pieces.empty() || pieces.size() > most_pieces) {
         throw Error(pieces.empty() ? "it has no closed outline to make a piece from"
-                                   : fmt::format("it has {} pieces; the limit is 5000", pieces.size()));
+                                   : fmt::format("it has over {} pieces", most_pieces));
     }
     Pattern& pattern = file.pattern;
     // What a file draws is all that is cut.
     pattern.seam_allowance = 0;
     pattern.hem_allowance = 0;
-    std::map<std::string, std::vector<std::string>> names_by_size;
+    std::map<std::pair<std::string, std::string>, int> uses;  // of each size and name
     for (const TracedPiece& piece : pieces) {
-        std::vector<std::string>& names = names_by_size[piece.size];
-        names.push_back(unused_name(piece.name.empty() ? "piece" : piece.name, names));
+        std::string name = piece.name.empty() ? "piece" : piece.name;
+        while (++uses[{piece.size, name}] > 1) {
+            name += fmt::format("_{}", uses[{piece.size, name}]);
+        }
         try {
             check_reach(piece);
-            pattern.pieces.push_back(PieceMaker(piece, names.back(), file.warnings).make());
+            pattern.pieces.push_back(PieceMaker(piece, name, file.warnings).make());
         } catch (const Error& error) {
             throw Error(error.cause(), {}, piece.line);
         }

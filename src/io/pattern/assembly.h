@@ -7,6 +7,8 @@
 
 namespace toile::traced {
 
+constexpr std::size_t most_pieces = 5000;
+
 /// Adds the pieces to the file's pattern, under names that differ. Their traces are in metres.
 /// Throws Error, by piece and line, at an outline that is open or crosses itself.
 void add_pieces(std::span<const TracedPiece> pieces, PatternFile& file);

@@ -7,9 +7,11 @@
 
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <memory>
 #include <numbers>
 #include <sstream>
+#include <utility>
 
 #include "toile/core/error.h"
 #include "toile/core/text.h"
@@ -34,20 +36,25 @@ std::optional<Number> number_in(std::string_view text, int base = 10) {
     return result.ec == std::errc() && result.ptr == text.end() ? std::optional(number) : std::nullopt;
 }
 
-void check_value(int code, std::string value, int line) {
-    const bool is_count = (code >= 70 && code <= 74) || code == 90;
+using BlockLines = std::map<std::string, int>;
+
+void check_value(std::string_view kind, int code, std::string value, int line) {
+    const bool is_count = (kind == "LWPOLYLINE" && code == 90) || (kind == "SPLINE" && code >= 72 && code <= 74);
     if (!is_count && (code < 10 || code > 59)) {
         return;
     }
     std::ranges::replace(value, ',', '.');
     const std::optional<double> number = number_in<double>(value);
     if (!number || !std::isfinite(*number)) {
-        throw Error(fmt::format("'{}' is not a number", value.substr(0, 40)), {}, line);
+        throw Error(fmt::format("'{}' is not a number", valid_utf8(value.substr(0, 40))), {}, line);
+    }
+    if (is_count && (*number < 0 || *number > most_points)) {
+        throw Error(fmt::format("a {} has {} points; the limit is {}", kind, *number, most_points), {}, line);
     }
 }
 
 /// The groups up to EOF, one line each. dxflib itself takes a bad number for 0, and a file cut short for a whole one.
-std::string checked_groups(std::string_view text) {
+std::string checked_groups(std::string_view text, BlockLines& block_lines) {
     if (text.starts_with("AutoCAD Binary DXF") || text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         throw Error(text[0] == 'A' ? "this is binary DXF: save it as ASCII DXF"
                                    : "the file is UTF-16 text: save it as UTF-8");
@@ -75,13 +82,11 @@ std::string checked_groups(std::string_view text) {
                         {}, line);
         }
         const std::string_view value = next_line().substr(0, longest_value);
-        check_value(*code, std::string(value), line);
-        // A group of its own tells the reader the line at which a block starts.
-        if (*code == 0 && value == "BLOCK") {
-            fmt::format_to(std::back_inserter(groups), "0\nBLOCK\n998\n{}\n", line);
-        } else {
-            fmt::format_to(std::back_inserter(groups), "{}\n{}\n", *code, value);
+        check_value(last_kind, *code, std::string(value), line);
+        if (*code == 2 && last_kind == "BLOCK") {
+            block_lines.emplace(value, line);
         }
+        fmt::format_to(std::back_inserter(groups), "{}\n{}\n", *code, value);
         last_kind = *code == 0 ? value : last_kind;
         if (last_kind == "EOF") {
             return groups;
@@ -165,17 +170,8 @@ class Collector : public DL_CreationAdapter {
 public:
     DxfDrawing drawing;
 
-    void processCodeValuePair(unsigned int code, const std::string& value) override {
-        if (code == 0) {
-            kind_ = value;
-        } else if (code == 998) {
-            block_line_ = number_in<int>(value).value_or(0);
-        } else if ((kind_ == "LWPOLYLINE" && code == 90) || (kind_ == "SPLINE" && code >= 72 && code <= 74)) {
-            if (const double count = number_in<double>(value).value_or(-1); count < 0 || count > most_points) {
-                throw Error(fmt::format("a {} has {} points; the limit is {}", kind_, value, most_points));
-            }
-        }
-    }
+    explicit Collector(BlockLines block_lines) : block_lines_(std::move(block_lines)) {}
+
     void setVariableInt(const std::string& name, int value, int /*code*/) override {
         drawing.insertion_units = name == "$INSUNITS" ? value : drawing.insertion_units;
     }
@@ -186,7 +182,8 @@ public:
     }
     void addBlock(const DL_BlockData& data) override {
         finish();
-        drawing.blocks.push_back({.name = decoded(data.name), .line = block_line_, .base = point(data.bpx, data.bpy)});
+        drawing.blocks.push_back(
+            {.name = decoded(data.name), .line = block_lines_[data.name], .base = point(data.bpx, data.bpy)});
         in_block_ = true;
     }
     void endBlock() override {
@@ -236,13 +233,13 @@ public:
                                                              Eigen::Scaling(data.sx, data.sy));
     }
     void addText(const DL_TextData& data) override {
-        block().texts.push_back({layer(), {decoded(data.text), point(data.ipx, data.ipy), data.height}});
+        block().captions.push_back({decoded(data.text), point(data.ipx, data.ipy), data.height});
     }
     void addMText(const DL_MTextData& data) override {
         for (std::size_t start = 0; start < data.text.size();) {
             const std::size_t end = std::min(data.text.find("\\P", start), data.text.size());
-            block().texts.push_back(
-                {layer(), {decoded(data.text.substr(start, end - start)), point(data.ipx, data.ipy), data.height}});
+            block().captions.push_back(
+                {decoded(data.text.substr(start, end - start)), point(data.ipx, data.ipy), data.height});
             start = end + 2;
         }
     }
@@ -277,7 +274,8 @@ private:
                 if (const auto bulge = static_cast<float>(vertices[i - 1].bulge); std::abs(bulge) > 1e-6F) {
                     trace.go_to(next, EdgeShape::arc, {trace.end + half + bulge * Vec2(half.y(), -half.x())});
                 } else {
-                    trace.go_to(next);
+                    // Even a step that goes nowhere, so that each size has as many as the others.
+                    trace.edges.push_back({.start = std::exchange(trace.end, next)});
                 }
             }
             trace.transform(Eigen::Affine2d(Eigen::Scaling(flipped ? -1.0 : 1.0, 1.0)));
@@ -317,9 +315,8 @@ private:
         return unescaped(converted ? converted.get() : text);
     }
 
-    std::string kind_;
+    BlockLines block_lines_;
     std::string code_page_ = "CP1252";
-    int block_line_ = 0;
     bool in_block_ = false;
     std::optional<Polyline> polyline_;
     std::optional<Spline> spline_;
@@ -329,8 +326,9 @@ private:
 }  // namespace
 
 DxfDrawing parse_dxf(std::string_view text) {
-    std::istringstream groups(checked_groups(text));
-    Collector collector;
+    BlockLines block_lines;
+    std::istringstream groups(checked_groups(text, block_lines));
+    Collector collector(std::move(block_lines));
     DL_Dxf().in(groups, &collector);
     collector.finish();
     return std::move(collector.drawing);

@@ -7,8 +7,10 @@
 
 #include "pattern/assembly.h"
 #include "pattern/dxf_entities.h"
+#include "pattern/grade_rules.h"
 #include "pattern/readers.h"
 #include "toile/core/error.h"
+#include "toile/core/files.h"
 #include "toile/core/text.h"
 
 namespace toile {
@@ -26,19 +28,6 @@ std::optional<Role> role_of(int layer) {
         {14, Role::sew},     {80, Role::notch},   {81, Role::notch},    {82, Role::notch}, {83, Role::notch}};
     const auto found = roles.find(layer);
     return found == roles.end() ? std::nullopt : std::optional(found->second);
-}
-
-/// What follows "KEY:" in the first text that has one of these keys, in any letter case.
-std::string field_of(const DxfBlock& block, std::initializer_list<std::string_view> keys) {
-    for (const DxfText& text : block.texts) {
-        const std::string_view line = text.caption.text;
-        const std::size_t colon = line.find(':');
-        if (colon != std::string_view::npos &&
-            std::ranges::count(keys, lower_case(trimmed(line.substr(0, colon)))) > 0) {
-            return std::string(trimmed(line.substr(colon + 1)));
-        }
-    }
-    return {};
 }
 
 bool is_piece(const DxfBlock& block) {
@@ -87,7 +76,9 @@ TracedPiece piece_of(const DxfBlock& block) {
 }
 
 /// Where a point on one size's outline lies on another's: at the same share of the same step.
-std::optional<Vec2> graded(const Vec2& point, const std::vector<Trace>& from, const std::vector<Trace>& to) {
+/// Nothing for a point that is not within `reach` of it.
+std::optional<Vec2> carried_over(const Vec2& point, float reach, const std::vector<Trace>& from,
+                                 const std::vector<Trace>& to) {
     float nearest = std::numeric_limits<float>::max();
     std::optional<Vec2> result;
     for (std::size_t t = 0; t < from.size(); ++t) {
@@ -107,7 +98,7 @@ std::optional<Vec2> graded(const Vec2& point, const std::vector<Trace>& from, co
             }
         }
     }
-    return nearest < join_distance ? result : std::nullopt;
+    return nearest < reach ? result : std::nullopt;
 }
 
 /// Gerber gives turn points, notches, quantity and fabric only with the sample size.
@@ -134,12 +125,21 @@ void share_among_sizes(std::vector<TracedPiece>& pieces, const std::string& samp
         for (const Role role : {Role::turn, Role::notch}) {
             for (const Trace& mark :
                  from.size() == to.size() && piece.all(role).empty() ? sample.all(role) : std::vector<Trace>()) {
-                if (const std::optional<Vec2> point = graded(mark.start(), from, to)) {
+                if (const std::optional<Vec2> point =
+                        carried_over(mark.start(), role == Role::turn ? shortest_step : join_distance, from, to)) {
                     piece.markings.push_back({.role = role, .trace = {.end = *point}});
                 }
             }
         }
     }
+}
+
+std::vector<Caption> captions_in(const std::vector<Caption>& captions, const Eigen::Affine2d& transform) {
+    std::vector<Caption> moved = captions;
+    for (Caption& caption : moved) {
+        caption.at = (transform * caption.at.cast<double>()).cast<float>();
+    }
+    return moved;
 }
 
 /// All that a drawing with no pieces for blocks shows, with its blocks put where they are inserted.
@@ -158,7 +158,7 @@ public:
 
 private:
     void add(const DxfBlock& block, const Eigen::Affine2d& transform, int depth) {
-        work_ += 1 + block.shapes.size() + block.texts.size();
+        work_ += 1 + block.shapes.size() + block.captions.size();
         if (depth > 16 || work_ > most_shapes) {
             throw Error(fmt::format("it draws over {} lines, or its blocks hold each other", most_shapes));
         }
@@ -168,10 +168,7 @@ private:
                 markings.back().trace.transform(transform);
             }
         }
-        for (const DxfText& text : block.texts) {
-            captions.push_back(text.caption);
-            captions.back().at = (transform * text.caption.at.cast<double>()).cast<float>();
-        }
+        std::ranges::move(captions_in(block.captions, transform), std::back_inserter(captions));
         for (const auto& [name, placement] : block.inserts) {
             if (const auto inner = blocks_.find(name); inner != blocks_.end()) {
                 add(*inner->second, transform * placement * Eigen::Translation2d(-inner->second->base.cast<double>()),
@@ -204,65 +201,6 @@ double longest_side(const std::vector<Marking>& markings) {
     return longest;
 }
 
-const char* name_of_unit(LengthUnit unit) {
-    return std::array{"millimetres", "centimetres", "metres", "inches"}[static_cast<int>(unit)];
-}
-
-/// A file says ENGLISH, which is inches; or METRIC, which is millimetres but has been centimetres; or nothing.
-LengthUnit unit_of(const DxfDrawing& drawing, double longest, std::size_t kinds, std::optional<LengthUnit> given,
-                   std::vector<std::string>& notes) {
-    const auto size_in = [&](LengthUnit unit) { return longest * metres_per(unit); };
-    const auto possible = [&](LengthUnit unit) { return size_in(unit) > 0.005 && size_in(unit) < 5; };
-    const auto taken = [&](LengthUnit unit, std::string_view why) {
-        notes.push_back(fmt::format("its numbers were taken for {}, {}: its longest piece is then {:.1f} cm",
-                                    name_of_unit(unit), why, 100 * size_in(unit)));
-        return unit;
-    };
-    const std::string said = lower_case(field_of(drawing.top, {"units"}));
-    const std::map<int, LengthUnit> codes{
-        {1, LengthUnit::in}, {4, LengthUnit::mm}, {5, LengthUnit::cm}, {6, LengthUnit::m}};
-    std::optional<LengthUnit> stated;
-    if (said == "english") {
-        stated = LengthUnit::in;
-    } else if (const auto code = codes.find(drawing.insertion_units);
-               code != codes.end() && (said != "metric" || code->first == 4 || code->first == 5)) {
-        stated = code->second;
-    }
-    if (stated && possible(*stated)) {
-        return given && given != stated ? taken(*stated, "as it says") : *stated;
-    }
-    if (given && (said != "metric" || !possible(LengthUnit::mm) || (given != LengthUnit::in && possible(*given)))) {
-        return *given;
-    }
-    std::vector<LengthUnit> likely;
-    if (said == "metric") {
-        const bool tiny = size_in(LengthUnit::mm) < 0.2;
-        const bool from_clo = lower_case(field_of(drawing.top, {"author"})).starts_with("clo");
-        if (!tiny || (kinds < 3 && !from_clo)) {
-            return taken(LengthUnit::mm, tiny ? "as METRIC usually means (--units cm if not)" : "as METRIC means");
-        }
-        if (kinds >= 3) {
-            return taken(LengthUnit::cm, "for in millimetres all would be tiny (--units mm if they are)");
-        }
-        likely = {LengthUnit::mm, LengthUnit::cm};
-    } else {
-        for (const LengthUnit unit : {LengthUnit::mm, LengthUnit::cm, LengthUnit::m, LengthUnit::in}) {
-            if (size_in(unit) >= (kinds < 3 ? 0.05 : 0.2) && size_in(unit) <= 2) {
-                likely.push_back(unit);
-            }
-        }
-    }
-    if (likely.size() == 1) {
-        return taken(likely[0], "as nothing else fits (--units)");
-    }
-    std::string readings;
-    for (const LengthUnit unit : likely) {
-        readings += fmt::format("{} {:.1f} cm in {}", readings.empty() ? ", which is" : " or", 100 * size_in(unit),
-                                name_of_unit(unit));
-    }
-    throw Error(fmt::format("its longest piece measures {:.5g}{}: give its unit (--units)", longest, readings));
-}
-
 /// Takes the markings to metres, and near to the origin if they are far from it.
 Eigen::Affine2d to_metres(std::vector<Marking>& markings, LengthUnit unit) {
     Eigen::Affine2d transform(Eigen::Scaling(metres_per(unit), metres_per(unit)));
@@ -275,46 +213,77 @@ Eigen::Affine2d to_metres(std::vector<Marking>& markings, LengthUnit unit) {
     return transform;
 }
 
-}  // namespace
+/// Those of the .rul file beside it, if there is one.
+std::optional<GradeRules> rules_beside(std::filesystem::path path, LengthUnit unit) {
+    for (const char* extension : {".rul", ".RUL"}) {
+        if (std::filesystem::is_regular_file(path.replace_extension(extension))) {
+            try {
+                return parse_grade_rules(read_file(path, std::size_t{16} << 20U),
+                                         unit == LengthUnit::cm ? 0.01 : 0.001);
+            } catch (const Error& error) {
+                throw error.in(path.string());
+            }
+        }
+    }
+    return {};
+}
 
-PatternFile read_dxf(std::string_view text, std::optional<LengthUnit> units) {
-    const DxfDrawing drawing = parse_dxf(text);
-    PatternFile file{.pattern = {.name = field_of(drawing.top, {"style name"})}};
+std::vector<TracedPiece> pieces_of_blocks(const DxfDrawing& drawing, const std::filesystem::path& path,
+                                          std::optional<LengthUnit> units, PatternFile& file) {
     std::vector<TracedPiece> pieces;
+    std::vector<const DxfBlock*> blocks;
     std::set<std::string> names;
+    std::set<std::string> sizes;
     double longest = 0;
     for (const DxfBlock& block : drawing.blocks) {
         if (is_piece(block)) {
-            names.insert(pieces.emplace_back(piece_of(block)).name);
-            const double side = longest_side(pieces.back().markings);
+            const TracedPiece& piece = pieces.emplace_back(piece_of(block));
+            blocks.push_back(&block);
+            names.insert(piece.name);
+            sizes.insert(piece.size);
+            const double side = longest_side(piece.markings);
             if (side == 0) {
-                throw Error(fmt::format("piece '{}' has no outline on layer 1", pieces.back().name), {}, block.line);
+                throw Error(fmt::format("piece '{}' has no outline on layer 1", piece.name), {}, block.line);
             }
             longest = std::max(longest, side);
         }
     }
-    if (pieces.empty()) {
-        Flattener flat(drawing);
-        if (longest = longest_side(flat.markings); longest > 0) {
-            const Eigen::Affine2f transform =
-                to_metres(flat.markings, unit_of(drawing, longest, 1, units, file.notes)).cast<float>();
-            for (Caption& caption : flat.captions) {
-                caption.at = transform * caption.at;
-            }
-            pieces = pieces_among(std::move(flat.markings), flat.captions, file.warnings);
-        }
-    } else {
-        const LengthUnit unit = unit_of(drawing, longest, names.size(), units, file.notes);
-        for (TracedPiece& piece : pieces) {
-            to_metres(piece.markings, unit);
-        }
-        share_among_sizes(pieces, field_of(drawing.top, {"sample size"}));
+    const LengthUnit unit = unit_of(drawing, longest, names.size(), units, file.notes);
+    const std::optional<GradeRules> rules = sizes.size() > 1 ? std::nullopt : rules_beside(path, unit);
+    if (!rules && sizes.size() == 1 && !field_of(drawing.top, {"grade rule table"}).empty()) {
+        file.warnings.push_back(
+            fmt::format("for its other sizes, put its grade rules beside it as {}.rul", path.stem().string()));
     }
-    add_pieces(pieces, file);
-    if (!field_of(drawing.top, {"grade rule table"}).empty() && sizes_of(file.pattern).size() < 2) {
-        file.warnings.emplace_back(
-            "its other sizes are in a table of grade rules, which is not read: export a graded nest");
+    std::vector<TracedPiece> all;
+    for (std::size_t i = 0; i < pieces.size() && all.size() <= most_pieces; ++i) {
+        const Eigen::Affine2d transform = to_metres(pieces[i].markings, unit);
+        std::ranges::move(
+            rules ? graded(pieces[i], captions_in(blocks[i]->captions, transform), *rules) : std::vector{pieces[i]},
+            std::back_inserter(all));
     }
+    share_among_sizes(all, field_of(drawing.top, {"sample size"}));
+    return all;
+}
+
+std::vector<TracedPiece> pieces_of_lines(const DxfDrawing& drawing, std::optional<LengthUnit> units,
+                                         PatternFile& file) {
+    Flattener flat(drawing);
+    const double longest = longest_side(flat.markings);
+    if (longest == 0) {
+        return {};
+    }
+    const Eigen::Affine2d transform = to_metres(flat.markings, unit_of(drawing, longest, 1, units, file.notes));
+    return pieces_among(std::move(flat.markings), captions_in(flat.captions, transform), file.warnings);
+}
+
+}  // namespace
+
+PatternFile read_dxf(std::string_view text, const std::filesystem::path& path, std::optional<LengthUnit> units) {
+    const DxfDrawing drawing = parse_dxf(text);
+    PatternFile file{.pattern = {.name = field_of(drawing.top, {"style name"})}};
+    add_pieces(std::ranges::any_of(drawing.blocks, is_piece) ? pieces_of_blocks(drawing, path, units, file)
+                                                             : pieces_of_lines(drawing, units, file),
+               file);
     return file;
 }
 

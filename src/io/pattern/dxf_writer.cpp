@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "toile/garment/geometry.h"
 #include "toile/io/pattern_file.h"
 
 namespace toile {
@@ -34,7 +33,10 @@ std::string block_name(const PageGroup& piece, std::vector<std::string>& taken) 
     for (char& c : name) {
         c = g_ascii_isalnum(c) ? g_ascii_toupper(c) : '_';
     }
-    return taken.emplace_back(unused_name(name, taken));
+    while (std::ranges::count(taken, name) > 0) {
+        name += fmt::format("_{}", taken.size());
+    }
+    return taken.emplace_back(name);
 }
 
 class DxfWriter {

@@ -1,23 +1,23 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "pattern/assembly.h"
 
 namespace toile::traced {
 namespace {
 
-constexpr float shortest_step = 3e-5F;
-
 /// Without the steps that go nowhere.
 std::vector<PatternEdge> steps_of(const Trace& trace) {
     std::vector<PatternEdge> steps;
+    Vec2 from = trace.start();
     for (std::size_t i = 0; i < trace.edges.size(); ++i) {
         const PatternEdge& step = trace.edges[i];
         const Vec2& end = i + 1 < trace.edges.size() ? trace.edges[i + 1].start : trace.end;
-        const auto is_away = [&](const Vec2& point) { return (point - step.start).norm() > shortest_step; };
+        const auto is_away = [&](const Vec2& point) { return (point - from).norm() > shortest_step; };
         if (is_away(end) || std::ranges::any_of(step.controls, is_away)) {
-            steps.push_back(step);
+            steps.emplace_back(step).start = std::exchange(from, end);
         }
     }
     return steps;

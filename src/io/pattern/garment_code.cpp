@@ -254,8 +254,8 @@ Dialect dialect_of(const Value& root) {
         return dialect;
     }
     if (const Value* units = properties->find("units_in_meter")) {
-        if (units->number() < 1e-3 || units->number() > 1e6) {
-            throw Error(fmt::format("units_in_meter cannot be {}", units->number()));
+        if (!units->is<double>() || units->number() < 1e-3 || units->number() > 1e6) {
+            throw Error(fmt::format("units_in_meter cannot be {}", to_json(*units)));
         }
         dialect.metres = static_cast<float>(1 / units->number());
     }

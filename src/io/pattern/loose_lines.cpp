@@ -73,12 +73,10 @@ Found* owner_of(std::vector<Found>& pieces, const Trace& trace, bool whole) {
     const std::vector<Vec2> points = trace.points();
     const Vec2 middle = trace.edges.empty() ? trace.end : Vec2((points[0] + points[points.size() / 2]) / 2);
     // The smallest comes last.
-    for (auto found = pieces.rbegin(); found != pieces.rend(); ++found) {
-        if (whole ? found->contour.holds(trace) : found->contour.holds(middle) || found->contour.holds(points[0])) {
-            return &*found;
-        }
-    }
-    return nullptr;
+    const auto owner = std::find_if(pieces.rbegin(), pieces.rend(), [&](const Found& found) {
+        return whole ? found.contour.holds(trace) : found.contour.holds(middle) || found.contour.holds(points[0]);
+    });
+    return owner == pieces.rend() ? nullptr : &*owner;
 }
 
 /// The largest text within it, and whether some text there calls it a test square.
@@ -120,7 +118,7 @@ std::vector<TracedPiece> pieces_among(std::vector<Marking> markings, std::span<c
         Marking& marking = markings[index];
         const Trace& trace = marking.trace;
         Found* owner = owner_of(found, trace, area > smallest_piece);
-        if (owner == nullptr && area > smallest_piece && found.size() <= 5000) {
+        if (owner == nullptr && area > smallest_piece && found.size() <= most_pieces) {
             found.push_back({.contour = Contour(trace),
                              .area = area,
                              .shape = marking.shape,

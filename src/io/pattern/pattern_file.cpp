@@ -32,7 +32,7 @@ PatternFile read_pattern(const std::filesystem::path& path, std::optional<Length
     try {
         const std::string text = read_file(path, largest_file);
         const std::string extension = lower_case(path.extension().string());
-        PatternFile file = extension == ".dxf"   ? read_dxf(text, units)
+        PatternFile file = extension == ".dxf"   ? read_dxf(text, path, units)
                            : extension == ".svg" ? read_svg(text, units)
                                                  : read_garment_code(text);
         if (file.pattern.name.empty()) {

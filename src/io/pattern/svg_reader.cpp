@@ -6,6 +6,7 @@
 
 #include "pattern/assembly.h"
 #include "pattern/readers.h"
+#include "pattern/svg_names.h"
 #include "pattern/svg_shapes.h"
 #include "toile/core/error.h"
 #include "toile/core/text.h"
@@ -24,11 +25,6 @@ std::string_view kind_of(const pugi::xml_node& node) {
     return name.starts_with("svg:") ? name.substr(4) : name;
 }
 
-std::vector<std::string> classes_of(const pugi::xml_node& node) {
-    std::istringstream words(node.attribute("class").value());
-    return {std::istream_iterator<std::string>(words), {}};
-}
-
 std::string link_of(const pugi::xml_node& node) {
     const std::string link = node.attribute("href").as_string(node.attribute("xlink:href").value());
     return link.starts_with('#') ? link.substr(1) : "";
@@ -42,30 +38,23 @@ std::string text_in(const pugi::xml_node& node, int depth = 0) {
     return valid_utf8(text);
 }
 
-/// What its author called an element; nothing for the names that programs make up, such as "path1234" and "Layer 1".
-std::string label_of(const pugi::xml_node& node) {
-    for (const char* name : {node.attribute("inkscape:label").value(), node.attribute("data-name").value(),
-                             node.child("title").child_value(), node.attribute("id").value()}) {
-        const std::string lower = lower_case(name);
-        const std::string stem = lower.substr(0, lower.find_last_not_of("0123456789_- ") + 1);
-        constexpr std::array made_up{"",        "path",     "rect", "circle", "ellipse", "line",
-                                     "polygon", "polyline", "g",    "layer",  "ebene",   "calque",
-                                     "capa",    "xmlid",    "svg",  "use",    "group"};
-        if (std::ranges::count(made_up, stem) == 0) {
-            return valid_utf8(trimmed(name));
-        }
+/// Takes an <svg>'s own units to those round it.
+Eigen::Affine2d viewport_of(const pugi::xml_node& node) {
+    const std::vector<double> box = svg_numbers(node.attribute("viewBox").value());
+    if (box.empty()) {
+        return Eigen::Affine2d::Identity();
     }
-    return {};
-}
-
-Role role_by_name(const std::string& name) {
-    const std::string lower = lower_case(name);
-    for (const auto& [word, role] : {std::pair{"grain", Role::grain}, {"notch", Role::notch}, {"drill", Role::drill}}) {
-        if (lower.starts_with(word)) {
-            return role;
-        }
+    if (box.size() != 4 || box[2] <= 0 || box[3] <= 0) {
+        throw Error("its viewBox must be four numbers, the last two above 0");
     }
-    return Role::unknown;
+    Eigen::Vector2d scale(svg_length(node.attribute("width").value()).pixels / box[2],
+                          svg_length(node.attribute("height").value()).pixels / box[3]);
+    if (scale.minCoeff() <= 0) {
+        scale.setConstant(scale.maxCoeff() > 0 ? scale.maxCoeff() : 1);
+    } else if (const std::string_view fit = node.attribute("preserveAspectRatio").value(); fit != "none") {
+        scale.setConstant(fit.ends_with("slice") ? scale.maxCoeff() : scale.minCoeff());
+    }
+    return Eigen::Scaling(scale) * Eigen::Affine2d(Eigen::Translation2d(-box[0], -box[1]));
 }
 
 /// What is inherited on the way down.
@@ -83,7 +72,7 @@ struct Setting {
 class SvgWalker {
 public:
     std::vector<TracedPiece> pieces;
-    std::map<std::string, std::vector<Marking>> loose;  ///< by size
+    std::vector<std::pair<std::string, std::vector<Marking>>> loose;  ///< by size, in the order drawn
     std::vector<Caption> captions;
     bool has_picture = false;
 
@@ -99,6 +88,12 @@ public:
         ids_.erase("");
     }
 
+    void walk(const pugi::xml_node& root, const Eigen::Affine2d& transform) {
+        const std::string stroke = property(root, "stroke");
+        walk_children(root, {.transform = transform, .stroked = !stroke.empty() && stroke != "none"});
+    }
+
+private:
     void walk_children(const pugi::xml_node& node, const Setting& setting) {
         for (const pugi::xml_node& child : node.children()) {
             if (child.type() == pugi::node_element && kind_of(child) != "symbol") {
@@ -107,12 +102,11 @@ public:
         }
     }
 
-private:
     [[nodiscard]] int line_of(const pugi::xml_node& node) const {
         return 1 + static_cast<int>(std::ranges::count(text_.substr(0, node.offset_debug()), '\n'));
     }
 
-    /// Only the rules for one class, which are what Illustrator writes.
+    /// Only the rules for one class or one kind of element, which are what drawing programs write.
     void read_styles(const std::string& sheet) {
         std::istringstream rules(sheet);
         for (std::string selectors, body; std::getline(rules, selectors, '{') && std::getline(rules, body, '}');) {
@@ -124,10 +118,13 @@ private:
     }
 
     [[nodiscard]] std::string property(const pugi::xml_node& node, const char* name) const {
-        std::string all;
+        const auto style_of = [&](const std::string& selector) {
+            const auto style = styles_.find(selector);
+            return style == styles_.end() ? "" : style->second;
+        };
+        std::string all = style_of(node.name());
         for (const std::string& word : classes_of(node)) {
-            const auto style = styles_.find("." + word);
-            all += style == styles_.end() ? "" : style->second;
+            all += style_of("." + word);
         }
         std::istringstream declarations(all + ";" + node.attribute("style").value());
         std::string value = node.attribute(name).value();
@@ -203,8 +200,8 @@ private:
                               .copies = std::clamp(node.attribute("data-copies").as_int(), 1, 99),
                               .pair = data("data-mirroring") == "pair"});
         } else if (const std::size_t part = id.rfind("-part-"); freesewing_ && part != std::string::npos) {
-            pieces.push_back(
-                {.name = valid_utf8(id.substr(std::max(part + 5, id.rfind('.') + 1 == 0 ? 0 : id.rfind('.')) + 1))});
+            const std::string name = id.substr(part + 6);  // after its design's name and a point
+            pieces.push_back({.name = valid_utf8(name.substr(name.find('.') + 1))});
         } else {
             return;
         }
@@ -241,59 +238,16 @@ private:
         }
     }
 
-    /// "Cut 2 mirrored from lining", or the keys that it is translated from.
-    static void read_cutting_note(const std::string& text, TracedPiece& piece) {
-        const std::string lower = lower_case(text);
-        const std::string_view words =
-            std::string_view(lower).substr(lower.starts_with("plugin-annotations:") ? 19 : 0);
-        if (words.size() > 4 && words.starts_with("cut") && std::isdigit(words[4]) != 0 && piece.copies == 1 &&
-            !piece.pair) {
-            const int count = std::max(words[4] - '0', 1);
-            piece.pair = count % 2 == 0 && words.find("mirrored") != std::string_view::npos;
-            piece.copies = piece.pair ? count / 2 : count;
-        }
-    }
-
-    static std::optional<Role> freesewing_role(const pugi::xml_node& node, const std::vector<std::string>& classes,
-                                               TracedPiece& piece) {
-        const auto has = [&](std::string_view word) { return std::ranges::count(classes, word) > 0; };
-        const std::string_view marker = node.attribute("marker-start").value();
-        if (marker.find("cutonfold") != std::string_view::npos) {
-            return Role::mirror;
-        }
-        if (marker.find("grainline") != std::string_view::npos) {
-            return Role::grain;
-        }
-        if (!marker.empty() || has("hidden") || has("scalebox") || has("grid") || has("bartack")) {
-            return {};
-        }
-        if (has("sa")) {
-            return Role::cut;
-        }
-        for (const char* material : {"fabric", "lining", "interfacing", "canvas", "various"}) {
-            if (has(material) && !has("help") && !has("dashed") && !has("dotted")) {
-                piece.material = piece.all(Role::sew).empty() && !has("fabric") ? material : piece.material;
-                return Role::sew;
-            }
-        }
-        return Role::internal;
-    }
-
-    static std::optional<Role> our_role(const std::vector<std::string>& classes) {
-        static const std::map<std::string, std::optional<Role>> roles{
-            {"cut", Role::cut},     {"sew", Role::sew},       {"hole", Role::hole},   {"hole_sew", Role::hole_sew},
-            {"fold", Role::fold},   {"mirror", Role::mirror}, {"grain", Role::grain}, {"notch", Role::notch},
-            {"drill", Role::drill}, {"mark", std::nullopt}};
-        const auto role = classes.empty() ? roles.end() : roles.find(classes[0]);
-        return role == roles.end() ? Role::internal : role->second;
+    std::vector<Marking>& loose_in(const std::string& size) {
+        const auto found = std::ranges::find_if(loose, [&](const auto& entry) { return entry.first == size; });
+        return (found == loose.end() ? loose.emplace_back(size, std::vector<Marking>()) : *found).second;
     }
 
     void add_shape(const pugi::xml_node& node, const std::vector<std::string>& classes, const Setting& setting) {
         for (Trace& trace : svg_traces(node, kind_of(node), setting.transform)) {
             if (setting.piece) {
                 TracedPiece& piece = pieces[*setting.piece];
-                const std::optional<Role> role =
-                    freesewing_ ? freesewing_role(node, classes, piece) : our_role(classes);
+                const std::optional<Role> role = freesewing_ ? freesewing_role(node, classes) : our_role(classes);
                 if (role == Role::mirror &&
                     std::string_view(node.attribute("data-text").value()).ends_with("rainline")) {
                     piece.markings.push_back({.role = Role::grain, .trace = trace});
@@ -303,32 +257,11 @@ private:
                 }
             } else if (setting.stroked || trace.bounds().sizes().maxCoeff() > 0.03F || setting.role != Role::unknown) {
                 // What is small and only filled is lettering, or the head of an arrow.
-                loose[setting.size].push_back({setting.role, std::move(trace), setting.name, visited_});
+                loose_in(setting.size).push_back({setting.role, std::move(trace), setting.name, visited_});
             }
         }
     }
 
-public:
-    /// Takes an <svg>'s own units to those round it.
-    static Eigen::Affine2d viewport_of(const pugi::xml_node& node) {
-        const std::vector<double> box = svg_numbers(node.attribute("viewBox").value());
-        if (box.empty()) {
-            return Eigen::Affine2d::Identity();
-        }
-        if (box.size() != 4 || box[2] <= 0 || box[3] <= 0) {
-            throw Error("its viewBox must be four numbers, the last two above 0");
-        }
-        Eigen::Vector2d scale(svg_length(node.attribute("width").value()).pixels / box[2],
-                              svg_length(node.attribute("height").value()).pixels / box[3]);
-        if (scale.minCoeff() <= 0) {
-            scale.setConstant(scale.maxCoeff() > 0 ? scale.maxCoeff() : 1);
-        } else if (const std::string_view fit = node.attribute("preserveAspectRatio").value(); fit != "none") {
-            scale.setConstant(fit.ends_with("slice") ? scale.maxCoeff() : scale.minCoeff());
-        }
-        return Eigen::Scaling(scale) * Eigen::Affine2d(Eigen::Translation2d(-box[0], -box[1]));
-    }
-
-private:
     std::string_view text_;
     bool freesewing_;
     std::map<std::string, pugi::xml_node> ids_;
@@ -343,7 +276,7 @@ double pixel_of(std::string_view text, const pugi::xml_node& root, std::optional
         return pixel;
     }
     if (units) {
-        return metres_per(*units) / SvgWalker::viewport_of(root)(0, 0);
+        return metres_per(*units) / viewport_of(root)(0, 0);
     }
     const std::string_view inkscape = root.attribute("inkscape:version").value();
     const bool illustrator = text.substr(0, 400).find("Adobe Illustrator") != std::string_view::npos ||
@@ -398,9 +331,9 @@ PatternFile read_svg(std::string_view text, std::optional<LengthUnit> units) {
     }
     PatternFile file{.pattern = {.name = valid_utf8(root.attribute("data-pattern").value())}};
     const double metres = pixel_of(text, root, units, file.notes);
-    const Eigen::Affine2d transform = Eigen::Scaling(metres, -metres) * SvgWalker::viewport_of(root);
+    const Eigen::Affine2d transform = Eigen::Scaling(metres, -metres) * viewport_of(root);
     SvgWalker walker(text, root);
-    walker.walk_children(root, {.transform = transform});
+    walker.walk(root, transform);
 
     std::vector<TracedPiece> pieces = std::move(walker.pieces);
     std::erase_if(

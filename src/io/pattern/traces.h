@@ -11,6 +11,8 @@ namespace toile::traced {
 
 /// Ends that are nearer than this, in metres, meet.
 constexpr float join_distance = 0.0005F;
+/// Points that are nearer than this are one.
+constexpr float shortest_step = 3e-5F;
 
 /// A line of a drawing. With no edges, it is the point `end`.
 struct Trace {
@@ -73,6 +75,8 @@ struct TracedPiece {
     std::string material;
     int copies = 1;
     bool pair = false;
+    bool counted = false;  ///< whether the file has said how many are cut
+    bool interfaced = false;
     std::vector<Marking> markings;
     int line = 0;  ///< of the file
 
