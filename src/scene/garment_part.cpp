@@ -71,8 +71,15 @@ Value GarmentPart::solver_inputs() const {
     return Value::List{source, to_value(shoe_colour), keep_size, size, spacing};
 }
 
-double GarmentPart::duration(const Scene& /*scene*/) const {
-    return bake ? bake->duration() : 0;
+double GarmentPart::duration(const Scene& scene) const {
+    return bake && has_fresh_bake(scene, object_with(scene, *this)) ? bake->duration() : 0;
+}
+
+const Object& object_with(const Scene& scene, const GarmentPart& part) {
+    const std::vector<const Object*> garments = scene.all<GarmentPart>();
+    const auto found = std::ranges::find(garments, &part, &Object::as<GarmentPart>);
+    TOILE_ASSERT(found != garments.end());
+    return **found;
 }
 
 std::vector<const Object*> garments_on(const Scene& scene, ObjectId body) {

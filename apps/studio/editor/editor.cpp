@@ -264,7 +264,7 @@ void Editor::on_change() {
     if (!document_.has_draft()) {
         behind_ = (has_lagged_ || has_garments(scene())) && any_stale(scene());
         // Marks on a scan come in runs, and are given longer.
-        behind_ ? catching_up_.start(has_lagged_ ? 1500 : 200) : catching_up_.stop();
+        behind_ ? catching_up_.start(has_garments(scene()) ? 200 : 1500) : catching_up_.stop();
     }
     const Selection selected = selection_;
     if (scene().find(selection_.object) == nullptr) {

@@ -7,6 +7,9 @@
 
 namespace toile {
 
+/// The part must be in the scene.
+[[nodiscard]] const Object& object_with(const Scene& scene, const GarmentPart& part);
+
 /// Null where the garment has no body, or that has no shape yet.
 [[nodiscard]] const SolvedBody* wearer_of(const Scene& scene, const GarmentPart& garment);
 

@@ -236,9 +236,7 @@ std::shared_ptr<const SolvedGarment> solve_garment(const Scene& scene, const Obj
 }  // namespace
 
 std::shared_ptr<const void> GarmentPart::solve(const Scene& scene, const Progress& progress) const {
-    const std::vector<const Object*> garments = scene.all<GarmentPart>();
-    const Object& own = **std::ranges::find(garments, this, &Object::as<GarmentPart>);
-    return solve_garment(scene, own, false, progress, {});
+    return solve_garment(scene, object_with(scene, *this), false, progress, {});
 }
 
 void drape_garment(Scene& scene, ObjectId garment, bool anew, const Progress& progress, const Show& show) {
