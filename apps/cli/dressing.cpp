@@ -21,7 +21,7 @@ namespace {
 std::string share_of(const Arguments& arguments, const char* option, std::size_t place, std::size_t count) {
     const std::vector<std::string> values = arguments.all(option);
     if (values.size() > 1 && values.size() != count) {
-        throw Error(fmt::format("give --{} once, or once for each of the {} garments", option, count));
+        throw Error(fmt::format("give --{} once, or once for each garment", option));
     }
     return values.empty() ? "" : values[values.size() == 1 ? 0 : place];
 }

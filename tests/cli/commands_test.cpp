@@ -120,8 +120,8 @@ TEST_F(Commands, ATurnedJointIsInTheExportedClipAndOnlyKeepsABodyWithItsClips) {
 }
 
 TEST_F(Commands, ASceneOpensPlaysAndExportsWithNoTemplate) {
-    toile("dress --garment skirt --spacing 6cm -o w.toile");
-    toile("animate w.toile --walk 4 -o w.toile --time 1 -o with.obj");
+    save_walker();
+    toile("convert w.toile --time 1 -o with.obj");
     const Ended ended = shell("TOILE_DATA=nowhere toile measure w.toile --time 1 -o without.obj -o w.glb");
     EXPECT_EQ(ended.status, 0) << ended.err;
     EXPECT_TRUE(read("with.obj") == read("without.obj"));

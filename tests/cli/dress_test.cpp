@@ -63,6 +63,16 @@ TEST_F(Dress, ASizeRunsReportKeepsNamesAsText) {
     EXPECT_THAT(read("fit.csv"), HasSubstr(R"(,"'=1+1",)"));
 }
 
+TEST_F(Dress, ADressedSceneOpensAndPlaysWithNoTemplateOrStockDesign) {
+    toile("dress ana.toile --garment skirt --spacing 6cm -o w.toile");
+    toile("animate w.toile --walk 2 -o w.toile --time 1 -o with.obj");
+    const Ended ended =
+        shell(R"sh(mkdir data && cp -r "$(dirname "$(command -v toile)")/../share/toile/fabrics" data && )sh"
+              "TOILE_DATA=data toile convert w.toile --time 1 -o without.obj -o w.glb");
+    EXPECT_EQ(ended.status, 0) << ended.err;
+    EXPECT_TRUE(read("with.obj") == read("without.obj"));
+}
+
 TEST_F(Dress, TheWalkSampleIsDressed) {
     write("rough.json", R"([{"op": "sample", "name": "walk", "rough": true}])");
     const Value info = toile("run rough.json");

@@ -23,7 +23,7 @@ struct PrintChoice {
         field(self.garment, {.name = "garment", .help = "A garment's name or id, or a list of them; all if left out"});
         field(self.file, {.name = "file", .help = "A .dxf, .svg or .pdf file; with none, it only reports"});
         field(self.size, {.name = "size", .help = "One of the pattern's sizes; all if left out"});
-        field(self.paper, {.name = "paper"});
+        field(self.paper, {.name = "paper", .help = "One page of the whole, or tiles of this size"});
         field(self.allowances, {.name = "allowances", .help = "Whether pieces are cut beyond their sewing lines"});
         field(self.seam_allowance, {.name = "seam_allowance",
                                     .help = "For every sewn edge, in the place of its own",
