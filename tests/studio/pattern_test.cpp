@@ -79,6 +79,7 @@ TEST_F(Drafting, APieceIsDrawnWithTypedLengthsInAnyUnit) {
     click("Close the outline");
     EXPECT_EQ(last_step(), "Draw a piece");
     EXPECT_NEAR(area_of(pattern().pieces.at(2)), 0.3048 * 0.1 / 2, 1e-6);
+    click("Piece name");
     enter("Piece name", "godet");
     EXPECT_EQ(pattern().pieces.at(2).name, "godet");
     EXPECT_EQ(text_of("Piece name"), "godet");
@@ -145,7 +146,8 @@ TEST_F(Drafting, APictureIsScaledByAKnownLengthAndTexturesAreToScale) {
     };
     EXPECT_TRUE(is_red(0.08F) && !is_red(0.12F) && is_red(0.22F) && !is_red(0.38F));
 
-    click("Picture to trace");
+    click(on_table(0.55F, 0.45F));
+    press("I");
     choose_file(scratch("halves.png"));
     click("Load…");
     const auto width = [this] { return editor().garment()->as<GarmentPart>()->tracing.width; };

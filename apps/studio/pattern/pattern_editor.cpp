@@ -155,18 +155,6 @@ std::vector<EdgeSpan> PatternEditor::lit_spans() const {
     return spans;
 }
 
-void PatternEditor::restyle(std::vector<Drawable>& drawables) {
-    if (selection().pick.kind != PickKind::piece || seen() == nullptr) {
-        return;
-    }
-    if (Mesh cover = seen()->cover(selection().pick.piece, 0.004F); !cover.topology->corner_vertices.empty()) {
-        const QColor lit = active_colour();
-        const Material tint{
-            .colour = linear_from_srgb({lit.redF(), lit.greenF(), lit.blueF()}), .opacity = 0.4F, .roughness = 1};
-        drawables.push_back({.surface = {.name = "selection", .mesh = std::move(cover), .material = tint}});
-    }
-}
-
 void PatternEditor::add_lines(std::vector<Polyline>& lines) {
     const PatternPick& pick = selection().pick;
     if (pick.kind == PickKind::none || seen() == nullptr) {
@@ -184,7 +172,7 @@ void PatternEditor::add_lines(std::vector<Polyline>& lines) {
         }
     };
     for (const EdgeSpan& span : lit_spans()) {
-        add(seen()->line(span), pick.kind == PickKind::piece ? 2.5F : 4.5F);
+        add(seen()->line(span), pick.kind == PickKind::piece ? 3.5F : 4.5F);
     }
     std::optional<Vec2> mark = selection().mark;
     const LaidPiece* laid = table().find(pick.piece, pick.twin);

@@ -39,7 +39,6 @@ public:
     /// Lights the selection on these pieces, and not on the garment, until it is called with null.
     void stand_in(std::shared_ptr<const SeenGarment> pieces);
 
-    void restyle(std::vector<Drawable>& drawables) override;
     void add_lines(std::vector<Polyline>& lines) override;
     void adjust(ViewSettings& settings) override;
 
