@@ -1,12 +1,24 @@
 #include <benchmark/benchmark.h>
 
 #include "support/worn.h"
+#include "toile/garment/attach.h"
 #include "toile/garment/fit.h"
 #include "toile/garment/geometry.h"
 #include "toile/garment/regrade.h"
 
 namespace toile {
 namespace {
+
+void count_changes(benchmark::State& state, std::span<const GirthEase> eases, const Drape& sewn, const SolvedBody& to) {
+    for (const GirthEase& now : ease_of(sewn, to)) {
+        if (const auto was = std::ranges::find(eases, now.name, &GirthEase::name); was != eases.end()) {
+            state.counters[now.name + "_mm"] = 1e3 * (now.ease() - was->ease());
+        }
+    }
+    const DrapeFaults faults = faults_of(sewn, testing::skin_mesh(to));
+    state.counters["inside"] = static_cast<double>(faults.inside);
+    state.counters["crossings"] = static_cast<double>(faults.body_crossings + faults.self_crossings);
+}
 
 /// Regrades a bundled garment as if it had no formulas, from a 5th to a 95th percentile body, and sews it again.
 /// The time is the regrading's alone.
@@ -19,14 +31,8 @@ void regrade_and_sew(benchmark::State& state, const char* design, Sex sex) {
     for ([[maybe_unused]] auto pass : state) {
         regraded = regrade(pattern, drape, from, to);
     }
-    const Drape sewn = sew_again(regraded.pattern, regraded.drape, {.body = to}).drape;
-
     const std::vector<GirthEase> eases = ease_of(drape, from);
-    for (const GirthEase& now : ease_of(sewn, to)) {
-        if (const auto was = std::ranges::find(eases, now.name, &GirthEase::name); was != eases.end()) {
-            state.counters[now.name + "_mm"] = 1e3 * (now.ease() - was->ease());
-        }
-    }
+    count_changes(state, eases, sew_regraded(regraded.pattern, regraded.drape, eases, {.body = to}).drape, to);
     double worst = 0;
     for (const Seam& seam : pattern.seams) {
         const auto excess = [&](const Pattern& of) { return length_of(of, seam.first) - length_of(of, seam.second); };
@@ -34,7 +40,18 @@ void regrade_and_sew(benchmark::State& state, const char* design, Sex sex) {
             worst, seam.kind == SeamKind::gather ? 0 : std::abs(excess(regraded.pattern) - excess(pattern)));
     }
     state.counters["seams_mm"] = 1e3 * worst;
-    state.counters["inside"] = static_cast<double>(faults_of(sewn, testing::skin_mesh(to)).inside);
+}
+
+/// The same by the garment's formulas. The time is that of following, drafting and sewing again.
+void draft_and_sew(benchmark::State& state, const char* design, Sex sex) {
+    const SolvedBody from = testing::small_person(sex);
+    const SolvedBody to = testing::large_person(sex);
+    const Drape drape = sew(draft(stock_design(design), from), {.body = from}).drape;
+    for ([[maybe_unused]] auto pass : state) {
+        const Drape carried = Attachment(drape, from.figure).follow(to.figure);
+        count_changes(state, ease_of(drape, from),
+                      sew_again(draft(stock_design(design), to), carried, {.body = to}).drape, to);
+    }
 }
 
 void once(benchmark::internal::Benchmark* benchmark) {
@@ -47,6 +64,13 @@ BENCHMARK_CAPTURE(regrade_and_sew, dress, "dress", Sex::female)->Apply(once);
 BENCHMARK_CAPTURE(regrade_and_sew, shirt, "shirt", Sex::male)->Apply(once);
 BENCHMARK_CAPTURE(regrade_and_sew, trousers, "trousers", Sex::male)->Apply(once);
 BENCHMARK_CAPTURE(regrade_and_sew, jacket, "jacket", Sex::male)->Apply(once);
+
+BENCHMARK_CAPTURE(draft_and_sew, tshirt, "tshirt", Sex::female)->Apply(once);
+BENCHMARK_CAPTURE(draft_and_sew, skirt, "skirt", Sex::female)->Apply(once);
+BENCHMARK_CAPTURE(draft_and_sew, dress, "dress", Sex::female)->Apply(once);
+BENCHMARK_CAPTURE(draft_and_sew, shirt, "shirt", Sex::male)->Apply(once);
+BENCHMARK_CAPTURE(draft_and_sew, trousers, "trousers", Sex::male)->Apply(once);
+BENCHMARK_CAPTURE(draft_and_sew, jacket, "jacket", Sex::male)->Apply(once);
 
 }  // namespace
 }  // namespace toile

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "toile/body/body.h"
-#include "toile/garment/drape.h"
+#include "toile/garment/fit.h"
+#include "toile/garment/sew.h"
 
 namespace toile {
 
@@ -25,5 +26,10 @@ struct Regraded {
 /// Throws Error if the bodies' skins have different vertices, or the drape has a piece that the pattern lacks.
 [[nodiscard]] Regraded regrade(const Pattern& pattern, const Drape& drape, const SolvedBody& from, const SolvedBody& to,
                                std::span<const Drape> beneath = {});
+
+/// Sews a regraded pattern from its drape. Cloth then hangs a little otherwise than it was carried, so where an ease
+/// has strayed from `eases`, the pattern is corrected and sewn once more.
+[[nodiscard]] Dressed sew_regraded(Pattern& pattern, const Drape& carried, std::span<const GirthEase> eases,
+                                   Dressing dressing);
 
 }  // namespace toile

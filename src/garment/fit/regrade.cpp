@@ -46,9 +46,7 @@ Mat2 asked_stretch(const FlatCorners& flat, const Triangle& corners, const Drape
     return stretch.allFinite() && stretch.determinant() > 0.05F ? stretch : Mat2::Identity();
 }
 
-std::vector<WantedGirth> wanted_girths(const Drape& before, const SolvedBody& from, const Drape& after,
-                                       const SolvedBody& to) {
-    const std::vector<GirthEase> eases = ease_of(before, from);
+std::vector<WantedGirth> wanted_girths(std::span<const GirthEase> eases, const Drape& after, const SolvedBody& to) {
     std::vector<WantedGirth> wanted;
     for (const GirthLine& line : girth_lines(after, to)) {
         if (const auto was = std::ranges::find(eases, line.ease.name, &GirthEase::name); was != eases.end()) {
@@ -89,7 +87,7 @@ SewnGarment recut(const Drape& before, const SolvedBody& from, const Drape& afte
         stretch(triangle, asked_stretch(triangle.flat, triangle.corners, before, after));
     }
     for (int round = 0; round < 2; ++round) {
-        const std::vector<WantedGirth> girths = wanted_girths(before, from, {garment, after.positions}, to);
+        const std::vector<WantedGirth> girths = wanted_girths(ease_of(before, from), {garment, after.positions}, to);
         for (ClothTriangle& triangle : garment->triangles) {
             const float height = after.positions[triangle.corners[0]].y();
             double widening = 0;
@@ -268,7 +266,7 @@ Regraded regrade(const Pattern& pattern, const Drape& drape, const SolvedBody& f
         garment = recut(drape, from, after, to);
     } else {
         const DrawnMesh mesh = drawn_mesh(pattern, drape, after);
-        const std::vector<WantedGirth> girths = wanted_girths(drape, from, after, to);
+        const std::vector<WantedGirth> girths = wanted_girths(ease_of(drape, from), after, to);
         PatternGrading grading(pattern, mesh.triangles, girths);
         if (const double worst = worst_of(grading.girth_misses()); worst > kept_ease) {
             Pattern freer = pattern;
@@ -302,6 +300,24 @@ Regraded regrade(const Pattern& pattern, const Drape& drape, const SolvedBody& f
     scale_elastics(garment, *drape.garment);
     result.drape.garment = std::make_shared<const SewnGarment>(std::move(garment));
     return result;
+}
+
+Dressed sew_regraded(Pattern& pattern, const Drape& carried, std::span<const GirthEase> eases, Dressing dressing) {
+    Progress progress = dressing.progress;
+    dressing.progress = progress.part(0.7);
+    Dressed dressed = sew_again(pattern, carried, dressing);
+    const Drape& drape = dressed.drape;
+    const std::vector<WantedGirth> girths = wanted_girths(eases, drape, dressing.body);
+    const auto strayed = [](const WantedGirth& girth) {
+        return std::abs(girth.line.ease.garment - girth.length) > 1.5 * kept_ease;
+    };
+    if (std::ranges::none_of(girths, strayed)) {
+        return dressed;
+    }
+    const DrawnMesh mesh = drawn_mesh(pattern, drape, drape);
+    pattern = PatternGrading(pattern, mesh.triangles, girths).graded();
+    dressing.progress = progress.part(0.3);
+    return sew_again(pattern, drape, dressing);
 }
 
 }  // namespace toile

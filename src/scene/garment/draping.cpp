@@ -153,6 +153,9 @@ private:
             worn_.pressed = same->pressed;
             worn_.notes = same->notes;
             solved_.failure = same == before_.worn ? before_.failure : "";
+            if (solved_.regraded && before_.regraded && same->cut_stamp == worn_.cut_stamp) {
+                solved_.regraded = before_.regraded;  // as it was corrected when it was sewn
+            }
             keep(restyled(same->drape, pattern_, part_));
         } else {
             Dressed dressed = simulated();
@@ -173,8 +176,14 @@ private:
                                 .spacing = part_.spacing,
                                 .progress = progress_.part(0.8),
                                 .show = show_};
+        if (start_ && part_.design) {
+            const WornDrape& reference = *solved_.reference;
+            Dressed dressed = sew_regraded(pattern_, *start_, ease_of(reference.drape, *reference.body), dressing);
+            solved_.regraded = std::make_shared<const Pattern>(pattern_);
+            return dressed;
+        }
         if (start_) {
-            return part_.design ? sew_again(pattern_, *start_, dressing) : settle(*start_, dressing);
+            return settle(*start_, dressing);
         }
         if (part_.ready_made) {
             return settle(carried({.drape = *part_.ready_made, .body = part_.cut_for}), dressing);
