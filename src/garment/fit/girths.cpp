@@ -105,17 +105,13 @@ double girth_near(const Mesh& skin, const TapeReading& tape, const Vec3& centre)
 }
 
 std::optional<GirthLine> girth_line(const Drape& drape, std::span<const Vec3> positions, const GirthLevel& level,
-                                    const TapeReading& tape, const SolvedBody& body) {
+                                    const TapeReading& tape, const SolvedBody& body, std::optional<float> height) {
     Box ring;
     for (const TapePoint& point : tape.path) {
         ring.extend(point.position);
     }
-    // On a round belly the least girth lies under the bust, far from any garment's waist.
-    const auto waistline = body.readings.find("waist_to_floor");
-    const bool at_waistline = level.name == "waist" && waistline != body.readings.end();
-    if (at_waistline) {
-        ring.translate((static_cast<float>(waistline->second.value) - ring.center().y()) * Vec3::UnitY());
-    }
+    const bool at_waistline = height.has_value();
+    ring.translate((height.value_or(ring.center().y()) - ring.center().y()) * Vec3::UnitY());
     const auto place = [&](int steps) -> Vec3 {
         return ring.center() + level_step * static_cast<float>(steps) * Vec3::UnitY();
     };
@@ -164,7 +160,19 @@ std::vector<GirthLine> girth_lines(const Drape& drape, const SolvedBody& body) {
         if (tape == body.readings.end() || tape->second.path.empty()) {
             continue;
         }
-        if (std::optional<GirthLine> line = girth_line(drape, positions, level, tape->second, body)) {
+        const auto line_at = [&](std::optional<float> height) {
+            return girth_line(drape, positions, level, tape->second, body, height);
+        };
+        const auto waistline = body.readings.find("waist_to_floor");
+        const bool is_waist = level.name == "waist" && waistline != body.readings.end();
+        std::optional<GirthLine> line =
+            line_at(is_waist ? std::optional(static_cast<float>(waistline->second.value)) : std::nullopt);
+        // On a round belly the least girth lies well above the waistline, and a dress may be fitted at either.
+        if (auto upper = is_waist && line ? line_at(tape->second.path.front().position.y()) : std::nullopt;
+            upper && line && upper->ease.ease() < line->ease.ease()) {
+            line = std::move(upper);
+        }
+        if (line) {
             lines.push_back(std::move(*line));
         }
     }
