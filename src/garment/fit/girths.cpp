@@ -167,9 +167,10 @@ std::vector<GirthLine> girth_lines(const Drape& drape, const SolvedBody& body) {
         const bool is_waist = level.name == "waist" && waistline != body.readings.end();
         std::optional<GirthLine> line =
             line_at(is_waist ? std::optional(static_cast<float>(waistline->second.value)) : std::nullopt);
-        // On a round belly the least girth lies well above the waistline, and a dress may be fitted at either.
-        if (auto upper = is_waist && line ? line_at(tape->second.path.front().position.y()) : std::nullopt;
-            upper && line && upper->ease.ease() < line->ease.ease()) {
+        const float least = tape->second.path.front().position.y();
+        // On a round belly the least girth lies well above the waistline, and only a top reaches it.
+        if (auto upper = line && is_waist && least > line->ease.height + 2 * level_step ? line_at(least) : std::nullopt;
+            upper && std::abs(upper->ease.height - least) < level_step / 2) {
             line = std::move(upper);
         }
         if (line) {
