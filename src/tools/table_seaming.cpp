@@ -1,5 +1,6 @@
 #include "edge_runs.h"
 #include "table_tool_kinds.h"
+#include "toile/garment/seam_lengths.h"
 
 namespace toile {
 namespace {

@@ -104,10 +104,6 @@ std::unique_ptr<TableTool> make_table_tool(TableToolKind kind, TableState& state
     return tool;
 }
 
-bool lengths_agree(float first, float second) {
-    return std::abs(first - second) <= std::max(0.003F, 0.02F * std::min(first, second));
-}
-
 TableEdit piece_edit(const char* operation, const PatternPick& pick, Value::Record parameters, std::string_view step) {
     parameters.emplace(parameters.begin(), "piece", pick.piece);
     return {{operation, std::move(parameters)}, step};

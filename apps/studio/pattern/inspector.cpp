@@ -8,6 +8,7 @@
 #include "pattern/table_painter.h"
 #include "toile/core/fields.h"
 #include "toile/garment/allowance.h"
+#include "toile/garment/seam_lengths.h"
 #include "widgets/theme.h"
 
 namespace toile::studio {
@@ -280,7 +281,10 @@ private:
             item->setText(
                 1, laid.twisted ? tr("twisted") : length(seam.first).section(' ', 0, 0) + " / " + length(seam.second));
             item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
-            item->setForeground(1, laid.twisted ? theme().error : theme().muted);
+            const bool uneven =
+                seam.kind != SeamKind::gather && !lengths_agree(table.length(seam.first), table.length(seam.second));
+            item->setText(1, (uneven ? "≠ " : "") + item->text(1));
+            item->setForeground(1, laid.twisted ? theme().error : uneven ? theme().warning : theme().muted);
             if (&seam == selected_seam(table, patterns_.selection())) {
                 seams_->setCurrentItem(item);
             }

@@ -16,8 +16,8 @@ struct SolvedBody;
 
 /// What a garment is cut from, whoever wears it: formulas or a fixed pattern, and then the user's changes.
 struct Design {
-    std::string formulas;  ///< the text of a formula file (docs/designs.md); empty for a fixed pattern
-    Pattern pattern;       ///< empty where there are formulas
+    std::string formulas;                   ///< the text of a formula file (docs/designs.md); empty for a fixed pattern
+    Pattern pattern;                        ///< empty where there are formulas
     std::map<std::string, double> options;  ///< those that the user has set, in Toile's units
     std::vector<PatternStep> steps;
 

@@ -148,7 +148,4 @@ enum class TableToolKind {
 
 [[nodiscard]] std::unique_ptr<TableTool> make_table_tool(TableToolKind kind, TableState& state);
 
-/// Whether two sides of a seam are so near in length that nobody need be asked.
-[[nodiscard]] bool lengths_agree(float first, float second);
-
 }  // namespace toile

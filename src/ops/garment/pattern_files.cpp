@@ -6,6 +6,7 @@
 #include "output.h"
 #include "toile/garment/allowance.h"
 #include "toile/garment/geometry.h"
+#include "toile/garment/seam_lengths.h"
 #include "toile/io/pattern_file.h"
 #include "toile/ops/formats.h"
 
@@ -85,11 +86,26 @@ Pattern joint_pattern(const Scene& scene, std::span<const ObjectId> garments) {
         throw Error(garments.empty() ? "there is no garment, and so no pattern"
                                      : fmt::format("'{}' has no pattern pieces", scene.at(garments[0]).name));
     }
-    return count == 1 ? only : joint;
+    Pattern& pattern = count == 1 ? only : joint;
+    // Prints for two clients look alike, unless they say whose they are.
+    const auto wearer = [&](ObjectId id) { return scene.at(id).as<GarmentPart>()->body; };
+    const Object* client = scene.find(wearer(garments[0]));
+    if (client != nullptr && client->name != "Body" &&
+        std::ranges::all_of(garments, [&](ObjectId id) { return wearer(id) == client->id; })) {
+        pattern.name += " for " + client->name;
+    }
+    return pattern;
 }
 
 std::size_t write_pattern(Work& work, const std::string& file, const Pattern& pattern, Paper paper) {
     check_pattern_output(file);
+    for (const Seam& seam : sizes_of(pattern).size() > 1 ? std::span<const Seam>() : pattern.seams) {
+        if (is_uneven(pattern, seam)) {
+            work.report.warnings.push_back(
+                fmt::format("the sides of seam '{}' are {:.0f} and {:.0f} mm long, and it is no gather", seam.name,
+                            1000 * length_of(pattern, seam.first), 1000 * length_of(pattern, seam.second)));
+        }
+    }
     if (extension_of(file) == ".dxf") {
         work.context.stage_file(file, encode_dxf(pattern.name, pieces_to_exchange(pattern, work.context.progress)));
         return 1;

@@ -11,6 +11,7 @@
 #include "tables.h"
 #include "toile/body/template.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/properties.h"
 #include "toile/scene/tape_part.h"
 
 namespace toile {
@@ -44,8 +45,14 @@ struct BodyRequest {
         }
         std::string person;
         if (const std::optional<TableRow> row = table.chosen(resolved, spec, fresh, report)) {
+            // A row with a stature is a whole person, and what it leaves blank is not the last one's.
+            const bool whole_person = row->measurements.contains("stature");
+            if (whole_person) {
+                spec.measurements.clear();
+            }
             apply_row(*row, spec);
             person = row->name.empty() ? std::filesystem::path(table.from).stem().string() : row->name;
+            person = fresh ? person : whole_person ? row->name : "";
         }
         resolved.apply_to(spec);
         if (fresh) {
@@ -106,7 +113,11 @@ struct SetBody {
         for (const std::string& name : unset_names) {
             unset(spec, name);
         }
-        request.apply_to(spec, false, work.report);
+        const std::string person = request.apply_to(spec, false, work.report);
+        const auto has_that_name = [&](const auto& object) { return object->name == person; };
+        if (!person.empty() && std::ranges::none_of(work.scene.objects(), has_that_name)) {
+            set_property(work.scene, id, "name", person);
+        }
         if (to_value(spec) != before) {
             edit_part<BodyPart>(work.scene, id, [&](BodyPart& part) { part.spec = spec; });
             if (const Object& changed = work.scene.at(id); !changed.visible) {

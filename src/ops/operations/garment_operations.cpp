@@ -52,9 +52,11 @@ void sew_on(Work& work, ObjectId body, const std::vector<ObjectId>& wanted) {
         drape_garment(work.scene, layer->id, is_wanted, share, watcher_of(work, body));
         const SolvedGarment& solved = *work.scene.at(layer->id).solution<GarmentPart>();
         if (is_wanted && (!solved.worn || !solved.failure.empty())) {
-            throw Error(
-                fmt::format("'{}' cannot be sewn: {}", layer->name,
-                            solved.failure.empty() ? "none of its pieces has a place on the body" : solved.failure));
+            throw Error(fmt::format("'{}' cannot be sewn: {}", layer->name,
+                                    solved.failure.empty()
+                                        ? "none of its pieces has a place on the body: place and sew them in the "
+                                          "pattern editor, or with set_piece and add_seam"
+                                        : solved.failure));
         }
         warn_of_drape(work.scene.at(layer->id), work.report);
     }
