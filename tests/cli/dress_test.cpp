@@ -52,6 +52,15 @@ TEST_F(Dress, WritesOneMeshWithItsFlatShapeInMetres) {
     EXPECT_GT(vertices_of("walking.obj")[0].z(), vertices_of("skirt.obj")[0].z() + 0.1F);
 }
 
+TEST_F(Dress, TheNextClientKeepsNothingOfTheLastAndIsNamedOnThePrint) {
+    write("clients.csv", "name,stature (cm),hip (cm),inseam (cm)\nAna,178,100,86\nBea,158,104,\n");
+    toile("body --from clients.csv --row 1 -o first.toile");
+    toile("dress first.toile --garment skirt --spacing 5cm -o first.toile");
+    const Value report = toile("body first.toile --from clients.csv --row 2 -o next.svg");
+    EXPECT_EQ(report.at("measurements").find("inseam"), nullptr);
+    EXPECT_THAT(read("next.svg"), HasSubstr("skirt for Bea"));
+}
+
 TEST_F(Dress, ASizeRunsReportKeepsNamesAsText) {
     write("sizes.csv", "name,sex,stature (cm),hip (cm)\n=1+1,f,172,108\n");
     const Value report = toile("dress ana.toile --garment skirt --spacing 5cm --from sizes.csv --report fit.csv");
