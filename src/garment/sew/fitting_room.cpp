@@ -198,16 +198,17 @@ bool FittingRoom::hang(const Progress& progress) {
 
 void FittingRoom::rest(const Progress& progress) {
     constexpr double frame = 1.0 / 24;
-    constexpr int most_frames = 96;
+    constexpr int most_frames = 144;
     // Cloth that is knotted or overstretched never rests, and each of its steps costs a hundred sound ones.
-    constexpr std::size_t most_iterations = 30'000;
+    const Cloth cloth = all_cloth();
+    const std::size_t most_iterations = std::max<std::size_t>(30'000, 200'000'000 / cloth.positions.size());
     constexpr double still = 0.003;
     ClothWorld world = still_world();
     // Thick air stops the swinging sooner, and leaves the shape of rest as it is.
     world.weather.air_density = 5;
     world.step = frame / 2;
     world.holds = holds();
-    ClothSolver solver(all_cloth(), std::move(world));
+    ClothSolver solver(cloth, std::move(world));
     try {
         for (int done = 0; done < most_frames && solver.tally().linear_iterations < most_iterations; ++done) {
             progress.report(1 - std::exp(-done / 20.0));
