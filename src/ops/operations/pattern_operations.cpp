@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "../garment/garments.h"
-#include "../registry.h"
+#include "garment/garments.h"
+#include "registry.h"
 #include "toile/core/files.h"
 #include "toile/core/text.h"
 #include "toile/garment/geometry.h"
