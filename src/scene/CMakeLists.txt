@@ -1,1 +1,1 @@
-toile_module(scene PUBLIC toile::body toile::cloth toile::garment toile::motion PRIVATE TBB::tbb)
+toile_module(scene PUBLIC toile::body toile::cloth toile::garment toile::motion toile::sketch PRIVATE TBB::tbb)

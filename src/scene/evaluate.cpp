@@ -83,6 +83,7 @@ Frame evaluate(const Scene& scene, std::optional<double> time) {
     std::erase_if(evaluation.frame.skeletons, is_hidden);
     std::erase_if(evaluation.frame.lines, is_hidden);
     std::erase_if(evaluation.frame.crowds, is_hidden);
+    std::erase_if(evaluation.frame.canvases, is_hidden);
     return std::move(evaluation.frame);
 }
 

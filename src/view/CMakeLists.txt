@@ -1,7 +1,7 @@
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 find_package(GLEW REQUIRED)
 find_package(meshoptimizer REQUIRED)
-toile_module(view PUBLIC toile::skin PRIVATE GLEW::GLEW OpenGL::OpenGL OpenGL::EGL meshoptimizer::meshoptimizer TBB::tbb)
+toile_module(view PUBLIC toile::sketch toile::skin PRIVATE GLEW::GLEW OpenGL::OpenGL OpenGL::EGL meshoptimizer::meshoptimizer TBB::tbb)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake)

@@ -12,8 +12,8 @@ namespace fs = std::filesystem;
 
 /// The table in docs/architecture.md.
 const std::map<std::string, int> rows{{"core", 0},   {"mesh", 1},  {"image", 1}, {"rig", 2},     {"skin", 3},
-                                      {"motion", 4}, {"cloth", 3}, {"body", 4},  {"garment", 5}, {"scene", 6},
-                                      {"io", 7},     {"view", 7},  {"ops", 8},   {"tools", 9}};
+                                      {"motion", 4}, {"cloth", 3}, {"body", 4},  {"garment", 5}, {"sketch", 5},
+                                      {"scene", 6},  {"io", 7},    {"view", 7},  {"ops", 8},     {"tools", 9}};
 
 struct Include {
     fs::path file;

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "toile/core/camera.h"
 #include "toile/skin/deformation.h"
 
 namespace toile {
@@ -55,6 +57,17 @@ struct PlacedCrowd {
     double time = 0;
 };
 
+namespace sketch {
+struct Shown;  // in sketch/shown.h
+}
+
+/// A canvas where it stands at one moment. What depends on the view is left to `sketch::seen_by`.
+struct PlacedCanvas {
+    ObjectId object = 0;
+    std::shared_ptr<const sketch::Shown> shown;
+    Affine world_from_canvas = Affine::Identity();
+};
+
 /// All that there is to see of a scene at one time. Renderers and still formats read nothing else.
 struct Frame {
     double time = 0;
@@ -62,6 +75,8 @@ struct Frame {
     std::vector<PosedSkeleton> skeletons;
     std::vector<Polyline> lines;
     std::vector<PlacedCrowd> crowds;
+    std::vector<PlacedCanvas> canvases;
+    std::optional<Camera> camera;  ///< where the scene's fly-through is, if it has one and a time was asked for
 };
 
 }  // namespace toile

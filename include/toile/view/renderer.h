@@ -11,6 +11,10 @@
 
 namespace toile {
 
+namespace sketch {
+class WetStroke;  // in sketch/pen.h
+}
+
 /// `xray` lets lines and inner parts show through surfaces; `weights` colours them by one joint's hold on them.
 enum class Shading { solid, wire, xray, weights };
 
@@ -18,10 +22,11 @@ constexpr auto enum_names(Shading /*tag*/) {
     return std::array{"solid", "wire", "xray", "weights"};
 }
 
-enum class Background { dark, light };
+/// `paper` is one flat colour, `ViewSettings::paper`, for drawings.
+enum class Background { dark, light, paper };
 
 constexpr auto enum_names(Background /*tag*/) {
-    return std::array{"dark", "light"};
+    return std::array{"dark", "light", "paper"};
 }
 
 /// `draft` is for dragging and playing on a software renderer: no subdivision or antialiasing, and coarser shadows.
@@ -37,12 +42,14 @@ struct ViewSettings {
     Quality quality = Quality::full;
     bool grid = true;
     bool shadows = true;
-    bool smooth = true;              ///< whether surfaces that ask for it are subdivided
-    std::vector<ObjectId> selected;  ///< these get an outline
-    int weight_joint = 0;            ///< for Shading::weights: of the selected objects, or of all if none is
-    bool dual_mask = false;          ///< Shading::weights then shows where dual quaternions hold, and no joint
-    bool dim_backs = false;          ///< darkens the back of what has two sides, to tell it from the face
-    float pixel_ratio = 1;           ///< device pixels to one of a line's width
+    bool smooth = true;               ///< whether surfaces that ask for it are subdivided
+    std::vector<ObjectId> selected;   ///< these get an outline
+    int weight_joint = 0;             ///< for Shading::weights: of the selected objects, or of all if none is
+    bool dual_mask = false;           ///< Shading::weights then shows where dual quaternions hold, and no joint
+    bool dim_backs = false;           ///< darkens the back of what has two sides, to tell it from the face
+    float pixel_ratio = 1;            ///< device pixels to one of a line's width
+    Vec3 paper{0.98F, 0.97F, 0.94F};  ///< sRGB
+    ObjectId ruled_canvas = 0;        ///< this canvas shows a faint grid, and the lines where the others cut it
 };
 
 /// Where to draw: a framebuffer of the current context, and a rectangle of it, counted from its bottom left corner.
@@ -60,6 +67,8 @@ struct UploadCounts {
     std::size_t texture_bytes = 0;
     std::size_t palette_bytes = 0;  ///< all that poses: joints, morph weights, and which members of a crowd are seen
     std::size_t line_bytes = 0;
+    std::size_t stroke_bytes = 0;
+    std::size_t strokes_drawn = 0;    ///< fewer than the frame has, where they went over the picture that was kept
     std::size_t resident_bytes = 0;   ///< of surfaces and textures
     std::size_t crowd_triangles = 0;  ///< drawn for the picture itself, without the shadows
 };
@@ -83,6 +92,10 @@ public:
     /// Draws the surfaces and lines; to show bones, add `bone_lines` to the frame's. Touches no pixel outside the
     /// rectangle, and leaves the target bound with blending, culling and the depth test off.
     void draw(const Frame& frame, const Camera& camera, const ViewSettings& settings, const RenderTarget& target);
+
+    /// Shows the picture that `draw` made last, with a stroke that is still under the pen on one of its canvases.
+    /// It costs the same however much that picture holds.
+    void draw_wet(const sketch::WetStroke& stroke, ObjectId canvas, const RenderTarget& target);
 
     /// Where the vertex shader puts each vertex of the mesh in the world, read back by transform feedback.
     [[nodiscard]] std::vector<Vec3> shaded_positions(const Drawable& drawable);

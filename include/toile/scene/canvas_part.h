@@ -1,0 +1,49 @@
+#pragma once
+
+#include "toile/scene/scene.h"
+#include "toile/sketch/projection.h"
+#include "toile/sketch/shown.h"
+
+namespace toile {
+
+/// A sheet in space and what is drawn on it. With no mesh it is the unbounded plane z = 0 of its object, facing +Z.
+struct CanvasPart final : Part {
+    sketch::Drawing drawing;
+    sketch::Look look;
+    std::shared_ptr<const Mesh> mesh;  ///< its facets; on a host, that one's surface as it was when the canvas was made
+    ObjectId host = 0;                 ///< a body, character, garment or cloth whose surface the facets follow
+
+    static void fields(auto& self, auto&& field) {
+        field(self.drawing, {.name = "drawing", .help = "Its layers and their strokes"});
+        field(self.look, {.name = "look", .help = "How it shows"});
+        field(self.mesh, {.name = "mesh", .help = "Its facets; a plane has none"});
+        field(self.host, {.name = "host", .help = "The id of the object on whose surface it lies; 0 for none"});
+    }
+    void validate() const;
+
+    [[nodiscard]] const Kind& kind() const override;
+    [[nodiscard]] std::vector<ObjectId> dependencies() const override;
+    void renumber(const std::function<ObjectId(ObjectId)>& new_id) { host = host != 0 ? new_id(host) : 0; }
+    [[nodiscard]] double duration(const Scene& scene) const override;
+    void evaluate(const Placement& placement, Frame& frame) const override;
+};
+
+/// Holds canvases, or anything else, that move together: they have it as their parent.
+struct GroupPart final : Part {
+    static void fields(auto& /*self*/, auto&& /*field*/) {}
+
+    [[nodiscard]] const Kind& kind() const override;
+    void evaluate(const Placement& /*placement*/, Frame& /*frame*/) const override {}
+};
+
+/// Null if the frame does not show it.
+[[nodiscard]] const PlacedCanvas* find_canvas(const Frame& frame, ObjectId canvas);
+
+/// A canvas as a pen finds it through a camera: posed, and turned if it or that layer faces the eye.
+[[nodiscard]] sketch::Support support_of(const PlacedCanvas& placed, const Camera& camera,
+                                         sketch::LayerKind layer = sketch::LayerKind::still);
+
+/// The cel of a layer of frames that shows at a frame; nothing in a gap. For a still layer, its only one.
+[[nodiscard]] std::optional<std::size_t> cel_at(const sketch::Layer& layer, int frame);
+
+}  // namespace toile

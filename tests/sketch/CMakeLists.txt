@@ -1,0 +1,1 @@
+toile_test(sketch toile::sketch)
