@@ -165,7 +165,9 @@ void ViewInput::press(QObject* source, const QSinglePointEvent& event, bool by_p
         .by_pen = by_pen,
         .start = start,
         .last = start,
-        .is_tools = !on_handle && event.button() == Qt::LeftButton && !event.modifiers().testFlag(Qt::AltModifier),
+        .tool = !on_handle && event.button() == Qt::LeftButton && !event.modifiers().testFlag(Qt::AltModifier)
+                    ? tool_.get()
+                    : nullptr,
         .navigation = on_handle ? handles_.at(source)
                                 : navigation_for(event.button(), event.modifiers(), editor_.preferences.maya.on()),
         .pivot = on_handle ? start.view.camera.target : pivot_under(editor_.frame(), start)};
@@ -180,7 +182,7 @@ void ViewInput::move(const Pointer& pointer) {
             return;
         }
         stroke.moved = true;
-        if (stroke.is_tools) {
+        if (stroke.tool != nullptr) {
             editor_.attempt([&] { stroke.drag = tool_->drag(stroke.start); });
         }
         if (stroke.drag) {
@@ -242,7 +244,7 @@ void ViewInput::release() {
         stroke.drag->finish(*stroke.waiting);
     } else if (stroke.drag) {
         editor_.commit(stroke.drag->step);
-    } else if (stroke.is_tools && !stroke.moved) {
+    } else if (stroke.tool != nullptr && !stroke.moved) {
         editor_.attempt([&] { click(stroke.start); });
     }
 }

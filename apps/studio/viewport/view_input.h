@@ -26,6 +26,9 @@ public:
     /// For another view to say that, while the pointer is over it. An empty one gives the word back.
     void lend_hint(const QString& hint);
 
+    /// Whether a button or the pen is down in the viewport.
+    [[nodiscard]] bool pressed() const { return stroke_.has_value(); }
+
     Signal<> tool_changed;
     Signal<> hint_changed;
     /// A click that the tool did not take, once it has selected what it met.
@@ -45,10 +48,12 @@ private:
         Pointer start;
         Pointer last;
         bool moved = false;
-        bool is_tools = false;  ///< whether the tool is asked first
+        Tool* tool = nullptr;  ///< that is asked first, if any
         std::optional<Navigation> navigation;
         Vec3 pivot = Vec3::Zero();
         std::optional<Drag> drag;
+        std::unique_ptr<Trace> trace;
+        bool hovering = false;  ///< whether it began with a pen's button, while the tip was in the air
         QString amount;
         std::optional<Call> waiting;  ///< what the drag has proposed since its last preview
     };
@@ -56,6 +61,8 @@ private:
     [[nodiscard]] Pointer pointer_of(const QSinglePointEvent& event, int pane) const;
     void on_pointer(QObject* source, const QSinglePointEvent& event, bool by_pen);
     void press(QObject* source, const QSinglePointEvent& event, bool by_pen);
+    [[nodiscard]] PenUse use_of(const QSinglePointEvent& event) const;
+    void begin_trace();
     void move(const Pointer& pointer);
     void release();
     void hover(const std::optional<Pointer>& pointer);
@@ -69,6 +76,7 @@ private:
     Editor& editor_;
     Viewport& viewport_;
     QPointer<Tool> tool_;
+    QPointer<Tool> lent_tool_;  ///< that a part of the pen stands for just now
     std::map<QObject*, Navigation> handles_;
     std::optional<Stroke> stroke_;
     std::optional<KeyCapture> keys_;
@@ -76,6 +84,7 @@ private:
     QTimer previewing_;
     Vec3 scroll_pivot_ = Vec3::Zero();
     quint64 last_scroll_ = 0;
+    std::optional<std::pair<quint64, QPointF>> last_pen_;  ///< when and where a pen last touched
 };
 
 }  // namespace toile::studio

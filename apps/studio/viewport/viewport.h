@@ -25,6 +25,9 @@ public:
     /// A sample at a position in the widget, seen through one pane.
     [[nodiscard]] Pointer pointer_at(const QPointF& position, int pane) const;
     void set_camera(int pane, const Camera& camera);
+    /// Whether the first camera goes to Frame::camera whenever the time changes.
+    [[nodiscard]] bool flies() const { return flies_; }
+    void set_flies(bool flies);
 
     /// These act on the first pane. The others look from the front and from the side.
     void look_from(Viewpoint viewpoint);
@@ -40,13 +43,29 @@ public:
 
     /// Drawn in this order. They are not taken over.
     void set_layers(const QList<Layer*>& layers);
+    [[nodiscard]] const QList<QPointer<Layer>>& layers() const { return layers_; }
     /// Asks for a new picture, and for the marks over it.
     void redraw();
     /// The same for one of many in a row, which a software renderer draws roughly.
     void redraw_moving();
     void repaint_marks() { marks_->update(); }
-    /// How many pictures have been drawn.
+    /// Shows a stroke that is under the pen over the picture as it is; call it again when the stroke has grown.
+    /// The stroke must live until `drop_wet`.
+    void show_wet(const sketch::WetStroke& stroke, ObjectId canvas, const View& view);
+    void drop_wet();
+
+    /// The sRGB colour that the picture has at a place in one of its views.
+    [[nodiscard]] std::optional<Vec3> colour_at(const Pointer& pointer);
+
+    /// How many pictures of the scene have been drawn, how many with a wet stroke, and how many roughly.
     [[nodiscard]] int draw_count() const { return draw_count_; }
+    [[nodiscard]] int wet_count() const { return wet_count_; }
+    [[nodiscard]] int draft_count() const { return draft_count_; }
+    /// Null until the first picture.
+    [[nodiscard]] const Renderer* renderer() const { return renderer_.get(); }
+
+    /// Says what an empty scene is for, in place of the usual advice.
+    void set_empty_advice(const QString& advice);
 
 protected:
     void initializeGL() override;
@@ -55,7 +74,19 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    struct Wet {
+        const sketch::WetStroke* stroke = nullptr;
+        ObjectId canvas = 0;
+        int pane = 0;
+    };
+
     void release_renderer();
+    [[nodiscard]] int pane_of(const View& view) const;
+    [[nodiscard]] RenderTarget target_of(int pane) const;
+    [[nodiscard]] Frame shown_frame();
+    void draw_scene();
+    void on_edit();
+    void fly();
     void paint_marks();
     [[nodiscard]] ViewSettings view_settings();
     void frame_box(const Box& box);
@@ -85,7 +116,13 @@ private:
 
     bool moving_ = false;
     QTimer settling_;
+    bool flies_ = true;
+    std::optional<Wet> wet_;
+    std::optional<int> kept_pane_;  ///< whose picture the renderer keeps, while that is still right
+    QString empty_advice_;
     int draw_count_ = 0;
+    int wet_count_ = 0;
+    int draft_count_ = 0;
 };
 
 }  // namespace toile::studio

@@ -32,6 +32,11 @@ struct Workspace {
     QWidget* second_view = nullptr;  ///< goes at the right of the viewport and its bar, in this workspace alone
     std::function<bool()> has_second_view;
     QWidget* panel = nullptr;  ///< the window takes it over
+    QList<QAction*> actions;   ///< that are in the menus, and have their keys, in this workspace alone
+    /// Called as it is entered and left.
+    std::function<void(bool open)> on_open;
+    /// Whether it takes a file that was dropped on the window while it is open.
+    std::function<bool(const QString& file)> takes_file;
 };
 
 }  // namespace toile::studio
