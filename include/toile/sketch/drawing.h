@@ -110,7 +110,8 @@ struct Layer {
 struct Drawing {
     std::vector<Layer> layers{1};  ///< from the lowest
     std::vector<std::shared_ptr<const Texture>> textures;
-    StrokeId next_id = 1;  ///< groups take their numbers from it too
+    StrokeId next_id = 1;    ///< groups take their numbers from it too
+    double drawn_until = 0;  ///< when its newest stroke ended, on the clock of `Head::started`
 
     [[nodiscard]] std::size_t stroke_count() const;
 
@@ -118,6 +119,7 @@ struct Drawing {
         field(self.layers, {.name = "layers"});
         field(self.textures, {.name = "textures"});
         field(self.next_id, {.name = "next_id", .minimum = 1});
+        field(self.drawn_until, {.name = "drawn_until", .minimum = 0});
     }
     void validate() const;
 };
