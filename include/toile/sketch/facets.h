@@ -13,7 +13,7 @@ namespace toile::sketch {
 /// Functions of this module take a `const Facets*`, which is null for the unbounded plane z = 0 that faces +Z.
 class Facets {
 public:
-    /// Triangles that meet are neighbours whether or not they share their vertices.
+    /// Triangles that meet are neighbours whether or not they share their vertices. Throws Error if it has no face.
     explicit Facets(const Mesh& mesh);
 
     /// The same facets with their vertices elsewhere. It takes no longer than the move of its argument.
@@ -26,8 +26,12 @@ public:
     [[nodiscard]] Vec3 normal(Index facet) const;
     /// The facet beyond the edge from a corner to the next; nothing at a border.
     [[nodiscard]] std::optional<Index> across(Index facet, int corner) const;
+    /// All of them, where more than two facets share that edge.
+    [[nodiscard]] std::span<const Index> all_across(Index facet, int corner) const;
+    /// A number for each of its corners, which corners that meet have in common.
+    [[nodiscard]] const Triangle& knots(Index facet) const;
 
-    /// From either side.
+    /// From either side. The first search of these positions builds a tree.
     [[nodiscard]] std::optional<Spot> first_hit(const Ray& ray) const;
     [[nodiscard]] Spot nearest(const Vec3& point) const;
 

@@ -73,10 +73,21 @@ struct SeenCanvas {
     std::vector<SeenLayer> layers;
 };
 
+/// A canvas's frame, turned about its origin to face the eye. A layer of views turns as a `full` billboard does.
+[[nodiscard]] Affine turned_to_eye(const Affine& world_from_canvas, Billboard billboard, const Camera& camera);
+
+/// The direction from a canvas's origin to the eye, in its frame before any turn: what `Cel::seen_from` holds.
+[[nodiscard]] Vec3 direction_to_eye(const Affine& world_from_canvas, const Camera& camera);
+
 /// Turns billboards, fades, and makes the in-between of each layer of views. Other layers keep their chunks.
 [[nodiscard]] SeenCanvas seen_by(const Shown& shown, const Affine& world_from_canvas, const Camera& camera);
 
-/// The box around the strokes, with their widths, and around the sheet if it shows; in the canvas's frame.
+/// The box around the strokes, with their widths, and around the sheet if it shows; in the canvas's frame. For strokes
+/// on facets it is the facets' box. It reads a chunk only the first time that it meets it, as `check_strokes` does.
 [[nodiscard]] Box shown_bounds(const Shown& shown);
+
+/// Throws Error if a stroke names a texture that the drawing lacks, or does not lie on a canvas of so many facets.
+/// A plane has 0.
+void check_strokes(const Drawing& drawing, std::size_t facet_count);
 
 }  // namespace toile::sketch
