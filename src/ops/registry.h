@@ -46,5 +46,7 @@ std::vector<Operation> object_operations();
 std::vector<Operation> scan_operations();
 std::vector<Operation> file_operations();
 std::vector<Operation> render_operations();
+std::vector<Operation> view_operations();
+std::vector<Operation> pen_operations();
 
 }  // namespace toile
