@@ -91,11 +91,15 @@ public:
 
     /// Draws the surfaces and lines; to show bones, add `bone_lines` to the frame's. Touches no pixel outside the
     /// rectangle, and leaves the target bound with blending, culling and the depth test off.
+    /// Pictures with canvases are kept, for up to three rectangles: where only strokes have changed, only those or the
+    /// pixels around them are drawn, and a kept picture of full quality also serves for a draft.
     void draw(const Frame& frame, const Camera& camera, const ViewSettings& settings, const RenderTarget& target);
 
-    /// Shows the picture that `draw` made last, with a stroke that is still under the pen on one of its canvases.
-    /// It costs the same however much that picture holds.
-    void draw_wet(const sketch::WetStroke& stroke, ObjectId canvas, const RenderTarget& target);
+    /// Shows the picture that `draw` made last for this rectangle, with a stroke that is still under the pen. It lies
+    /// on top of `layer`, an index into the canvas's `Shown::layers`, or of the uppermost if there is no such layer.
+    /// A canvas that the frame lacks counts as a bare one. The first call for a picture and a layer draws what lies in
+    /// front of them; the others cost the same however much the picture holds.
+    void draw_wet(const sketch::WetStroke& stroke, ObjectId canvas, const RenderTarget& target, int layer = -1);
 
     /// Where the vertex shader puts each vertex of the mesh in the world, read back by transform feedback.
     [[nodiscard]] std::vector<Vec3> shaded_positions(const Drawable& drawable);
