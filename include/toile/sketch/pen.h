@@ -18,7 +18,7 @@ struct Brush {
     float width = 0.01F;   ///< at full pressure, upright
     float thinning = 1;    ///< the width is `width` × (1 − `thinning` × (1 − pressure))
     float lightening = 0;  ///< the same for the opacity
-    float tilting = 0;     ///< a pen that lies flat is 1 + this times as wide
+    float tilting = 0;     ///< a pen that leans by 60° or more is 1 + this times as wide
     float taper = 0;
     float stabiliser = 0;
 
@@ -51,6 +51,19 @@ struct Brush {
 /// The brush that a medium starts as.
 [[nodiscard]] Brush brush_of(Medium medium);
 
+/// How a script's points become a stroke.
+struct Tracing {
+    bool smooth = true;   ///< a curve through them, with a corner where one is given twice; else straight lines
+    bool closed = false;  ///< it goes back to the first, and does not taper
+    bool filled = false;  ///< the region that they enclose, in place of the line
+};
+
+/// The stroke that a brush leaves on its way through `points`, which are in the canvas's frame; on facets, through the
+/// nearest places on them. `pressures` has one for each point, one for all, or none for full pressure. Its id is 0,
+/// and its times are those of a quick hand. Throws Error, in the user's words, at input that makes no stroke.
+[[nodiscard]] Stroke traced(std::span<const Vec3> points, std::span<const float> pressures, const Brush& brush,
+                            const Tracing& how = {}, const Facets* facets = nullptr);
+
 /// A stroke while the pen is down. A sample takes the same time however long the stroke has grown.
 class WetStroke {
 public:
@@ -59,8 +72,12 @@ public:
     WetStroke& operator=(WetStroke&&) noexcept;
     ~WetStroke();
 
-    /// Each sample that meets the canvas at a new place becomes a point. One that misses it breaks the line.
+    /// Each sample that meets the canvas at a new place becomes a point. One that misses it breaks the line. A pen that
+    /// rests leaves the mark of its greatest pressure. A stabiliser keeps one sample in each 24th of its length.
     void add(const PenSample& sample, const View& view);
+
+    /// Whether it is so near `max_stroke_points` that it takes no more samples: finish it, and go on with another.
+    [[nodiscard]] bool full() const;
 
     /// A plane has moved. What is drawn stays where it is in the world, so the line goes on as a curve in space.
     void move_canvas(const Affine& world_from_canvas);
@@ -70,7 +87,7 @@ public:
     [[nodiscard]] const Strips& strips() const;
     [[nodiscard]] const Support& support() const;
 
-    /// The pen is lifted: the stabiliser catches up and the end tapers. It has no points if it never met the canvas.
+    /// The pen is lifted: the end tapers. It has no points if it never met the canvas.
     [[nodiscard]] Stroke finished() const;
 
 private:

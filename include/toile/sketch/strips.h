@@ -38,7 +38,9 @@ struct Strips {
     }
 };
 
-/// Adds a line or a region on the plane. A single point makes a round dot.
+/// Adds a line or a region on the plane. A single point makes a round dot. A line curves through points that lie far
+/// apart, but has a corner where it turns by over 55°, turns alone between straight stretches, or repeats a point.
+/// A line that leaves the plane is two ribbons at right angles.
 void add_flat_strip(const StrokeView& stroke, Strips& strips);
 
 /// Adds a line on facets, cut at their edges so that it lies on them across its whole width.

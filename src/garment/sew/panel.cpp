@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "sew/triangulation.h"
 #include "toile/core/error.h"
+#include "toile/mesh/triangulation.h"
 
 namespace toile::sewing {
 namespace {
