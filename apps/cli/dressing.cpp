@@ -17,6 +17,10 @@
 namespace toile::cli {
 namespace {
 
+double seconds_since(std::chrono::steady_clock::time_point began) {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
+
 /// An option's value for one of several garments: the one that is given for all, or its own in their order.
 std::string share_of(const Arguments& arguments, const char* option, std::size_t place, std::size_t count) {
     const std::vector<std::string> values = arguments.all(option);
@@ -42,7 +46,7 @@ Value options_for(const Arguments& arguments, const std::string& garment) {
     for (const std::string& setting : arguments.all("option")) {
         const std::size_t equals = setting.find('=');
         if (equals == std::string::npos) {
-            throw Error(fmt::format("--option takes NAME=VALUE, such as length=60cm, not '{}'", setting));
+            throw Error(fmt::format("--option takes NAME=VALUE, such as hip_ease=8cm, not '{}'", setting));
         }
         const std::size_t dot = setting.rfind('.', equals);
         if (dot == std::string::npos || lower_case(setting.substr(0, dot)) == lower_case(garment)) {
@@ -118,7 +122,7 @@ void change_worn(Session& session, const Arguments& arguments, bool keep_size) {
         session.run_quietly("sew_garment", Value::Record{{"garment", name}});
     }
     session.run("fit_report", Value::Record{{"garment", Value::List(names.begin(), names.end())}});
-    session.report.data["seconds"] = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    session.report.data["seconds"] = seconds_since(began);
     for (const std::string& name : names) {
         if (const std::string& failure = session.scene.find(name)->solution<GarmentPart>()->failure; !failure.empty()) {
             throw Error(fmt::format("'{}' cannot be sewn: {}", name, failure));
@@ -132,11 +136,13 @@ void add_size_run(Session& session, const Arguments& arguments) {
     parameters["sizes"] = split_at_commas(arguments.all("sizes"));
     parameters["keep_size"] = arguments.has("keep-size");
     const Value fit = session.report.data;
+    const auto began = std::chrono::steady_clock::now();
     session.run("size_run", parameters);
     Value::List garments = fit.at("garments").list();
     std::ranges::copy(session.report.data.at("garments").list(), std::back_inserter(garments));
     session.report.data = fit;
     session.report.data["garments"] = std::move(garments);
+    session.report.data["seconds"] = fit.at("seconds").number() + seconds_since(began);
 }
 
 Report dress(const Arguments& arguments, Context& context) {

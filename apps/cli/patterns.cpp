@@ -4,6 +4,8 @@
 
 #include "session.h"
 #include "toile/core/error.h"
+#include "toile/core/text.h"
+#include "toile/garment/design.h"
 
 namespace toile::cli {
 namespace {
@@ -16,6 +18,12 @@ Report pattern(const Arguments& arguments, Context& context) {
     const bool on_fabric = arguments.has("fabric-width");
     if (!on_fabric && (arguments.has("folded") || arguments.has("one-way"))) {
         throw Error("--folded and --one-way are for a cutting layout: give --fabric-width too");
+    }
+    for (const std::string& input : arguments.inputs) {
+        if (std::ranges::count(stock_design_names(), lower_case(input)) > 0) {
+            throw Error(
+                fmt::format("'{0}' is drafted for a body: first run 'toile dress --garment {0} -o {0}.toile'", input));
+        }
     }
     Session session(arguments, context);
     session.check_outputs(arguments.outputs);

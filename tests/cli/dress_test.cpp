@@ -69,6 +69,7 @@ TEST_F(Dress, ASizeRunsReportKeepsNamesAsText) {
     const auto girth = [&](int g) { return garments[g].at("girths").at("hip").number(); };
     EXPECT_NEAR(girth(1) - girth(0), 0.10, 0.01);
     EXPECT_THAT(read("fit.csv"), StartsWith("garment,body,chest (cm),chest ease (cm),"));
+    EXPECT_THAT(read("fit.csv"), HasSubstr(",108.0,"));
     EXPECT_THAT(read("fit.csv"), HasSubstr(R"(,"'=1+1",)"));
 }
 
@@ -96,6 +97,7 @@ TEST_F(Dress, MistakesAreNamedAndNothingIsWritten) {
          {std::pair("--garment skrit", "did you mean 'skirt'"),
           {"--garment notes.txt", "notes.txt: a garment is"},
           {"--garment skirt --option lenght=50%", "did you mean 'length'"},
+          {"--garment skirt --option length=60cm", "share of the way from the waist"},
           {"--garment skirt --garment tshirt --option length=5cm", "say which garment"},
           {"--garment skirt --fabric silk --fabric wool", "once for each"},
           {"", "name a garment"}}) {

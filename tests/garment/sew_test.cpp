@@ -150,6 +150,12 @@ TEST(Sewing, NotesATwistedSeam) {
                 Contains(AllOf(HasSubstr("front_right"), HasSubstr("twisted"))));
 }
 
+TEST(Sewing, NamesAPieceThatFallsOff) {
+    Pattern pattern = skirt(0.8F, 1.2F, 1.6F, 0.2F);
+    pattern.pieces.push_back(trapezium("patch", 0.1F, 0.1F, 0.1F, {.zone = BodyZone::legs, .above = -0.5F}));
+    EXPECT_THAT(sew(pattern, {.body = woman(), .spacing = 0.05F}).notes, Contains(HasSubstr("'patch' fell")));
+}
+
 TEST(Sewing, GoesOnFromTheDrapeAfterAnEdit) {
     Dressing dressing{.body = woman(), .spacing = 0.03F};
     const Drape before = sew(skirt(0.78F, 1.1F, 1.5F), dressing).drape;

@@ -157,6 +157,14 @@ TEST(StockDesigns, HaveTheEaseThatIsAskedForOnSmallAndLargeBodies) {
     }
 }
 
+TEST(StockDesigns, AnExactLengthIsTheSameOnEveryBody) {
+    Design design = stock_design("skirt");
+    set_option(design, "exact_length", "60cm");
+    for (const char* wearer : {"woman 5", "man 95"}) {
+        EXPECT_NEAR(edge_path(draft(design, bodies().at(wearer)).pieces[0], "hem").at(0).y(), -0.6, 1e-4) << wearer;
+    }
+}
+
 TEST(StockDesigns, LeaveOutWhatIsNotWanted) {
     const auto has_seam = [](const Pattern& pattern, const char* name) {
         return std::ranges::count(pattern.seams, name, &Seam::name) == 1;

@@ -64,6 +64,8 @@ TEST(GarmentCode, PanelsFaceOutwardsAndStitchesJoinEndsThatAreOpposite) {
     expect_a_tube(pattern);
     EXPECT_TRUE(edge_named(pattern.pieces[0], "edge_2").held);
     EXPECT_FALSE(edge_named(pattern.pieces[0], "edge_0").held);
+    const Pattern top = read_text("top.json", replaced(tube, "lower_interface", "strapless_top")).pattern;
+    EXPECT_TRUE(edge_named(top.pieces[0], "edge_2").held);
     EXPECT_TRUE(is_twisted(
         pattern,
         read_text("a.json", replaced(tube, R"("edge": 2}])", R"("edge": 2}, "right_wrong"])")).pattern.seams[0]));

@@ -42,7 +42,8 @@ std::optional<double> checked(std::span<const DesignOption> options, std::string
     try {
         return value.is_null() ? std::nullopt : std::optional(option_value(*option, value));
     } catch (const Error& error) {
-        field_detail::throw_within(name, error);
+        const std::string meaning = option->help.empty() ? "" : fmt::format(" ({})", option->help);
+        field_detail::throw_within(name, Error(error.cause() + meaning));
     }
 }
 

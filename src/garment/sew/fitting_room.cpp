@@ -6,6 +6,7 @@
 #include "sew/placing.h"
 #include "sew/seaming.h"
 #include "toile/cloth/sheet.h"
+#include "toile/core/disjoint_sets.h"
 
 namespace toile::sewing {
 namespace {
@@ -28,6 +29,26 @@ double usual_speed(const ClothState& state) {
         sum += velocity.squaredNorm();
     }
     return std::sqrt(sum / static_cast<double>(state.velocities.size()));
+}
+
+/// A piece that lies on the floor with all that is sewn to it; null if there is none.
+const PatternPiece* fallen_piece(const SewnGarment& garment, std::span<const Vec3> positions) {
+    constexpr float heap_height = 0.06F;
+    DisjointSets sewn(garment.vertex_count);
+    for (const ClothTriangle& triangle : garment.triangles) {
+        sewn.join(triangle.corners[0], triangle.corners[1]);
+        sewn.join(triangle.corners[0], triangle.corners[2]);
+    }
+    std::vector<float> tops(garment.vertex_count, 0);
+    for (Index v = 0; v < garment.vertex_count; ++v) {
+        float& top = tops[sewn.group_of(v)];
+        top = std::max(top, positions[v].y());
+    }
+    const auto fallen = std::ranges::find_if(garment.triangles, [&](const ClothTriangle& triangle) {
+        return tops[sewn.group_of(triangle.corners[0])] < heap_height;
+    });
+    const std::vector<PatternPiece>& pieces = garment.pattern.pieces;
+    return fallen == garment.triangles.end() || pieces.empty() ? nullptr : &pieces[fallen->fabric];
 }
 
 }  // namespace
@@ -218,7 +239,11 @@ void FittingRoom::rest(const Progress& progress) {
                 break;
             }
         }
-        if (const double speed = usual_speed(solver.state()); speed > 3 * still) {
+        if (const PatternPiece* fallen =
+                fallen_piece(*drape_.garment, std::span(solver.state().positions).last(drape_.garment->vertex_count))) {
+            notes_.push_back(
+                fmt::format("'{}' fell to the floor: sew it to the rest, or hold one of its edges", fallen->name));
+        } else if (const double speed = usual_speed(solver.state()); speed > 3 * still) {
             notes_.push_back(fmt::format("it did not come to rest, and still moves at {:.0f} mm/s", 1000 * speed));
         }
     } catch (const ClothFailure& failure) {

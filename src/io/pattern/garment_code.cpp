@@ -104,7 +104,7 @@ std::vector<PatternEdge> outline_of(const Value& panel, const Dialect& dialect) 
                 bend(edge, point(to), *curvature, dialect);
             }
             const Value* label = given.find("label");
-            edge.held = label != nullptr && *label == Value("lower_interface");
+            edge.held = label != nullptr && (*label == Value("lower_interface") || *label == Value("strapless_top"));
             links.push_back({from, to, edge});
         } catch (const Error& error) {
             throw Error(fmt::format("edge {}: {}", links.size(), error.cause()));
