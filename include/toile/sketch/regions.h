@@ -1,8 +1,12 @@
 #pragma once
 
-#include "toile/sketch/stroke.h"
+#include "toile/sketch/strips.h"
 
 namespace toile::sketch {
+
+/// The loops around what one stroke's triangles cover, seen along Z. The outer ones run anticlockwise and holes
+/// clockwise, and none crosses another.
+[[nodiscard]] std::vector<std::vector<Vec2>> outline_of(const Strips& strips, const Strip& strip);
 
 /// What strokes on a plane cover together, as one region with few points, in the style of the uppermost (the last).
 /// Its id is 0. Throws Error if they cover nothing, or leave the plane.

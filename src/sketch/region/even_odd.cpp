@@ -1,0 +1,42 @@
+#include "region/even_odd.h"
+
+namespace toile::sketch {
+
+EvenOdd::EvenOdd(const Loops& loops)
+    : bounds_(bounds_of(loops)), bands_(std::clamp<std::size_t>(corner_count(loops) / 4, 1, 512)) {
+    for (const Loop& loop : loops) {
+        for (std::size_t corner = 0; corner < loop.size(); ++corner) {
+            std::array side{loop[corner], loop[(corner + 1) % loop.size()]};
+            if (side[0].y() > side[1].y()) {
+                std::swap(side[0], side[1]);
+            }
+            if (side[0].y() < side[1].y()) {
+                for (std::size_t band = band_of(side[0].y()); band <= band_of(side[1].y()); ++band) {
+                    bands_[band].push_back(side);
+                }
+            }
+        }
+    }
+}
+
+bool EvenOdd::contains(const Eigen::Vector2d& point) const {
+    if (!bounds_.cast<double>().contains(point) || bounds_.sizes().y() <= 0) {
+        return false;
+    }
+    bool inside = false;
+    for (const auto& [low, high] : bands_[band_of(point.y())]) {
+        if (low.y() <= point.y() && point.y() < high.y()) {
+            const Eigen::Vector2d side = high.cast<double>() - low.cast<double>();
+            const Eigen::Vector2d offset = point - low.cast<double>();
+            inside = inside != (side.x() * offset.y() > side.y() * offset.x());
+        }
+    }
+    return inside;
+}
+
+std::size_t EvenOdd::band_of(double y) const {
+    const double share = (y - bounds_.min().y()) / bounds_.sizes().y();
+    return std::min(static_cast<std::size_t>(share * static_cast<double>(bands_.size())), bands_.size() - 1);
+}
+
+}  // namespace toile::sketch
