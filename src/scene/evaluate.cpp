@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "toile/scene/canvas_part.h"
+
 namespace toile {
 namespace {
 
@@ -58,7 +60,9 @@ struct Evaluation {
             const Affine placed = world_from_parent * object->transform.matrix();
             world_from_object.emplace(object->id, placed);
             object->part->evaluate({scene, *object, time, placed}, frame);
-            if (!object->visible ||
+            const bool in_hidden_group =
+                hidden.contains(object->parent.object) && scene.at(object->parent.object).as<GroupPart>();
+            if (!object->visible || in_hidden_group ||
                 std::ranges::any_of(object->part->dependencies(), [&](ObjectId id) { return hidden.contains(id); })) {
                 hidden.insert(object->id);
             }
@@ -84,6 +88,8 @@ Frame evaluate(const Scene& scene, std::optional<double> time) {
     std::erase_if(evaluation.frame.lines, is_hidden);
     std::erase_if(evaluation.frame.crowds, is_hidden);
     std::erase_if(evaluation.frame.canvases, is_hidden);
+    // Only now is every host final: a baked garment presses on the skin beneath it.
+    follow_hosts(scene, evaluation.frame);
     return std::move(evaluation.frame);
 }
 

@@ -1,5 +1,6 @@
 #include "toile/core/text.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/canvas_part.h"
 #include "toile/scene/character_part.h"
 #include "toile/scene/cloth_part.h"
 #include "toile/scene/crowd_part.h"
@@ -12,9 +13,10 @@
 namespace toile {
 
 std::span<const Kind* const> kinds() {
-    static const std::array all{&BodyPart().kind(),        &CharacterPart().kind(), &ClothPart().kind(),
-                                &CrowdPart().kind(),       &GarmentPart().kind(),   &MotionPart().kind(),
-                                &PhotographsPart().kind(), &ScanPart().kind(),      &TapePart().kind()};
+    static const std::array all{&BodyPart().kind(),  &CanvasPart().kind(), &CharacterPart().kind(),
+                                &ClothPart().kind(), &CrowdPart().kind(),  &GarmentPart().kind(),
+                                &GroupPart().kind(), &MotionPart().kind(), &PhotographsPart().kind(),
+                                &ScanPart().kind(),  &TapePart().kind()};
     return all;
 }
 

@@ -11,6 +11,7 @@
 #include "garment/wearing.h"
 #include "toile/garment/live.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/canvas_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/live_garments.h"
 #include "toile/scene/motion_part.h"
@@ -189,6 +190,7 @@ void LiveGarments::show(const Scene& scene, Frame& frame, bool plays) {
             watched.outfit->show(scene, frame);
         }
     }
+    follow_hosts(scene, frame);
 }
 
 }  // namespace toile
