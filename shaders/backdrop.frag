@@ -1,4 +1,6 @@
 // The studio behind the surfaces: a wall that brightens downwards, and a floor with a grid. All in sRGB.
+#include "rulings.glsl"
+
 in vec2 screen;
 
 uniform mat3 ray_origin;  // both take (screen, 1) to a space in which the grid lies on y = 0
@@ -7,14 +9,9 @@ uniform vec3 top_colour;
 uniform vec3 bottom_colour;
 uniform vec4 grid_colour;
 uniform vec4 grid;  // the centre and the inverse radius of its fade, and its spacing
+uniform float shaded;  // 0 keeps the colour flat
 
 out vec4 pixel;
-
-// Lines a pixel wide at whole numbers, which fade out before they crowd.
-float rulings(vec2 at, vec2 per_pixel) {
-    vec2 line = clamp(1.0 - abs(fract(at + 0.5) - 0.5) / per_pixel, 0.0, 1.0) * clamp(1.2 - 5.0 * per_pixel, 0.0, 1.0);
-    return max(line.x, line.y);
-}
 
 void main() {
     vec3 origin = ray_origin * vec3(screen, 1.0);
@@ -30,11 +27,11 @@ void main() {
     vec2 per_pixel = max(fwidth(cell), 1e-6);
     float lines = max(0.4 * fade * rulings(cell, per_pixel), rulings(0.2 * cell, 0.2 * per_pixel));
 
-    vec3 colour = mix(bottom_colour, top_colour, 0.5 + 0.5 * screen.y) * (1.0 - 0.035 * dot(screen, screen));
-    colour += 0.035 * fade;
+    vec3 colour = mix(bottom_colour, top_colour, 0.5 + 0.5 * screen.y) * (1.0 - 0.035 * shaded * dot(screen, screen));
+    colour += 0.035 * shaded * fade;
     colour = mix(colour, grid_colour.rgb, grid_colour.a * lines * fade);
 
     // Half a level of noise hides the bands of a slow gradient.
     float noise = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-    pixel = vec4(colour + noise / 255.0, 1.0);
+    pixel = vec4(colour + shaded * noise / 255.0, 1.0);
 }

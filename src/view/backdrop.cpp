@@ -12,8 +12,11 @@ struct Theme {
     Vec4 grid;
 };
 
-Theme theme_of(Background background) {
-    if (background == Background::light) {
+Theme theme_of(const ViewSettings& settings) {
+    if (settings.background == Background::paper) {
+        return {settings.paper, settings.paper, {0.5F, 0.52F, 0.56F, 0.16F}};
+    }
+    if (settings.background == Background::light) {
         return {{0.90F, 0.915F, 0.935F}, {0.875F, 0.875F, 0.88F}, {0.3F, 0.32F, 0.36F, 0.26F}};
     }
     return {{0.155F, 0.165F, 0.19F}, {0.245F, 0.25F, 0.27F}, {0.75F, 0.78F, 0.85F, 0.2F}};
@@ -27,9 +30,10 @@ float grid_radius(const Stage& stage) {
 }  // namespace
 
 GLuint Backdrop::update(const Stage& stage) {
-    const Camera& camera = stage.camera;
-    const View view(camera.eye, camera.target, camera.up, camera.field_of_view, camera.orthographic, stage.size.width,
-                    stage.size.height, stage.settings.background, stage.settings.grid, grid_radius(stage));
+    const ViewSettings& settings = stage.settings;
+    const bool is_plain = settings.background == Background::paper && !settings.grid;
+    const View view(is_plain ? Camera() : stage.camera, stage.size, settings.background, settings.paper, settings.grid,
+                    is_plain ? 0 : grid_radius(stage));
     if (view != view_) {
         canvas_.draw_into(stage.size);
         draw(stage);
@@ -56,7 +60,7 @@ void Backdrop::draw(const Stage& stage) {
     origin.col(2) = ray_through(camera, stage.size, Vec2(stage.size.width, stage.size.height) / 2).origin;
     direction.col(2) = camera.forward();
 
-    const Theme theme = theme_of(stage.settings.background);
+    const Theme theme = theme_of(stage.settings);
     const Vec3 centre = grid_from_world * camera.target;
     const float radius = grid_radius(stage);
     const float spacing = radius > 125 ? 10.0F : radius > 25 ? 1.0F : radius > 0.5F ? 0.2F : 0.01F;
@@ -67,6 +71,7 @@ void Backdrop::draw(const Stage& stage) {
     program_.set("bottom_colour", theme.bottom);
     program_.set("grid_colour", stage.settings.grid ? theme.grid : Vec4::Zero());
     program_.set("grid", Vec4(centre.x(), centre.z(), 1 / radius, spacing));
+    program_.set("shaded", stage.settings.background == Background::paper ? 0.0F : 1.0F);
     vertices_.cover_viewport();
 }
 

@@ -15,8 +15,8 @@ public:
     GLuint update(const Stage& stage);
 
 private:
-    /// All that it depends on: the camera, the size, the background and the grid with its radius.
-    using View = std::tuple<Vec3, Vec3, Vec3, float, bool, int, int, Background, bool, float>;
+    /// All that it depends on: the camera, the size, the background, the paper, and the grid with its radius.
+    using View = std::tuple<Camera, PixelSize, Background, Vec3, bool, float>;
 
     void draw(const Stage& stage);
 

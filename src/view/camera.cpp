@@ -1,9 +1,24 @@
 #include "toile/view/camera.h"
 
 #include "surface_bounds.h"
+#include "toile/sketch/shown.h"
 #include "toile/skin/crowd.h"
 
 namespace toile {
+namespace {
+
+/// A canvas with nothing on it takes up room only if it is asked for `alone`.
+Box canvas_bounds(const PlacedCanvas& placed, bool alone) {
+    const sketch::Shown& shown = *placed.shown;
+    Box box = sketch::shown_bounds(shown);
+    if (box.isEmpty() && alone) {
+        const Vec3 corner(shown.look.size.x() / 2, shown.look.size.y() / 2, 0);
+        box = shown.posed ? bounds(shown.posed->positions()) : Box(-corner, corner);
+    }
+    return gl::transformed(box, placed.world_from_canvas);
+}
+
+}  // namespace
 
 Box posed_bounds(const Frame& frame, ObjectId object) {
     Box box;
@@ -18,6 +33,11 @@ Box posed_bounds(const Frame& frame, ObjectId object) {
     for (const PlacedCrowd& placed : frame.crowds) {
         for (int member = 0; member < placed.crowd->size() && (object == 0 || placed.object == object); ++member) {
             box.extend(gl::transformed(member_bounds(*placed.crowd, member, placed.time), placed.world_from_model));
+        }
+    }
+    for (const PlacedCanvas& placed : frame.canvases) {
+        if (object == 0 || placed.object == object) {
+            box.extend(canvas_bounds(placed, object != 0));
         }
     }
     for (const PosedSkeleton& posed : frame.skeletons) {

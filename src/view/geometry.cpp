@@ -48,9 +48,9 @@ ShadedVertices read_shaded(const Buffer& buffer, std::size_t count) {
     return shaded;
 }
 
-void Geometry::draw_triangles(const Program& program, bool two_sided) const {
+void Geometry::draw_triangles(const Program& program, bool two_sided, bool mirrored) const {
     set_enabled(GL_CULL_FACE, !two_sided && extent().winding != Winding::mixed);
-    glFrontFace(extent().winding == Winding::mirrored ? GL_CW : GL_CCW);
+    glFrontFace((extent().winding == Winding::mirrored) != mirrored ? GL_CW : GL_CCW);
     reset_attributes();
     draw(program);
     glFrontFace(GL_CCW);

@@ -51,8 +51,8 @@ public:
     /// What the shaders must be compiled with.
     [[nodiscard]] virtual const char* defines() const { return ""; }
 
-    /// `program` is the one in use.
-    void draw_triangles(const Program& program, bool two_sided) const;
+    /// `program` is the one in use. `mirrored` is whether its projection flips the picture.
+    void draw_triangles(const Program& program, bool two_sided, bool mirrored = false) const;
     virtual void draw_edges(const Program& program, UploadCounts& uploads) const = 0;
 
 protected:

@@ -84,6 +84,22 @@ std::size_t Buffer::store(const void* data, std::size_t bytes, GLenum usage) {
     return bytes_ = bytes;
 }
 
+std::size_t Buffer::store_after(const Buffer* earlier, std::size_t kept, std::span<const std::byte> added) {
+    if (kept == 0) {
+        return store(added.data(), added.size());
+    }
+    if (earlier->bytes() == 0) {
+        std::vector<std::byte> all(kept);
+        all.insert(all.end(), added.begin(), added.end());
+        return store(all);
+    }
+    store(nullptr, kept + added.size());
+    glBindBuffer(GL_COPY_READ_BUFFER, *earlier);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, static_cast<GLsizeiptr>(kept));
+    glBufferSubData(GL_COPY_WRITE_BUFFER, kept, added.size(), added.data());
+    return added.size();
+}
+
 void BufferView::bind(int unit, const Buffer& buffer) const {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_BUFFER, texture_);
@@ -122,6 +138,14 @@ void draw_elements(GLenum mode, const Buffer& indices, int instances) {
 void bind_texture(int unit, GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, texture);
+}
+
+void copy_picture(GLuint from, const RenderTarget& to) {
+    const auto [width, height] = to.size;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to.framebuffer);
+    glBlitFramebuffer(0, 0, width, height, to.left, to.bottom, to.left + width, to.bottom + height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
 }
 
 Canvas::Canvas(Holds holds) : holds_(holds) {
@@ -206,6 +230,12 @@ void Program::set(const char* name, const Vec4& value) const {
     glUniform4fv(glGetUniformLocation(name_, name), 1, value.data());
 }
 
+void Program::set(const char* name, std::span<const Vec4> values) const {
+    if (!values.empty()) {
+        glUniform4fv(glGetUniformLocation(name_, name), static_cast<GLsizei>(values.size()), values[0].data());
+    }
+}
+
 void Program::set(const char* name, const Mat3& value) const {
     glUniformMatrix3fv(glGetUniformLocation(name_, name), 1, GL_FALSE, value.data());
 }
@@ -220,11 +250,14 @@ int Program::sampler(const char* name, int unit) const {
 }
 
 const Program& Programs::use(const std::string& defines) {
-    ProgramFiles files = files_;
-    files.defines = defines;
-    Program& program = variants_.try_emplace(defines, std::move(files)).first->second;
-    program.use();
-    return program;
+    auto variant = variants_.find(defines);
+    if (variant == variants_.end()) {
+        ProgramFiles files = files_;
+        files.defines = defines;
+        variant = variants_.try_emplace(defines, std::move(files)).first;
+    }
+    variant->second.use();
+    return variant->second;
 }
 
 void BareVertices::record(const Buffer& target, std::size_t count) const {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "toile/core/math.h"
-#include "toile/view/camera.h"
+#include "toile/view/renderer.h"
 
 /// OpenGL's objects, each freed with its owner.
 namespace toile::gl {
@@ -49,6 +49,13 @@ public:
     std::size_t store(const std::vector<T>& items, GLenum usage = GL_STATIC_DRAW) {
         return store(items.data(), items.size() * sizeof(T), usage);
     }
+    /// Replaces the contents by the first `kept` bytes of `earlier`, copied on the card, and then `items`. An empty
+    /// `earlier` counts as zeros. Returns the bytes sent.
+    template <class T>
+    std::size_t store_after(const Buffer* earlier, std::size_t kept, const std::vector<T>& items) {
+        return store_after(earlier, kept, std::as_bytes(std::span(items)));
+    }
+    std::size_t store_after(const Buffer* earlier, std::size_t kept, std::span<const std::byte> added);
     /// Replaces the contents from item `first` on. Returns the bytes sent.
     template <class T>
     std::size_t write(std::size_t first, const std::vector<T>& items) {
@@ -106,6 +113,9 @@ void draw_elements(GLenum mode, const Buffer& indices, int instances = 1);
 
 void bind_texture(int unit, GLuint texture);
 
+/// Copies a picture of the target's size from a framebuffer, and resolves its samples. The scissor test applies.
+void copy_picture(GLuint from, const RenderTarget& to);
+
 /// A texture that can be drawn into, with linear filtering. A depth texture compares, as `sampler2DShadow` needs.
 class Canvas {
 public:
@@ -153,6 +163,7 @@ public:
     void set(const char* name, const Vec2& value) const;
     void set(const char* name, const Vec3& value) const;
     void set(const char* name, const Vec4& value) const;
+    void set(const char* name, std::span<const Vec4> values) const;
     void set(const char* name, const Mat3& value) const;
     void set(const char* name, const Mat4& value) const;
     /// Makes a sampler read from `unit`, and returns that.

@@ -35,11 +35,13 @@ GpuTexture::GpuTexture(std::shared_ptr<const toile::Texture> texture, UploadCoun
 }
 
 MaterialTextures TextureCache::of(const Material& material, UploadCounts& uploads) {
-    const auto sent = [&](const std::shared_ptr<const toile::Texture>& texture) {
-        return textures_.get(texture.get(), [&] { return std::make_shared<GpuTexture>(texture, uploads); });
-    };
-    return {sent(material.texture), sent(material.roughness_texture), sent(material.normal_texture),
-            sent(material.emission_texture)};
+    return {of(material.texture, uploads), of(material.roughness_texture, uploads),
+            of(material.normal_texture, uploads), of(material.emission_texture, uploads)};
+}
+
+std::shared_ptr<GpuTexture> TextureCache::of(const std::shared_ptr<const toile::Texture>& texture,
+                                             UploadCounts& uploads) {
+    return textures_.get(texture.get(), [&] { return std::make_shared<GpuTexture>(texture, uploads); });
 }
 
 }  // namespace toile::gl

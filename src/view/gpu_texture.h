@@ -36,6 +36,8 @@ class TextureCache {
 public:
     /// Sends the textures that nothing holds yet.
     [[nodiscard]] MaterialTextures of(const Material& material, UploadCounts& uploads);
+    [[nodiscard]] std::shared_ptr<GpuTexture> of(const std::shared_ptr<const toile::Texture>& texture,
+                                                 UploadCounts& uploads);
     std::size_t sweep() { return textures_.sweep(); }
 
 private:

@@ -21,10 +21,10 @@ Lamps place_lamps(const Mat3& camera_axes) {
 
 }  // namespace
 
-Stage::Stage(std::vector<PosedSurface> posed, const Camera& seen_by, const ViewSettings& shown_as, PixelSize pixels)
+Stage::Stage(std::vector<PosedSurface> posed, const Box& drawn, Camera seen_by, ViewSettings shown_as, PixelSize pixels)
     : surfaces(std::move(posed)),
-      camera(seen_by),
-      settings(shown_as),
+      camera(std::move(seen_by)),
+      settings(std::move(shown_as)),
       size(pixels),
       world_from_view(camera.world_from_view()),
       view_from_world(world_from_view.inverse(Eigen::Isometry)),
@@ -39,14 +39,39 @@ Stage::Stage(std::vector<PosedSurface> posed, const Camera& seen_by, const ViewS
         largest = std::max(largest, bounds.sizes().y() / 2);
         scale = largest / std::clamp(largest, 1.2F, 2.5F);
     }
-    // Depth is spent on the surfaces alone: lines are clamped into its range, and the floor has none.
+    // Depth is spent on surfaces and canvases alone: lines are clamped into its range, and the floor has none.
     const Box seen = transformed(bounds.isEmpty() ? Box(camera.target) : bounds, view_from_world);
     const float margin = 0.05F * scale + 0.05F * seen.sizes().z();
     float near = -seen.max().z() - margin;
+    float far = -seen.min().z();
+    if (!drawn.isEmpty()) {
+        // In wide steps, so that a new stroke seldom changes the depths of a picture that is kept.
+        const Box canvases = transformed(drawn, view_from_world);
+        const float reach = std::max({canvases.max().z(), -canvases.min().z(), 2 * camera.distance()});
+        const float rounded = std::exp2(std::ceil(std::log2(1.1F * reach)));
+        near = std::min(near, -rounded);
+        far = std::max(far, rounded);
+    }
     if (!camera.orthographic) {
         near = std::max(near, 0.02F * camera.distance());
     }
-    projection = clip_from_view(camera, size.aspect(), near, std::max(-seen.min().z(), near) + margin);
+    projection = clip_from_view(camera, size.aspect(), near, std::max(far, near) + margin);
+}
+
+Area Stage::area_of(const Box& box, float margin) const {
+    const Mat4 clip = clip_from_world();
+    const Vec2 half(size.width / 2.0F, size.height / 2.0F);
+    Area area;
+    for (int k = 0; k < 8 && !box.isEmpty(); ++k) {
+        const Vec4 corner = clip * box.corner(static_cast<Box::CornerType>(k)).homogeneous();
+        if (corner.w() <= 0) {
+            return whole_area();
+        }
+        const Vec2 pixel = half + half.cwiseProduct(Vec2(corner.x(), -corner.y())) / corner.w();
+        area.extend(pixel - Vec2::Constant(margin)).extend(pixel + Vec2::Constant(margin));
+    }
+    area = area.intersection(whole_area());
+    return area.isEmpty() ? Area() : area;
 }
 
 bool Stage::is_selected(const PosedSurface& surface) const {

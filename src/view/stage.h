@@ -6,6 +6,9 @@
 
 namespace toile::gl {
 
+/// Pixels of a picture, from its top left corner.
+using Area = Eigen::AlignedBox2f;
+
 /// Unit vectors towards the lamps. They go round with the camera, so every side of a body is lit alike.
 struct Lamps {
     Vec3 key;
@@ -15,15 +18,19 @@ struct Lamps {
 
 /// What every pass of one picture works from.
 struct Stage {
-    Stage(std::vector<PosedSurface> posed, const Camera& seen_by, const ViewSettings& shown_as, PixelSize pixels);
+    /// `drawn` is the box around the canvases.
+    Stage(std::vector<PosedSurface> posed, const Box& drawn, Camera seen_by, ViewSettings shown_as, PixelSize pixels);
 
     [[nodiscard]] bool is_selected(const PosedSurface& surface) const;
     [[nodiscard]] bool is_draft() const { return settings.quality == Quality::draft; }
     [[nodiscard]] Mat4 clip_from_world() const { return projection * view_from_world.matrix(); }
+    /// Where a box of the world may appear, with a margin in pixels.
+    [[nodiscard]] Area area_of(const Box& box, float margin) const;
+    [[nodiscard]] Area whole_area() const { return {Vec2::Zero(), Vec2(size.width, size.height)}; }
 
     std::vector<PosedSurface> surfaces;
-    const Camera& camera;
-    const ViewSettings& settings;
+    Camera camera;
+    ViewSettings settings;
     PixelSize size;
     Box bounds;       ///< of the surfaces
     float scale = 1;  ///< of what is shown: 1 for people, and for whatever is about as large

@@ -134,7 +134,7 @@ void SurfacePass::draw(const Stage& stage, const KeyShadow& shadow, const PosedS
     program.set("two_sided", is_sheet(material) ? 1.0F : 0.0F);
     const bool may_lie_on_skin = is_sheet(material) && (surface.worn || !surface.shows_weights) && has_subdivided_;
     program.set("nearer", may_lie_on_skin ? subdivision_bulge : 0.0F);
-    surface.geometry->draw_triangles(program, material.two_sided);
+    surface.geometry->draw_triangles(program, material.two_sided, stage.camera.mirrored);
 }
 
 void SurfacePass::draw_opaque(const Stage& stage, const KeyShadow& shadow) {

@@ -1,0 +1,18 @@
+// What stroke.vert and stroke.frag agree on. The media are in the order of sketch::Medium.
+const float ink = 0.0;
+const float pencil = 1.0;
+const float marker = 2.0;
+const float watercolour = 3.0;
+const float textured = 4.0;
+const float region = 5.0;
+const float region_rim = 6.0;
+
+const float softness = 0.6;   // pixels on either side of an edge over which it fades
+const float faintest = 0.16;  // pixels: no line shows thinner
+
+// Pixels by which a strip is widened. Samples lie off a pixel's centre, and must not miss the edge's faint end.
+#ifdef SAMPLED
+const float margin = softness + 0.4;
+#else
+const float margin = softness;
+#endif
