@@ -84,6 +84,9 @@ std::string describe_objects(const Value& data, LengthUnit unit) {
         if (const Value* seconds = object.find("duration")) {
             text += fmt::format("   {:.2f} s{}", seconds->number(), object.at("plays").flag() ? ", plays" : "");
         }
+        if (const Value* strokes = object.find("strokes")) {
+            text += fmt::format("   {} stroke{}", strokes->number(), strokes->number() == 1 ? "" : "s");
+        }
         text += object.at("visible").flag() ? "\n" : "   hidden\n";
     }
     return text + describe_duration(data, unit);

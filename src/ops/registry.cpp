@@ -30,12 +30,13 @@ std::span<const Operation> operations() {
     static const std::vector<Operation> all = [] {
         std::vector<Operation> list;
         for (const auto group :
-             {body_operations,     scaling_operations,  fit_operations,    crowd_operations,    album_operations,
-              photo_operations,    pose_operations,     weight_operations, skeleton_operations, fix_operations,
-              rig_operations,      learning_operations, motion_operations, cloth_operations,    sewing_operations,
-              bake_operations,     scan_operations,     object_operations, file_operations,     render_operations,
-              template_operations, garment_operations,  sizing_operations, print_operations,    pattern_operations,
-              tracing_operations}) {
+             {body_operations,     scaling_operations,  fit_operations,      crowd_operations,    album_operations,
+              photo_operations,    pose_operations,     weight_operations,   skeleton_operations, fix_operations,
+              rig_operations,      learning_operations, motion_operations,   cloth_operations,    sewing_operations,
+              bake_operations,     scan_operations,     object_operations,   file_operations,     render_operations,
+              template_operations, garment_operations,  sizing_operations,   print_operations,    pattern_operations,
+              tracing_operations,  canvas_operations,   assembly_operations, layer_operations,    drawing_operations,
+              area_operations,     stroke_operations,   copying_operations}) {
             std::ranges::copy(group(), std::back_inserter(list));
         }
         return list;

@@ -4,6 +4,7 @@
 
 #include "make_kind.h"
 #include "toile/core/text.h"
+#include "toile/scene/canvas_part.h"
 
 namespace toile {
 namespace {
@@ -44,13 +45,27 @@ Value with_value_at(const Value& whole, std::string_view path, const Value& valu
     return changed;
 }
 
-Value all_properties(const Scene& scene, ObjectId id) {
+/// Writing copies arrays, so a canvas's strokes are left out unless they are `wanted`.
+Value properties_of(const Part& part, std::string_view wanted) {
+    if (const auto* canvas = dynamic_cast<const CanvasPart*>(&part); canvas != nullptr && wanted != "drawing") {
+        CanvasPart blank = *canvas;
+        blank.drawing = {};
+        return part.kind().write(blank);
+    }
+    return part.kind().write(part);
+}
+
+/// Those among which the name `wanted` is looked up.
+Value properties_with(const Scene& scene, ObjectId id, std::string_view wanted) {
     if (id == 0) {
         return to_value(scene.settings);
     }
     const Object& object = scene.at(id);
     Value properties = to_value(object);
-    const Value of_part = object.part->kind().write(*object.part);
+    if (properties.find(wanted) != nullptr) {
+        return properties;
+    }
+    const Value of_part = properties_of(*object.part, wanted);
     for (const auto& [name, value] : of_part.record()) {
         properties[name] = value;
     }
@@ -69,7 +84,7 @@ std::vector<FieldDescription> describe_properties(const Scene& scene, ObjectId i
 }
 
 Value property(const Scene& scene, ObjectId id, std::string_view path) {
-    const Value properties = all_properties(scene, id);
+    const Value properties = properties_with(scene, id, split_path(path).first);
     const Value* value = &properties;
     do {
         const auto [name, rest] = split_path(path);

@@ -1,5 +1,6 @@
 #include "examples.h"
 #include "scanned.h"
+#include "sketch_examples.h"
 #include "support/limb.h"
 #include "support/photo_booth.h"
 #include "support/raw_scans.h"
@@ -12,12 +13,7 @@
 namespace toile::testing {
 namespace {
 
-/// Parameters that work, and parameters that fail as late as they can. A new operation needs a line here.
-struct Example {
-    std::string good;
-    std::string bad;
-};
-
+/// A new operation needs a line here.
 const std::map<std::string, Example, std::less<>> examples{
     {"add_body", {R"("from": "people.csv", "row": 2, "set": {"muscle": 0.4})", R"("from": "people.csv", "row": 3)"}},
     {"set_body", {R"("unset": ["hip"], "set": {"waist": "80cm"})", R"("unset": ["hip"], "set": {"stature": "17cm"})"}},
@@ -274,6 +270,8 @@ std::vector<std::string> operation_names() {
     for (const std::string_view step : StepKinds::map([]<class Kind>() { return Kind::info.name; })) {
         std::erase(names, step);
     }
+    // Nor do those on canvases, which canvas_test.cpp puts to them.
+    std::erase_if(names, [](const std::string& name) { return sketch_examples.contains(name); });
     return names;
 }
 

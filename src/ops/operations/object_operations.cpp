@@ -4,13 +4,16 @@
 #include "placing.h"
 #include "registry.h"
 #include "scans.h"
+#include "sketch/groups.h"
 #include "toile/core/text.h"
 #include "toile/motion/clip.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/canvas_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/garment_part.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/properties.h"
+#include "toile/sketch/strips.h"
 #include "toile/skin/crowd.h"
 
 namespace toile {
@@ -35,7 +38,7 @@ struct Delete {
 
     static void fields(auto& self, auto&& field) { field(self.object, object_parameter); }
 
-    void run(Work& work) const { remove_in_place(work.scene, object_for(work.scene, object).id); }
+    void run(Work& work) const { remove_with_members(work.scene, object_for(work.scene, object).id); }
 };
 
 struct SetParent {
@@ -43,6 +46,7 @@ struct SetParent {
     Value parent;
     Parent place;
     bool keep_place = true;
+    std::optional<double> time;
 
     static void fields(auto& self, auto&& field) {
         field(self.object, object_parameter);
@@ -51,6 +55,10 @@ struct SetParent {
         field(self.place.site, {.name = "site", .help = "Or one of its sites"});
         field(self.place.point, {.name = "point", .help = "Or a point of its skin"});
         field(self.keep_place, {.name = "keep_place", .help = "Whether it stays where it is, or jumps to the parent"});
+        field(self.time, {.name = "time",
+                          .help = "The moment at which it stays; without it, no clip plays",
+                          .quantity = Quantity::time,
+                          .minimum = 0});
     }
 
     void run(Work& work) const {
@@ -58,11 +66,15 @@ struct SetParent {
         child.parent = place;
         child.parent.object = parent.is_null() || parent == Value(0) ? 0 : object_for(work.scene, parent).id;
         child.parent.validate();
+        if (const auto* canvas = child.as<CanvasPart>(); canvas != nullptr && canvas->host != 0) {
+            throw Error(fmt::format("'{}' lies on '{}', and moves only with that", child.name,
+                                    work.scene.at(canvas->host).name));
+        }
         if (!place.joint.empty() || !place.site.empty() || place.point) {
             check_place(figure_of(work.scene.at(child.parent.object)));
         }
         if (keep_place) {
-            reparent_in_place(work.scene, child.id, child.parent);
+            reparent_in_place(work.scene, child.id, child.parent, time);
         } else {
             child.transform = {};
             work.scene.replace(std::move(child));
@@ -137,6 +149,30 @@ struct SolveStale {
 struct Info {
     static void fields(auto& /*self*/, auto&& /*field*/) {}
 
+    /// The strips of all its strokes, in every layer and frame.
+    static void count_strokes(const CanvasPart& canvas, const Progress& progress, Value& line) {
+        const auto facets = rest_facets(canvas);
+        std::size_t vertices = 0;
+        std::size_t triangles = 0;
+        sketch::Strips strips;
+        for (const sketch::Layer& layer : canvas.drawing.layers) {
+            for (const sketch::Cel& cel : layer.cels) {
+                cel.strokes.for_each([&](const sketch::StrokeView& stroke) {
+                    progress.check();
+                    strips.clear();
+                    add_strip(stroke, facets.get(), strips);
+                    vertices += strips.vertices.size();
+                    triangles += strips.triangles.size();
+                });
+            }
+        }
+        line["vertices"] = vertices;
+        line["triangles"] = triangles;
+        line["strokes"] = canvas.drawing.stroke_count();
+        line["layers"] = canvas.drawing.layers.size();
+        line["facets"] = facets ? facets->triangles().size() : 0;
+    }
+
     static Value describe(const Scene& scene, const Object& object) {
         Frame frame;
         if (object.as<ScanPart>()) {
@@ -147,7 +183,7 @@ struct Info {
             if (std::optional<Drawable> mesh = garment_mesh(scene, object)) {
                 frame.drawables.push_back(std::move(*mesh));
             }
-        } else {
+        } else if (!object.as<CanvasPart>()) {
             object.part->evaluate({scene, object, std::nullopt, Affine::Identity()}, frame);
         }
         std::size_t vertices = 0;
@@ -186,6 +222,9 @@ struct Info {
         Value::List objects;
         for (const auto& object : work.scene.objects()) {
             objects.push_back(describe(work.scene, *object));
+            if (const auto* canvas = object->as<CanvasPart>()) {
+                count_strokes(*canvas, work.context.progress, objects.back());
+            }
         }
         work.report.data = Value::Record{{"objects", std::move(objects)},
                                          {"duration", duration(work.scene)},
@@ -196,30 +235,30 @@ struct Info {
 }  // namespace
 
 std::vector<Operation> object_operations() {
-    return {
-        define<Rename>({.name = "rename", .title = "Rename", .help = "Gives an object another name."}),
-        define<Delete>(
-            {.name = "delete",
-             .title = "Delete",
-             .help = "Removes an object with its clips, tapes and garments. Its other children stay where they are."}),
-        define<SetParent>({.name = "set_parent",
-                           .title = "Set parent",
-                           .help = "Makes an object move with another. A cycle is refused."}),
-        define<SetProperty>({.name = "set_property", .title = "Set property", .help = "Sets any one property."}),
-        define<GetProperty>({.name = "get_property",
-                             .title = "Get property",
-                             .help = "Reads any one property. Reports `value`.",
-                             .edits = false}),
-        define<SolveStale>({.name = "solve",
-                            .title = "Solve",
-                            .help = "Solves again whatever an edit left stale. Scripts need not call it.",
-                            .edits = false,
-                            .slow = true}),
-        define<Info>({.name = "info",
-                      .title = "Describe scene",
-                      .help = "Reports `objects: [{id, name, kind, vertices, triangles, joints}]`, `duration` and "
-                              "`frame_rate`.",
-                      .edits = false})};
+    return {define<Rename>({.name = "rename", .title = "Rename", .help = "Gives an object another name."}),
+            define<Delete>({.name = "delete",
+                            .title = "Delete",
+                            .help = "Removes an object with its clips, tapes, garments and what is drawn on it, or a "
+                                    "group with its members. Other children stay where they are."}),
+            define<SetParent>({.name = "set_parent",
+                               .title = "Set parent",
+                               .help = "Makes an object move with another. A cycle is refused."}),
+            define<SetProperty>({.name = "set_property", .title = "Set property", .help = "Sets any one property."}),
+            define<GetProperty>({.name = "get_property",
+                                 .title = "Get property",
+                                 .help = "Reads any one property. Reports `value`.",
+                                 .edits = false}),
+            define<SolveStale>({.name = "solve",
+                                .title = "Solve",
+                                .help = "Solves again whatever an edit left stale. Scripts need not call it.",
+                                .edits = false,
+                                .slow = true}),
+            define<Info>({.name = "info",
+                          .title = "Describe scene",
+                          .help = "Reports `objects: [{id, name, kind, vertices, triangles, joints}]`, `duration` and "
+                                  "`frame_rate`. A canvas also has `strokes`, `layers` and `facets`; its vertices and "
+                                  "triangles are those of its strokes.",
+                          .edits = false})};
 }
 
 }  // namespace toile

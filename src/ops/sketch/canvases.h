@@ -21,6 +21,12 @@ constexpr FieldInfo place_parameter(std::string_view name, std::string_view help
 /// The same as `object_for`, for a canvas; null gives the first.
 [[nodiscard]] const Object& canvas_for(const Scene& scene, const Value& name_or_id);
 
+/// Throws Error if it is no plane.
+void check_holds_regions(const CanvasPart& canvas);
+
+/// The same as `evaluate`, with what is hidden too.
+[[nodiscard]] Frame evaluate_all(const Scene& scene, std::optional<double> time);
+
 /// A canvas where it stands at a time, whether or not it is hidden.
 [[nodiscard]] PlacedCanvas placed_canvas(const Scene& scene, const Object& canvas, std::optional<double> time);
 
@@ -31,6 +37,10 @@ constexpr FieldInfo place_parameter(std::string_view name, std::string_view help
 /// The turn that makes +Z face along `normal`, with +Y as near to `up` as that allows. Where the two lie along one
 /// line, as on a floor, -Z is up. Throws Error if `normal` is zero.
 [[nodiscard]] Quat facing(const Vec3& normal, const Vec3& up = Vec3::UnitY());
+
+/// Reads a list of `[x, y]` or `[x, y, z]`, or a flat list with `numbers` for each point. Throws Error, naming the
+/// parameter, at anything else, at no points, and at more than a stroke may have.
+[[nodiscard]] std::vector<Vec3> read_points(const Value& list, std::string_view name, std::size_t numbers);
 
 /// The camera and the picture through which pixels are meant.
 struct ViewChoice {

@@ -9,6 +9,9 @@ inline constexpr FieldInfo layer_index_parameter{.name = "layer",
 inline constexpr FieldInfo cel_index_parameter{
     .name = "cel", .help = "Which of the layer's drawings, from 0; if left out, the one that shows at `time`"};
 
+inline constexpr FieldInfo new_cel_parameter{
+    .name = "new_cel", .help = "In a layer of frames: whether a drawing is added first, unless one comes on at `time`"};
+
 /// The drawing that an operation works in.
 struct CelChoice {
     std::optional<std::uint32_t> layer;
@@ -21,8 +24,6 @@ struct CelChoice {
         field(self.time, seen_time_parameter);
     }
 };
-
-[[nodiscard]] int frame_at(const Scene& scene, std::optional<double> time);
 
 /// Throws Error if there is no such layer. Nothing gives the uppermost.
 [[nodiscard]] std::size_t layer_for(const sketch::Drawing& drawing, std::optional<std::uint32_t> layer);
@@ -43,8 +44,20 @@ std::size_t insert_cel(sketch::Layer& layer, sketch::Cel cel);
 /// A number that no stroke or group of the drawing has had.
 [[nodiscard]] sketch::StrokeId take_id(sketch::Drawing& drawing);
 
+/// Gives strokes that come into a drawing new ids, and their groups new numbers.
+void renumber(std::span<sketch::Stroke> strokes, sketch::Drawing& drawing);
+
+/// Puts strokes under all of a list's.
+void put_beneath(std::span<const sketch::Stroke> strokes, sketch::StrokeList& list);
+
+/// When the next stroke may start, on the clock of `Head::started`.
+[[nodiscard]] double end_of(const sketch::StrokeView& stroke);
+
 /// When the newest stroke of any canvas ended, on the clock of `Head::started`.
 [[nodiscard]] double drawing_clock(const Scene& scene);
+
+/// When a replay shows a stroke: after all else that the scene holds, or when it did before it was moved.
+enum class Start { now, as_before };
 
 /// A copy of a canvas with one cel open for new strokes. The scene changes only at `store`.
 class OpenCel {
@@ -57,11 +70,10 @@ public:
     [[nodiscard]] const sketch::Layer& layer() const { return part_.drawing.layers[layer_]; }
     [[nodiscard]] sketch::StrokeList& strokes() { return part_.drawing.layers[layer_].cels[cel_].strokes; }
 
-    /// Gives strokes new ids and groups, and starts them one after another, after all else that the scene holds.
-    /// Throws Error at one that cannot lie on this canvas.
-    void admit(std::span<sketch::Stroke> added);
+    /// Gives strokes new ids, groups and starts. Throws Error at one that cannot lie on this canvas.
+    void admit(std::span<sketch::Stroke> added, Start start = Start::now);
     /// Admits them and puts them on top. Returns their ids, for a report.
-    Value::List append(std::vector<sketch::Stroke> added);
+    Value::List append(std::vector<sketch::Stroke> added, Start start = Start::now);
 
     void store(Scene& scene) const;
 

@@ -1,0 +1,119 @@
+#include "sketch/groups.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "placing.h"
+#include "toile/core/fields.h"
+#include "toile/scene/canvas_part.h"
+#include "toile/scene/evaluate.h"
+
+namespace toile {
+namespace {
+
+std::string without_number(const std::string& name) {
+    const std::size_t last = name.find_last_not_of("0123456789");
+    const bool numbered = last != std::string::npos && last > 0 && last + 1 < name.size() && name[last] == ' ';
+    return numbered ? name.substr(0, last) : name;
+}
+
+}  // namespace
+
+std::vector<ObjectId> children_of(const Scene& scene, ObjectId parent) {
+    std::vector<ObjectId> children;
+    for (const auto& object : scene.objects()) {
+        if (object->parent.object == parent) {
+            children.push_back(object->id);
+        }
+    }
+    return children;
+}
+
+std::optional<Parent> common_parent(const Scene& scene, std::span<const ObjectId> objects) {
+    const Parent& first = scene.at(objects.front()).parent;
+    const auto shares_it = [&](ObjectId id) { return to_value(scene.at(id).parent) == to_value(first); };
+    return std::ranges::all_of(objects, shares_it) ? std::optional(first) : std::nullopt;
+}
+
+bool stands_alone(const Object& object) {
+    return object.as<GroupPart>() || (object.as<CanvasPart>() && object.as<CanvasPart>()->host == 0);
+}
+
+Scene assembly_at(const Scene& scene, const Object& root) {
+    if (const auto* canvas = root.as<CanvasPart>(); canvas != nullptr && canvas->host != 0) {
+        throw Error(fmt::format("'{}' lies on '{}', and cannot stand apart from it: copy its strokes instead",
+                                root.name, scene.at(canvas->host).name));
+    }
+    if (!stands_alone(root)) {
+        throw Error(fmt::format("'{}' is a {}, not a canvas or a group", root.name, root.kind()));
+    }
+    std::set<ObjectId> kept{root.id};
+    for (const Object* object : scene.in_order()) {
+        if (stands_alone(*object) && kept.contains(object->parent.object)) {
+            kept.insert(object->id);
+        }
+    }
+    std::vector<Object> objects;
+    for (const ObjectId id : kept) {
+        objects.push_back(scene.at(id));
+        if (id == root.id) {
+            objects.back().parent = {};
+        }
+    }
+    return {scene.settings, std::move(objects), scene.next_id()};
+}
+
+std::vector<ObjectId> add_copies(Scene& scene, const Scene& copied) {
+    std::set<std::string> taken;
+    for (const auto& object : scene.objects()) {
+        taken.insert(object->name);
+    }
+    std::vector<Object> renamed;
+    for (const auto& object : copied.objects()) {
+        std::string& name = renamed.emplace_back(*object).name;
+        const std::string stem = without_number(name);
+        for (int number = 2; !taken.insert(name).second; ++number) {
+            name = fmt::format("{} {}", stem, number);
+        }
+    }
+    std::vector<ObjectId> roots = scene.merge({copied.settings, std::move(renamed), copied.next_id()});
+    std::erase_if(roots, [&](ObjectId id) { return scene.at(id).parent.object != 0; });
+    return roots;
+}
+
+ObjectId add_group(Scene& scene, const std::string& name, std::span<const ObjectId> members,
+                   std::optional<double> time) {
+    Vec3 middle = Vec3::Zero();
+    for (const ObjectId member : members) {
+        middle += world_from_object(scene, member, time).translation() / static_cast<float>(members.size());
+    }
+    const Parent parent = common_parent(scene, members).value_or(Parent());
+    const ObjectId group =
+        scene.add({.name = name, .transform = {.translation = middle}, .part = std::make_shared<GroupPart>()});
+    if (parent.object != 0) {
+        reparent_in_place(scene, group, parent, time);
+    }
+    for (const ObjectId member : members) {
+        reparent_in_place(scene, member, {.object = group}, time);
+    }
+    return group;
+}
+
+void remove_with_members(Scene& scene, ObjectId id) {
+    std::vector<ObjectId> doomed{id};
+    for (std::size_t next = 0; next < doomed.size(); ++next) {
+        if (scene.at(doomed[next]).as<GroupPart>()) {
+            std::ranges::copy(children_of(scene, doomed[next]), std::back_inserter(doomed));
+        }
+    }
+    std::ranges::reverse(doomed);
+    for (const ObjectId each : doomed) {
+        // It may have gone with something that it depends on.
+        if (scene.find(each) != nullptr) {
+            remove_in_place(scene, each);
+        }
+    }
+}
+
+}  // namespace toile

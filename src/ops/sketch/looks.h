@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "toile/scene/canvas_part.h"
+
+namespace toile {
+
+/// Some of the fields of a canvas's Look. The others stay as they are.
+struct LookChange {
+    std::optional<float> opacity;
+    std::optional<bool> one_sided;
+    std::optional<sketch::Billboard> billboard;
+    Value fade;
+    std::optional<Vec4> paper;
+    std::shared_ptr<const Texture> texture;
+    std::optional<Vec2> size;
+    std::optional<std::string> picture;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.opacity, info_of("opacity"));
+        field(self.one_sided, info_of("one_sided"));
+        field(self.billboard, info_of("billboard"));
+        field(self.fade, {.name = "fade",
+                          .help = "`{from, full, gone}`: it is whole up to the angle `full` from the direction `from`, "
+                                  "in its own frame, and has gone at `gone`"});
+        field(self.paper, info_of("paper"));
+        field(self.texture, info_of("texture"));
+        field(self.size, info_of("size"));
+        field(self.picture, {.name = "picture",
+                             .help = "A PNG or JPEG file for that texture, or empty for none. Unless they are given, "
+                                     "clear paper becomes opaque, and the height fits the picture"});
+    }
+
+    /// Throws Error if the canvas cannot look so.
+    void apply(CanvasPart& part) const;
+
+private:
+    [[nodiscard]] static FieldInfo info_of(std::string_view name);
+};
+
+}  // namespace toile
