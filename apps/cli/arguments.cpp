@@ -20,8 +20,8 @@ constexpr const char* overview = R"(Start with:
   toile animate ana.toile --walk 4 -o ana.glb
 
 'toile COMMAND --help' describes a command. Toile reads .toile, .gltf, .glb, .vrm, .obj, .ply, .stl,
-.xyz, .bvh, .dxf, .svg and measurement files, and writes .toile, .glb, .obj, .pc2, .png, .dxf, .svg,
-.pdf, .csv, .tsv and .smis.
+.xyz, .bvh, .dxf, .svg and measurement files, and writes .toile, .glb, .gltf, .obj, .ply, .stl, .pc2,
+.png, .dxf, .svg, .pdf, .csv, .tsv and .smis.
 The exit status is 1 for bad input and 2 for a mistake of usage.)";
 
 std::vector<OptionInfo> options_of(const Command& command) {

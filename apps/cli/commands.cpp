@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "draping.h"
+#include "drawing.h"
 #include "dressing.h"
 #include "fabrics.h"
 #include "fitting.h"
@@ -164,22 +165,30 @@ Report skin(const Arguments& arguments, Context& context) {
     return finish(session, arguments);
 }
 
+/// A bare number is taken for degrees.
+std::string in_degrees(const std::string& angle) {
+    return parse_amount(angle, Quantity::angle).had_unit ? angle : angle + "deg";
+}
+
 Report render(const Arguments& arguments, Context& context) {
     for (const std::string& output : arguments.outputs) {
-        if (!has_extension(output, ".png")) {
-            throw Error("render writes PNG; 'toile convert' writes scenes, meshes and tables", output);
+        if (!has_extension(output, ".png") && !has_extension(output, ".svg")) {
+            throw Error("render writes PNG, and SVG of strokes; 'toile convert' writes scenes, meshes and tables", output);
         }
     }
     Session session = begin(arguments, context);
     Value parameters =
-        session.given({"size", "frames", "only", "clip", "time", "view", "shading", "background", "map", "engine"});
+        session.given({"size", "frames", "only", "clip", "time", "view", "shading", "background", "map", "engine", "bookmark", "replay-speed"});
+    parameters["field_of_view"] = arguments.has("fov") ? Value(in_degrees(arguments.last("fov"))) : Value();
     for (const char* point : {"eye", "target"}) {
         parameters[point] = arguments.has(point) ? Value(split_at_commas({arguments.last(point)})) : Value();
     }
-    for (const char* flag : {"orthographic", "follow", "bones"}) {
+    for (const char* flag : {"orthographic", "follow", "bones", "replay"}) {
         parameters[flag] = arguments.has(flag);
     }
-    parameters["grid"] = !arguments.has("no-grid");
+    if (arguments.has("grid") || arguments.has("no-grid")) {
+        parameters["grid"] = !arguments.has("no-grid");
+    }
     parameters["tapes"] = split_at_commas(arguments.all("tapes"));
     if (arguments.outputs.empty()) {
         session.run("render", parameters);
@@ -277,7 +286,7 @@ Report list_names(const Arguments& arguments, Context& /*context*/) {
 std::span<const OptionInfo> common_options() {
     static const std::vector<OptionInfo> options{
         {"json", "", "Print one JSON object, in metres, kilograms and seconds"},
-        {"only", "NAME", "Write one object, or all of a kind; 'body' is the skin alone"},
+        {"only", "NAME", "Write one object, or all of a kind; 'body' is the skin alone, 'strokes' all that is drawn"},
         {"time", "SECONDS", "The moment of a still; without it, bodies stand in their bind pose"},
         {"clip", "NAME", "The clip that plays"},
         {"units", "mm|cm|m|in", "The unit of lengths that name none, and of those that are printed"},
@@ -389,6 +398,7 @@ std::span<const Command> commands() {
         simulate_command(),
         pattern_command(),
         fabric_command(),
+        draw_command(),
         {.name = "render",
          .help = "Draw a picture, or numbered frames, with no display",
          .inputs = "SCENE",
@@ -398,23 +408,30 @@ std::span<const Command> commands() {
                      {"view", "NAME", "three_quarter, front, side, back or top"},
                      {"eye", "X,Y,Z", "Where the camera stands"},
                      {"target", "X,Y,Z", "What it looks at"},
+                     {"bookmark", "NAME", "One of the scene's views; else its fly-through, if it has one"},
+                     {"fov", "DEGREES", "The field of view, from bottom to top"},
+                     {"replay", "", "Show strokes only once they had been drawn, by --time or over the frames"},
+                     {"replay-speed", "N", "So many times as fast as they were drawn"},
                      {"orthographic", "", "Parallel lines of sight"},
                      {"follow", "", "Travel with the first figure"},
                      {"tapes", "NAMES", "Draw these measurements' tapes, with commas between, or 'all'"},
                      {"bones", "", "Draw skeletons through the skin"},
                      {"map", "NAME", "Paint garments by strain, pressure or distance, with a legend"},
                      {"shading", "NAME", "solid, wire or xray"},
-                     {"background", "dark|light", "What is behind the scene"},
+                     {"background", "dark|light|paper", "What is behind the scene"},
                      {"no-grid", "", "Leave the floor plain"},
+{"grid", "", "Rule the floor, even on paper"},
                      {"engine", "gl", "What draws"}},
          .examples = "  toile render ben.toile --view front --tapes chest,waist,hip -o ben.png\n"
-                     "  toile render dance.toile --frames 0-47 -o 'f####.png'",
+                     "  toile render dance.toile --frames 0-47 -o 'f####.png'\n"
+"  toile render street.toile --bookmark Square -o square.png -o square.svg",
          .run = render,
          .describe = describe_render},
         {.name = "convert",
          .help = "Merge files into one scene, and write it in other formats",
          .inputs = "INPUT",
          .needs_input = true,
+         .options = {{"lift", "LENGTH", "How far later strokes may rise off a canvas in a mesh; 0.3mm if left out"}},
          .examples = "  toile convert ben.toile dance.bvh -o ben.glb",
          .run = convert},
         {.name = "info",

@@ -42,7 +42,7 @@ void Session::check_outputs(std::span<const std::string> outputs) const {
     sources.push_back(arguments_.last("join"));
     sources.push_back(arguments_.last("skeleton"));
     for (const char* option : {"learn", "garment", "onto", "scans", "landmarks", "front", "side", "back", "turning",
-                               "front-mask", "side-mask", "back-mask", "turning-masks"}) {
+                               "front-mask", "side-mask", "back-mask", "turning-masks", "pen", "canvas"}) {
         std::ranges::copy(arguments_.all(option), std::back_inserter(sources));
     }
     for (const std::string& output : outputs) {
@@ -98,7 +98,7 @@ Session Session::apart(Context& other, double share) const {
 
 void Session::export_all(std::span<const std::string> files, const Value& time) {
     for (const std::string& file : files) {
-        Value parameters = given({"only", "clip", "units"});
+        Value parameters = given({"only", "clip", "units", "lift"});
         parameters["time"] = arguments_.has("time") ? Value(arguments_.last("time")) : time;
         parameters["file"] = file;
         run_quietly("export", parameters);

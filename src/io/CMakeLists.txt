@@ -8,12 +8,13 @@ pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 find_library(DXF_LIBRARY dxflib REQUIRED)
 pkg_check_modules(pangocairo REQUIRED pangocairo)
 find_package(pegtl REQUIRED)
+find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(ASSIMP_LIBRARY assimp REQUIRED)
 find_library(TINYOBJ_LIBRARY tinyobjloader REQUIRED)
 toile_module(io PUBLIC toile::scene PRIVATE PkgConfig::tinygltf PkgConfig::LIBZIP ${CSV_LIBRARY} ${ASSIMP_LIBRARY}
              ${TINYOBJ_LIBRARY} PkgConfig::draco meshoptimizer::meshoptimizer pugixml::pugixml yaml-cpp
-             PkgConfig::muparser ${DXF_LIBRARY} ${pangocairo_LINK_LIBRARIES})
+             PkgConfig::muparser ${DXF_LIBRARY} ${CLIPPER_LIBRARY} ${pangocairo_LINK_LIBRARIES})
 set_source_files_properties(archive/toile_file.cpp PROPERTIES COMPILE_DEFINITIONS TOILE_VERSION="${PROJECT_VERSION}")
 
 # Pango's own flags have -pthread, which rules out the precompiled header.

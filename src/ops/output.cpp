@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "canvas_output/canvas_assets.h"
 #include "cloth/cloth_output.h"
 #include "crowds.h"
 #include "garment/garment_output.h"
@@ -20,6 +21,7 @@
 #include "toile/io/pc2.h"
 #include "toile/rig/transforms.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/canvas_part.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/crowd_part.h"
 #include "toile/scene/evaluate.h"
@@ -49,11 +51,22 @@ std::vector<ObjectId> clips_named(const Scene& scene, const std::string& name) {
     return found;
 }
 
+/// With all that it holds and shows.
+std::vector<ObjectId> group_with_members(const Scene& scene, ObjectId group) {
+    std::set<ObjectId> members{group};
+    for (const Object* object : scene.in_order()) {
+        if (object->visible && members.contains(object->parent.object)) {
+            members.insert(object->id);
+        }
+    }
+    return {members.begin(), members.end()};
+}
+
 std::vector<ObjectId> objects_for(const Scene& scene, const std::string& only) {
     std::vector<ObjectId> of_kind;
     std::vector<std::string> names;
     for (const auto& object : scene.objects()) {
-        if (object->kind() == only && object->visible) {
+        if (object->kind() == (only == "strokes" ? "canvas" : only) && object->visible) {
             of_kind.push_back(object->id);
         }
         names.emplace_back(object->kind());
@@ -63,7 +76,10 @@ std::vector<ObjectId> objects_for(const Scene& scene, const std::string& only) {
         return of_kind;
     }
     if (const Object* named = scene.find(only)) {
-        return {named->id};
+        return named->as<GroupPart>() ? group_with_members(scene, named->id) : std::vector{named->id};
+    }
+    if (only == "strokes") {
+        throw Error("the scene shows no canvas, so it has no strokes");
     }
     std::erase(names, only);
     throw Error(fmt::format("the scene shows no object or kind '{}'{}", only,
@@ -127,7 +143,8 @@ std::vector<Surface> skinned_garments(const Selection& selection, const Object& 
     return surfaces;
 }
 
-/// What formats of bare meshes hold.
+}  // namespace
+
 Frame meshes_at(const Selection& selection, std::optional<double> time) {
     Frame frame = selection.frame(time);
     merge_garments(selection.scene(), time, frame);
@@ -143,8 +160,6 @@ Frame meshes_at(const Selection& selection, std::optional<double> time) {
     return frame;
 }
 
-}  // namespace
-
 Selection::Selection(Scene scene, Choice choice) : scene_(std::move(scene)), choice_(std::move(choice)) {
     if (!choice_.clip.empty()) {
         for (const ObjectId motion : clips_named(scene_, choice_.clip)) {
@@ -153,7 +168,8 @@ Selection::Selection(Scene scene, Choice choice) : scene_(std::move(scene)), cho
     }
     if (!choice_.only.empty()) {
         chosen_ = objects_for(scene_, choice_.only);
-        Object first = scene_.at(chosen_.front());
+        const Object* named = scene_.find(choice_.only);
+        Object first = named != nullptr && includes(*named) ? *named : scene_.at(chosen_.front());
         first.visible = true;
         scene_.replace(std::move(first));
     }
@@ -163,6 +179,12 @@ bool Selection::includes(const Object& object) const {
     return chosen_.empty() ? object.visible : std::ranges::binary_search(chosen_, object.id);
 }
 
+std::vector<const Object*> Selection::canvases() const {
+    std::vector<const Object*> all = scene_.all<CanvasPart>();
+    std::erase_if(all, [&](const Object* canvas) { return !includes(*canvas); });
+    return all;
+}
+
 Frame Selection::frame(std::optional<double> time) const {
     Frame frame = evaluate(scene_, time);
     const auto left_out = [&](const auto& item) { return !includes(scene_.at(item.object)); };
@@ -170,6 +192,12 @@ Frame Selection::frame(std::optional<double> time) const {
     std::erase_if(frame.skeletons, left_out);
     std::erase_if(frame.lines, left_out);
     std::erase_if(frame.crowds, left_out);
+    std::erase_if(frame.canvases, left_out);
+    for (PlacedCanvas& canvas : strokes_alone() ? std::span(frame.canvases) : std::span<PlacedCanvas>()) {
+        auto bare = std::make_shared<sketch::Shown>(*canvas.shown);
+        bare->look.paper.w() = 0;
+        canvas.shown = std::move(bare);
+    }
     if (skin_alone()) {
         const auto others = std::ranges::unique(frame.drawables, {}, &Drawable::object);
         frame.drawables.erase(others.begin(), others.end());
@@ -184,7 +212,7 @@ Scene Selection::pruned() const {
     std::set<ObjectId> kept(chosen_.begin(), chosen_.end());
     std::vector<const Object*> order = scene_.in_order();
     for (const Object* object : order) {
-        const bool left_off = skin_alone() && object->as<GarmentPart>();
+        const bool left_off = skin_alone() && (object->as<GarmentPart>() || object->as<CanvasPart>());
         if (!left_off &&
             std::ranges::any_of(object->part->dependencies(), [&](ObjectId id) { return kept.contains(id); })) {
             kept.insert(object->id);
@@ -231,14 +259,18 @@ std::string extension_of(const std::filesystem::path& path) {
     return lower_case(path.extension().string());
 }
 
-std::string selection_as_obj(const Selection& selection) {
+std::map<ObjectId, std::string> object_names(const Scene& scene) {
     std::map<ObjectId, std::string> names;
-    for (const auto& object : selection.scene().objects()) {
+    for (const auto& object : scene.objects()) {
         names[object->id] = object->name;
     }
+    return names;
+}
+
+std::string selection_as_obj(const Selection& selection) {
     Frame frame = meshes_at(selection, selection.choice().time);
     lay_cloth_flat(selection.scene(), frame);
-    return encode_obj(frame, names);
+    return encode_obj(frame, object_names(selection.scene()));
 }
 
 std::string selection_as_pc2(const Selection& selection, const Progress& progress) {
@@ -249,16 +281,18 @@ std::string selection_as_pc2(const Selection& selection, const Progress& progres
     });
 }
 
-std::string selection_as_glb(const Selection& selection, Report& report, const Progress& progress) {
+Asset selection_as_asset(const Selection& selection, float lift, Report& report, const Progress& progress) {
     const Scene& scene = selection.scene();
     const std::optional<double> time = selection.choice().time;
     Asset asset;
+    const CanvasAssets canvases(selection, lift, progress);
     // Clips that play together in the scene must share a name to do so in the file.
     std::optional<std::string> playing_name;
     for (const auto& object : scene.objects()) {
         const auto* motion = object->as<MotionPart>();
         const bool has_skeleton = object->as<RiggedPart>() || (motion && motion->body == 0);
-        const std::vector<Surface> worn = skinned_garments(selection, *object);
+        std::vector<Surface> worn = skinned_garments(selection, *object);
+        std::ranges::move(canvases.worn_by(*object), std::back_inserter(worn));
         if (!has_skeleton || (!selection.includes(*object) && worn.empty())) {
             continue;
         }
@@ -315,7 +349,12 @@ std::string selection_as_glb(const Selection& selection, Report& report, const P
             asset.figures.push_back(cloth_asset(scene, *cloth, time, *playing_name, progress));
         }
     }
-    return encode_glb(asset, progress);
+    canvases.add_unworn(playing_name.value_or("sketch"), asset);
+    return asset;
+}
+
+std::string selection_as_glb(const Selection& selection, Report& report, const Progress& progress) {
+    return encode_glb(selection_as_asset(selection, CanvasSurfaceOptions().lift, report, progress), progress);
 }
 
 }  // namespace toile

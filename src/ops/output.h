@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
+#include "toile/io/asset.h"
 #include "toile/ops/operation.h"
 
 namespace toile {
@@ -13,7 +15,7 @@ struct Choice {
     std::optional<double> time;
 
     static void fields(auto& self, auto&& field) {
-        field(self.only, {.name = "only", .help = "One object by name, or all of a kind; `body` is the skin alone"});
+        field(self.only, {.name = "only", .help = "One object by name, or all of a kind; `body` is the skin alone, and `strokes` all canvases without their sheets"});
         field(self.clip, {.name = "clip", .help = "The name of the clip that plays"});
         field(self.time, {.name = "time",
                           .help = "The moment of a still; without it, bodies stand in their bind pose",
@@ -33,6 +35,9 @@ public:
     [[nodiscard]] const Choice& choice() const { return choice_; }
     [[nodiscard]] bool includes(const Object& object) const;
     [[nodiscard]] bool skin_alone() const { return choice_.only == "body"; }
+    [[nodiscard]] bool strokes_alone() const { return choice_.only == "strokes"; }
+    /// The chosen ones.
+    [[nodiscard]] std::vector<const Object*> canvases() const;
 
     [[nodiscard]] Frame frame(std::optional<double> time) const;
     /// The chosen objects, what they need, and what hangs on them.
@@ -54,8 +59,14 @@ void play_motion(Scene& scene, ObjectId motion);
 
 [[nodiscard]] std::string extension_of(const std::filesystem::path& path);
 
+/// What formats of bare meshes hold, but for canvases.
+[[nodiscard]] Frame meshes_at(const Selection& selection, std::optional<double> time);
+[[nodiscard]] std::map<ObjectId, std::string> object_names(const Scene& scene);
+
 [[nodiscard]] std::string selection_as_obj(const Selection& selection);
 [[nodiscard]] std::string selection_as_pc2(const Selection& selection, const Progress& progress);
+/// `lift` is as in CanvasSurfaceOptions.
+[[nodiscard]] Asset selection_as_asset(const Selection& selection, float lift, Report& report, const Progress& progress);
 [[nodiscard]] std::string selection_as_glb(const Selection& selection, Report& report, const Progress& progress = {});
 
 }  // namespace toile

@@ -10,6 +10,7 @@
 #include "photo/photo_board.h"
 #include "toile/cloth/fabrics.h"
 #include "toile/core/fields.h"
+#include "toile/io/mesh_file.h"
 #include "toile/ops/formats.h"
 #include "toile/ops/garment_files.h"
 #include "toile/scene/body_part.h"
@@ -55,6 +56,10 @@ bool may_be_scan(const Object& object) {
         vertices += surface.mesh.positions.size();
     }
     return figure.skeleton->joints.empty() && vertices >= fewest;
+}
+
+bool has_canvases(const Scene& scene) {
+    return std::ranges::any_of(scene.objects(), [](const auto& one) { return one->kind() == "canvas" && one->visible; });
 }
 
 /// `first`, and then all that can be exported.
@@ -177,6 +182,9 @@ void Exchange::add_exports() {
                 return std::ranges::any_of(simulated_objects(scene),
                                            [](const Object* one) { return bake_of(*one) != nullptr; });
             }
+            if (extension == ".svg") {
+                return has_canvases(scene);
+            }
             return holds(extension) == Holds::measurements ? !scene.all<BodyPart>().empty() : !scene.objects().empty();
         };
         spec.run = [=, this] {
@@ -194,10 +202,14 @@ void Exchange::add_exports() {
     };
     add({.id = "export_glb", .text = tr("GLB, with rig and motion…"), .icon = "export", .keys = "Ctrl+E"},
         tr("Binary glTF"), ".glb");
+    add({.id = "export_gltf", .text = tr("glTF, the same as text…"), .icon = "export"}, tr("glTF"), ".gltf");
     add({.id = "export_obj", .text = tr("OBJ, of this frame…"), .icon = "object"}, tr("Wavefront OBJ"), ".obj");
+    add({.id = "export_ply", .text = tr("PLY, of this frame…"), .icon = "object"}, tr("Stanford meshes"), ".ply");
+    add({.id = "export_stl", .text = tr("STL, of this frame…"), .icon = "object"}, tr("STL meshes"), ".stl");
     add({.id = "export_pc2", .text = tr("PC2, of the baked cloth…"), .icon = "cloth"}, tr("Point caches"), ".pc2");
     add({.id = "export_png", .text = tr("PNG, of this view…"), .icon = "frame", .keys = "F12"}, tr("PNG pictures"),
         ".png");
+    add({.id = "export_svg", .text = tr("SVG, of the strokes in this view…"), .icon = "frame"}, tr("SVG drawings"), ".svg");
     add({.id = "export_csv", .text = tr("CSV, of the measurements…"), .icon = "tape"}, tr("Tables"), ".csv");
     add({.id = "export_smis", .text = tr("SMIS, of the measurements for Seamly…"), .icon = "tape"},
         tr("Seamly measurements"), ".smis");
@@ -466,20 +478,22 @@ Call Exchange::import_call(const QString& file) const {
 
 Call Exchange::export_call(const QString& file, const QString& extension) const {
     const Editor& editor = studio_.editor;
-    Call call{extension == ".png" ? "render" : "export", Value::Record{{"file", native_path(file)}}};
-    if (editor.time() && duration(editor.scene()) > 0 && (extension == ".png" || extension == ".obj")) {
+    const bool on_paper = has_canvases(editor.scene());
+    const bool picture = extension == ".png" || (extension == ".svg" && on_paper);
+    Call call{picture ? "render" : "export", Value::Record{{"file", native_path(file)}}};
+    if (editor.time() && duration(editor.scene()) > 0 && (picture || is_mesh_file(native_path(file)))) {
         call.parameters["time"] = *editor.time();
     }
-    if (extension == ".png") {
+    if (picture) {
         const View view = studio_.viewport.view();
-        call.parameters["size"] =
-            QStringLiteral("%1x%2").arg(2 * view.size.width).arg(2 * view.size.height).toStdString();
-        call.parameters["eye"] = to_value(view.camera.eye);
-        call.parameters["target"] = to_value(view.camera.target);
-        call.parameters["orthographic"] = view.camera.orthographic;
+        const int scale = extension == ".png" ? 2 : 1;
+        call.parameters["size"] = Value::List{scale * view.size.width, scale * view.size.height};
+        call.parameters["camera"] = to_value(view.camera);
         call.parameters["shading"] = to_value(studio_.viewport.shading());
-        call.parameters["background"] = to_value(editor.preferences.light.on() ? Background::light : Background::dark);
-        call.parameters["grid"] = editor.preferences.grid.on();
+        if (!on_paper) {
+            call.parameters["background"] = to_value(editor.preferences.light.on() ? Background::light : Background::dark);
+            call.parameters["grid"] = editor.preferences.grid.on();
+        }
     } else if (extension == ".pc2" && editor.cloth() != nullptr) {
         call.parameters["only"] = editor.cloth()->name;
     } else if (holds(extension) == Holds::measurements) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "toile/core/camera.h"
 #include "toile/motion/clip.h"
 #include "toile/skin/deformation.h"
 
@@ -18,9 +19,17 @@ struct AssetFigure {
     MorphWeights morphs;      ///< while no clip moves them
 };
 
+/// A view that is written beside the figures. None is read.
+struct AssetCamera {
+    std::string name;
+    Camera camera;
+    std::optional<Clip> flight;  ///< of one joint, which stands for the camera
+};
+
 /// What every rigged format is written from and read into: metres, Y up.
 struct Asset {
     std::vector<AssetFigure> figures;
+    std::vector<AssetCamera> cameras;
 };
 
 /// The figure with its first surface alone: of a body, the skin.

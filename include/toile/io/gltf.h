@@ -28,4 +28,7 @@ struct GltfFile {
 /// May run on several threads at once. Throws Error if the asset is empty, or past the format's 4 GB.
 [[nodiscard]] std::string encode_glb(const Asset& asset, const Progress& progress = {});
 
+/// The same as JSON, with its data and pictures within it.
+[[nodiscard]] std::string encode_gltf(const Asset& asset, const Progress& progress = {});
+
 }  // namespace toile

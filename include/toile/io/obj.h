@@ -13,4 +13,19 @@ namespace toile {
 /// May run on several threads at once. Throws Error if the frame has no drawable.
 [[nodiscard]] std::string encode_obj(const Frame& frame, const std::map<ObjectId, std::string>& names = {});
 
+/// A file that lies beside another, which names it.
+struct SideFile {
+    std::string name;
+    std::string bytes;
+};
+
+struct ObjFiles {
+    std::string obj;
+    std::vector<SideFile> beside;  ///< the MTL file and its pictures
+};
+
+/// The same with materials, in files whose names start with `stem`. The frame may be empty.
+[[nodiscard]] ObjFiles encode_obj_with_materials(const Frame& frame, const std::map<ObjectId, std::string>& names,
+                                                 const std::string& stem);
+
 }  // namespace toile

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "obj/material_library.h"
 #include "toile/core/error.h"
 
 namespace toile {
@@ -110,12 +111,8 @@ std::vector<Index> write_uvs(const Topology& topology, ObjText& text, std::size_
     return numbers;
 }
 
-}  // namespace
-
-std::string encode_obj(const Frame& frame, const std::map<ObjectId, std::string>& names) {
-    if (frame.drawables.empty()) {
-        throw Error("there is no surface to write");
-    }
+/// `materials` may be null.
+std::string obj_text(const Frame& frame, const std::map<ObjectId, std::string>& names, MaterialLibrary* materials) {
     ObjText text;
     std::size_t corner_count = 0;
     for (const Drawable& drawable : frame.drawables) {
@@ -123,6 +120,9 @@ std::string encode_obj(const Frame& frame, const std::map<ObjectId, std::string>
     }
     text.reserve(48 * corner_count);
     text.line("# Toile: metres, Y up");
+    if (materials != nullptr) {
+        text.line("mtllib " + materials->name());
+    }
 
     std::set<std::string> taken;
     std::size_t vertices_written = 0;
@@ -141,6 +141,9 @@ std::string encode_obj(const Frame& frame, const std::map<ObjectId, std::string>
         for (const Vec3& normal : vertex_normals(topology, positions)) {
             text.numbers<4>("vn", {Vec3(mirrored ? -normal : normal).data(), 3});
         }
+        if (materials != nullptr) {
+            text.line("usemtl " + materials->add(drawable.surface.material));
+        }
         text.line("s 1");
         for (Index f = 0; f < topology.face_count(); ++f) {
             const Index first = topology.face_starts[f];
@@ -155,6 +158,23 @@ std::string encode_obj(const Frame& frame, const std::map<ObjectId, std::string>
         vertices_written += positions.size();
     }
     return text.take();
+}
+
+}  // namespace
+
+std::string encode_obj(const Frame& frame, const std::map<ObjectId, std::string>& names) {
+    if (frame.drawables.empty()) {
+        throw Error("there is no surface to write");
+    }
+    return obj_text(frame, names, nullptr);
+}
+
+ObjFiles encode_obj_with_materials(const Frame& frame, const std::map<ObjectId, std::string>& names,
+                                   const std::string& stem) {
+    std::set<std::string> taken;
+    MaterialLibrary materials(object_name(stem, taken));
+    std::string text = obj_text(frame, names, &materials);
+    return {std::move(text), materials.files()};
 }
 
 }  // namespace toile

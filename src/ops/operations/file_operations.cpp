@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "bodies.h"
+#include "canvas_output/mesh_files.h"
+#include "canvas_output/sight.h"
 #include "garment/new_garment.h"
 #include "garment/pattern_files.h"
 #include "lookup.h"
@@ -9,6 +11,8 @@
 #include "output.h"
 #include "registry.h"
 #include "toile/core/text.h"
+#include "toile/io/canvas_surfaces.h"
+#include "toile/io/gltf.h"
 #include "toile/io/scan_file.h"
 #include "toile/io/toile_file.h"
 #include "toile/ops/formats.h"
@@ -133,31 +137,47 @@ struct Export {
     std::string file;
     Choice choice;
     LengthUnit units = LengthUnit::cm;
+    Sight sight;
+    float lift = CanvasSurfaceOptions().lift;
 
     static void fields(auto& self, auto&& field) {
         field(self.file, {.name = "file",
-                          .help = "A .toile, .glb, .obj, .pc2, .png, .dxf, .svg, .pdf, .csv, .tsv or .smis file",
+                          .help = "A .toile, .glb, .gltf, .obj, .ply, .stl, .pc2, .png, .dxf, .svg, .pdf, .csv, .tsv "
+                                  "or .smis file. An .svg is of the view where canvases are chosen, and else of the "
+                                  "pattern",
                           .required = true});
         Choice::fields(self.choice, field);
         field(self.units, {.name = "units", .help = "Of the lengths in a table; meshes are always in metres"});
+        Sight::fields(self.sight, field);
+        field(self.lift, {.name = "lift",
+                          .help = "How far from its canvas the uppermost stroke of a mesh may lie",
+                          .quantity = Quantity::length,
+                          .minimum = 0,
+                          .maximum = 1});
     }
 
     void run(Work& work) const {
         check_output(file);
-        if (extension_of(file) == ".png") {
-            Value parameters = to_value(choice);
-            parameters["file"] = file;
+        const std::string extension = extension_of(file);
+        const Selection selection(work.scene, choice);
+        if (extension == ".png" || (extension == ".svg" && (!selection.canvases().empty() || sight.has_view()))) {
+            Value::Record parameters = to_value(choice).record();
+            std::ranges::copy(to_value(sight).record(), std::back_inserter(parameters));
+            parameters.emplace_back("file", file);
             perform_within(work, {"render", parameters});
             return;
         }
-        const Selection selection(work.scene, choice);
         if (is_pattern_output(file)) {
             export_pattern(work, selection);
             return;
         }
         selection.check_time(work.report);
         try {
-            work.context.stage_file(file, encoded(selection, work.report, work.context.progress));
+            if (is_mesh_file(file)) {
+                stage_mesh_file(file, selection, lift, work.context);
+            } else {
+                work.context.stage_file(file, encoded(selection, work.report, work.context.progress));
+            }
         } catch (const Error& error) {
             throw error.in(file);
         }
@@ -182,11 +202,9 @@ struct Export {
         if (extension == ".toile") {
             return encode_scene(selection.pruned());
         }
-        if (extension == ".glb") {
-            return selection_as_glb(selection, report, progress);
-        }
-        if (extension == ".obj") {
-            return selection_as_obj(selection);
+        if (extension == ".glb" || extension == ".gltf") {
+            const Asset asset = selection_as_asset(selection, lift, report, progress);
+            return extension == ".glb" ? encode_glb(asset, progress) : encode_gltf(asset, progress);
         }
         if (extension == ".pc2") {
             return selection_as_pc2(selection, progress);
@@ -286,13 +304,16 @@ std::span<const FileFormat> import_formats() {
 }
 
 std::span<const FileFormat> export_formats() {
-    static constexpr std::array<FileFormat, 11> formats{{{".toile", "Toile scene"},
+    static constexpr std::array<FileFormat, 14> formats{{{".toile", "Toile scene"},
                                                          {".glb", "glTF with skin and animation"},
-                                                         {".obj", "Wavefront mesh"},
+                                                         {".gltf", "The same as text"},
+{".obj", "Wavefront mesh"},
+{".ply", "Stanford mesh"},
+{".stl", "Stereolithography mesh"},
                                                          {".pc2", "Point cache"},
                                                          {".png", "Picture"},
                                                          {".dxf", "DXF-AAMA pattern"},
-                                                         {".svg", "SVG pattern"},
+                                                         {".svg", "SVG of the view, or of a pattern"},
                                                          {".pdf", "PDF pattern, on one sheet"},
                                                          {".csv", "Table of measurements"},
                                                          {".tsv", "Table of measurements, with tabs"},

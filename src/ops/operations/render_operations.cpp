@@ -3,13 +3,17 @@
 #include <charconv>
 #include <chrono>
 
+#include "bookmarks.h"
+#include "canvas_output/sight.h"
 #include "output.h"
 #include "registry.h"
 #include "toile/core/text.h"
+#include "toile/io/view_svg.h"
 #include "toile/ops/formats.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/garment_fit.h"
+#include "toile/scene/replay.h"
 #include "toile/scene/tape_part.h"
 #include "toile/view/offscreen.h"
 
@@ -40,7 +44,9 @@ std::optional<std::pair<int, int>> number_pair(std::string_view text, char betwe
     return first && second ? std::optional(std::pair(*first, *second)) : std::nullopt;
 }
 
-PixelSize read_size(const std::string& text) {
+PixelSize read_size(const Value& size) {
+    const auto listed = [&] { return fmt::format("{}", fmt::join(from_value<std::vector<int>>(size), "x")); };
+    const std::string text = size.is<Value::List>() ? listed() : size.text();
     const auto sides = number_pair(lower_case(text), 'x');
     if (!sides || std::min(sides->first, sides->second) < 1 ||
         std::max(sides->first, sides->second) > max_picture_side) {
@@ -88,15 +94,18 @@ struct Shot {
 
 struct Render {
     std::string file;
-    std::string size = "1280x720";
+    Sight sight;
     std::string frames;
     Choice choice;
-    Viewpoint view = Viewpoint::three_quarter;
+    std::optional<Viewpoint> view;
     std::optional<Vec3> eye;
     std::optional<Vec3> target;
+    std::optional<float> field_of_view;
     bool orthographic = false;
     bool follow = false;
-    ViewSettings settings;
+    Shading shading = Shading::solid;
+    std::optional<Background> background;
+    std::optional<bool> grid;
     std::vector<std::string> tapes;
     bool bones = false;
     std::optional<FitMap> map;
@@ -104,19 +113,20 @@ struct Render {
 
     static void fields(auto& self, auto&& field) {
         field(self.file,
-              {.name = "file", .help = "A .png file; `f####.png` numbers frames. Left out, none is written"});
-        field(self.size, {.name = "size", .help = "Width and height in pixels"});
+              {.name = "file", .help = "A .png or .svg file; `f####.png` numbers frames. Left out, none is written"});
+        Sight::fields(self.sight, field);
         field(self.frames, {.name = "frames", .help = "Such as `0-47`, with both ends; all if the file is numbered"});
         Choice::fields(self.choice, field);
-        field(self.view, {.name = "view", .help = "The side that is seen, where there is no eye"});
+        field(self.view, {.name = "view", .help = "The side that is seen, where there is no eye; three_quarter unless the scene has bookmarks"});
         field(self.eye, {.name = "eye", .help = "Where the camera stands", .quantity = Quantity::length});
         field(self.target,
               {.name = "target", .help = "What it looks at; else the middle", .quantity = Quantity::length});
+        field(self.field_of_view, {.name = "field_of_view", .help = "From the bottom of the picture to its top", .quantity = Quantity::angle, .minimum = 0.001, .maximum = 3});
         field(self.orthographic, {.name = "orthographic", .help = "Whether lines of sight are parallel"});
         field(self.follow, {.name = "follow", .help = "Whether the camera travels with the first figure"});
-        field(self.settings.shading, {.name = "shading", .help = "How surfaces are drawn"});
-        field(self.settings.background, {.name = "background", .help = "What is behind them"});
-        field(self.settings.grid, {.name = "grid", .help = "Whether the floor has a grid"});
+        field(self.shading, {.name = "shading", .help = "How surfaces are drawn"});
+        field(self.background, {.name = "background", .help = "What is behind them: paper for canvases, and else dark"});
+        field(self.grid, {.name = "grid", .help = "Whether the floor has a grid; it has, unless on paper"});
         field(self.tapes, {.name = "tapes", .help = "Measurements whose tapes are drawn, or `all`"});
         field(self.bones, {.name = "bones", .help = "Whether skeletons are drawn through the skin"});
         field(self.map, {.name = "map", .help = "Paints garments by their fit, with a legend"});
@@ -124,56 +134,101 @@ struct Render {
     }
 
     void run(Work& work) const {
+        const bool vectors = extension_of(file) == ".svg";
         if (!file.empty()) {
             check_output(file);
-            if (extension_of(file) != ".png") {
-                throw Error("pictures are written as .png", file);
+            if (extension_of(file) != ".png" && !vectors) {
+                throw Error("pictures are written as .png, and strokes also as .svg", file);
             }
         }
-        const PixelSize pixels = read_size(size);
+        const PixelSize pixels = read_size(sight.size);
         const Selection selection(work.scene, choice);
-        selection.check_time(work.report);
-        if (map && work.scene.all<GarmentPart>().empty()) {
-            throw Error("the scene has no garment to paint a map on");
+        const Scene& scene = selection.scene();
+        check_subject(selection, vectors);
+        const std::vector<Shot> shots = plan_shots(scene);
+        if (!sight.replay) {
+            selection.check_time(work.report);
         }
-        const std::vector<Shot> shots = plan_shots(selection.scene());
-        if (!frames.empty()) {
+        if (!frames.empty() && !sight.replay) {
             // The frame in which the scene ends still shows something new.
-            const double before_last = shots.back().time.value_or(0) - 1.0 / selection.scene().settings.frame_rate;
-            warn_past_end(selection.scene(), before_last, work.report);
+            warn_past_end(scene, shots.back().time.value_or(0) - 1.0 / scene.settings.frame_rate, work.report);
         }
         const std::vector<std::string> tape_names = checked_tapes();
         const Camera camera = place_camera(selection, shots, pixels);
         const Vec3 start = floor_place(selection.frame(shots[0].time));
+        ViewSettings settings{.shading = shading};
+        settings.background = background.value_or(selection.canvases().empty() ? Background::dark : Background::paper);
+        settings.grid = grid.value_or(settings.background != Background::paper);
 
-        Offscreen& renderer = work.context.renderer();
+        const std::string renderer = vectors ? "SVG" : work.context.renderer().name();
         std::chrono::duration<double> drawing{0};
         for (std::size_t i = 0; i < shots.size(); ++i) {
             const auto began = std::chrono::steady_clock::now();
-            Frame frame = selection.frame(shots[i].time);
-            if (!tapes.empty()) {
-                add_tape_lines(selection.scene(), tape_names, frame);
-            }
-            add_bones(frame);
-            if (map) {
-                show_fit_map(selection.scene(), *map, shots[i].time, frame.drawables);
-            }
+            const Frame frame = dressed_frame(selection, shots[i].time, tape_names);
             Camera moved = camera;
             moved.eye += travel(frame, start);
             moved.target += travel(frame, start);
-            Image image = renderer.render(frame, moved, settings, pixels);
-            if (map) {
-                paste_in_corner(drawn(legend_diagram(*map)), image);
+            if (frame.camera && !places_camera()) {
+                moved = with_lens(*frame.camera);
+            }
+            std::string bytes;
+            Image image;
+            if (vectors) {
+                bytes = encode_view_svg(frame, {moved, pixels}, {settings.paper, object_names(scene)}, work.context.progress);
+            } else {
+                image = work.context.renderer().render(frame, moved, settings, pixels);
+                if (map) {
+                    paste_in_corner(drawn(legend_diagram(*map)), image);
+                }
             }
             drawing += std::chrono::steady_clock::now() - began;
             if (!file.empty()) {
-                work.context.stage_file(shots[i].file, encode_png(image));
+                work.context.stage_file(shots[i].file, vectors ? bytes : encode_png(image));
             }
             work.context.progress.report(static_cast<double>(i + 1) / static_cast<double>(shots.size()));
         }
         work.report.data = Value::Record{{"frames", shots.size()},
                                          {"seconds_per_frame", drawing.count() / static_cast<double>(shots.size())},
-                                         {"renderer", renderer.name()}};
+                                         {"renderer", renderer}};
+    }
+
+    void check_subject(const Selection& selection, bool vectors) const {
+        if (map && selection.scene().all<GarmentPart>().empty()) {
+            throw Error("the scene has no garment to paint a map on");
+        }
+        if (vectors && selection.canvases().empty()) {
+            throw Error("an SVG of the view holds strokes, and there is no canvas to show", file);
+        }
+        if (sight.replay && selection.canvases().empty()) {
+            throw Error("there is no canvas whose drawing could be replayed");
+        }
+        if (sight.replay && !choice.time && frames.empty() && !is_numbered(file)) {
+            throw Error("a replay needs a time (--time), or a numbered name such as f####.png");
+        }
+        if (sight.has_view() && (view || eye || target || follow || (sight.camera && !sight.bookmark.empty()))) {
+            throw Error("a bookmark or a camera is a whole view: give no other, nor an eye, a target or a side");
+        }
+    }
+
+    [[nodiscard]] Frame dressed_frame(const Selection& selection, std::optional<double> time,
+                                      std::span<const std::string> tape_names) const {
+        Frame frame = selection.frame(time);
+        if (!tapes.empty()) {
+            add_tape_lines(selection.scene(), tape_names, frame);
+        }
+        add_bones(frame);
+        if (map) {
+            show_fit_map(selection.scene(), *map, time, frame.drawables);
+        }
+        if (sight.replay) {
+            show_drawn_by(sight.replay_speed * time.value_or(0), frame);
+        }
+        return frame;
+    }
+
+    [[nodiscard]] int last_frame_of(const Scene& scene) const {
+        const double replayed = std::ceil(replay_length(scene) / sight.replay_speed * scene.settings.frame_rate);
+        return sight.replay ? static_cast<int>(std::min(replayed, 1e9)) : last_frame(scene);
     }
 
     [[nodiscard]] std::vector<Shot> plan_shots(const Scene& scene) const {
@@ -185,7 +240,7 @@ struct Render {
         if (choice.time) {
             throw Error("give either a time or frames");
         }
-        const auto range = frames.empty() ? std::pair(0, last_frame(scene)) : number_pair(frames, '-');
+        const auto range = frames.empty() ? std::pair(0, last_frame_of(scene)) : number_pair(frames, '-');
         if (!range || range->second < range->first) {
             throw Error(fmt::format("frames: '{}' is not a rising range such as 0-47", frames));
         }
@@ -218,9 +273,24 @@ struct Render {
         return follow ? Vec3(floor_place(frame) - start) : Vec3::Zero();
     }
 
+    /// Otherwise the scene's own views are used, where it has any.
+    [[nodiscard]] bool places_camera() const { return sight.has_view() || view || eye || target || follow; }
+
+    [[nodiscard]] Camera with_lens(Camera camera) const {
+        camera.field_of_view = field_of_view.value_or(camera.field_of_view);
+        camera.orthographic = camera.orthographic || orthographic;
+        return camera;
+    }
+
     /// One camera for all the shots, which holds the scene in each of a spread of them.
     [[nodiscard]] Camera place_camera(const Selection& selection, const std::vector<Shot>& shots,
                                       PixelSize pixels) const {
+        if (sight.has_view()) {
+            return with_lens(sight.camera ? *sight.camera : bookmarked_camera(selection.scene(), sight.bookmark));
+        }
+        if (const auto opening = opening_view(selection.scene()); opening && !places_camera()) {
+            return with_lens(*opening);
+        }
         const std::size_t looks = std::min<std::size_t>(shots.size(), 24);
         const Vec3 start = floor_place(selection.frame(shots[0].time));
         Box box;
@@ -231,7 +301,7 @@ struct Render {
                 box.extend(seen.translated(-travel(frame, start)));
             }
         }
-        Camera camera = framing(seen_from({.orthographic = orthographic}, view), box, pixels.aspect());
+        Camera camera = framing(seen_from(with_lens({}), view.value_or(Viewpoint::three_quarter)), box, pixels.aspect());
         camera.eye = eye.value_or(camera.eye + target.value_or(camera.target) - camera.target);
         camera.target = target.value_or(camera.target);
         camera.validate();
@@ -253,7 +323,7 @@ struct Render {
 std::vector<Operation> render_operations() {
     return {define<Render>({.name = "render",
                             .title = "Render",
-                            .help = "Draws the scene with OpenGL, with no window. Reports `frames`, `renderer` and "
+                            .help = "Draws the scene with OpenGL, with no window, or its strokes as SVG. With no view given it follows the scene's fly-through. Reports `frames`, `renderer` and "
                                     "`seconds_per_frame`, which leaves out the writing of files.",
                             .edits = false,
                             .slow = true})};

@@ -132,7 +132,20 @@ private:
     std::map<std::vector<float>, int> times_;
 };
 
+tinygltf::Animation& animation_named(const std::string& name, ModelWriter& writer) {
+    std::vector<tinygltf::Animation>& animations = writer.model.animations;
+    const auto known = std::ranges::find(animations, name, &tinygltf::Animation::name);
+    tinygltf::Animation& animation = known != animations.end() ? *known : animations.emplace_back();
+    animation.name = name;
+    return animation;
+}
+
 }  // namespace
+
+void add_flight(const Clip& clip, int node, ModelWriter& writer) {
+    ClipWriter(clip, writer, animation_named(valid_utf8(clip.name), writer))
+        .add_joints(std::array{Driven{.rotation = true, .translation = true}}, node);
+}
 
 void add_animations(const Asset& asset, std::span<const FigureNodes> nodes, ModelWriter& writer) {
     std::vector<tinygltf::Animation>& animations = writer.model.animations;
@@ -147,10 +160,7 @@ void add_animations(const Asset& asset, std::span<const FigureNodes> nodes, Mode
             for (int copy = 2; !taken.insert(name).second; ++copy) {
                 name = base + " " + std::to_string(copy);
             }
-            const auto known = std::ranges::find(animations, name, &tinygltf::Animation::name);
-            tinygltf::Animation& animation = known != animations.end() ? *known : animations.emplace_back();
-            animation.name = name;
-            ClipWriter clip_writer(clip, writer, animation);
+            ClipWriter clip_writer(clip, writer, animation_named(name, writer));
             clip_writer.add_joints(driven, nodes[k].first_joint);
             for (const auto& [node, weights] : nodes[k].weights) {
                 clip_writer.add_weights(node, weights[c]);

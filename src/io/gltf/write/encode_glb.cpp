@@ -5,6 +5,7 @@
 #include "toile/core/error.h"
 #include "toile/core/text.h"
 #include "toile/io/gltf.h"
+#include "toile/rig/transforms.h"
 
 namespace toile {
 namespace {
@@ -104,9 +105,23 @@ gltf::FigureNodes add_figure(const AssetFigure& item, ModelWriter& writer, const
     return added;
 }
 
-}  // namespace
+int add_camera(const AssetCamera& item, ModelWriter& writer) {
+    const Camera& camera = item.camera;
+    tinygltf::Camera entry;
+    entry.name = valid_utf8(item.name);
+    entry.type = camera.orthographic ? "orthographic" : "perspective";
+    entry.perspective.yfov = camera.field_of_view;
+    // A near plane that is far out leaves the depth buffer more for strokes that lie on one another.
+    entry.perspective.znear = entry.orthographic.znear = camera.distance() / 50;
+    entry.perspective.zfar = entry.orthographic.zfar = camera.distance() * 1000;
+    entry.orthographic.xmag = entry.orthographic.ymag = camera.distance() * std::tan(camera.field_of_view / 2);
+    tinygltf::Node node = make_node(item.name, decomposed(camera.world_from_view()));
+    node.scale.clear();
+    node.camera = append(writer.model.cameras, std::move(entry));
+    return writer.model.scenes[0].nodes.emplace_back(append(writer.model.nodes, std::move(node)));
+}
 
-std::string encode_glb(const Asset& asset, const Progress& progress) {
+std::string encoded(const Asset& asset, bool binary, const Progress& progress) {
     if (asset.figures.empty()) {
         throw Error("there is no figure to write");
     }
@@ -118,7 +133,23 @@ std::string encode_glb(const Asset& asset, const Progress& progress) {
         nodes.push_back(add_figure(item, writer, progress));
     }
     gltf::add_animations(asset, nodes, writer);
-    return writer.finish();
+    for (const AssetCamera& camera : asset.cameras) {
+        const int node = add_camera(camera, writer);
+        if (camera.flight) {
+            gltf::add_flight(*camera.flight, node, writer);
+        }
+    }
+    return writer.finish(binary);
+}
+
+}  // namespace
+
+std::string encode_glb(const Asset& asset, const Progress& progress) {
+    return encoded(asset, true, progress);
+}
+
+std::string encode_gltf(const Asset& asset, const Progress& progress) {
+    return encoded(asset, false, progress);
 }
 
 }  // namespace toile

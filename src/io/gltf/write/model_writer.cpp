@@ -179,14 +179,18 @@ int ModelWriter::add_mesh(const Surface& surface, const std::string& name, const
     return append(model.meshes, std::move(mesh));
 }
 
-std::string ModelWriter::finish() {
+std::string ModelWriter::finish(bool binary) {
+    const std::size_t data_bytes = model.buffers[0].data.size();
+    if (data_bytes == 0) {
+        model.buffers.clear();
+    }
     // A stream that had to grow would copy the textures over and over.
     constexpr std::size_t json_per_entry = 250;
     std::ostringstream stream(std::string(
-        model.buffers[0].data.size() + json_per_entry * (model.nodes.size() + model.accessors.size() + 10), '\0'));
-    const bool written = tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, true);
+        data_bytes + json_per_entry * (model.nodes.size() + model.accessors.size() + 10), '\0'));
+    const bool written = tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, binary);
     if (!written || !stream) {
-        throw Error("there is not enough memory to write the GLB file");
+        throw Error("there is not enough memory to write the glTF file");
     }
     const auto length = static_cast<std::size_t>(stream.tellp());
     std::string bytes = std::move(stream).str();

@@ -35,8 +35,8 @@ public:
 
     int add_mesh(const Surface& surface, const std::string& name, const Targets& targets);
 
-    /// The bytes of the GLB file.
-    [[nodiscard]] std::string finish();
+    /// The bytes of the GLB file, or else of one file of JSON.
+    [[nodiscard]] std::string finish(bool binary);
 
 private:
     int add_view(std::span<const std::byte> bytes, int target);
