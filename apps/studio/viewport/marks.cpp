@@ -127,7 +127,7 @@ void paint_compass(QPainter& painter, const View& view) {
     const QPointF centre(40, view.size.height - 40);
     const Mat3 view_from_world = view.camera.world_from_view().linear().transpose();
     for (int axis = 0; axis < 3; ++axis) {
-        const QPointF reach(view_from_world(0, axis), -view_from_world(1, axis));
+        const QPointF reach((view.camera.mirrored ? -1 : 1) * view_from_world(0, axis), -view_from_world(1, axis));
         if (reach.manhattanLength() > 0.2) {
             painter.setPen(QPen(axis_colour(axis), 1.5, Qt::SolidLine, Qt::RoundCap));
             painter.drawLine(centre, centre + 18 * reach);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QElapsedTimer>
 #include <QSinglePointEvent>
 
 #include "toile/tools/navigation.h"
@@ -50,10 +51,10 @@ private:
         bool moved = false;
         Tool* tool = nullptr;  ///< that is asked first, if any
         std::optional<Navigation> navigation;
-        Vec3 pivot = Vec3::Zero();
+        std::optional<Vec3> pivot;  ///< found when the camera first moves
+        bool on_handle = false;
         std::optional<Drag> drag;
         std::unique_ptr<Trace> trace;
-        bool hovering = false;  ///< whether it began with a pen's button, while the tip was in the air
         QString amount;
         std::optional<Call> waiting;  ///< what the drag has proposed since its last preview
     };
@@ -62,7 +63,11 @@ private:
     void on_pointer(QObject* source, const QSinglePointEvent& event, bool by_pen);
     void press(QObject* source, const QSinglePointEvent& event, bool by_pen);
     [[nodiscard]] PenUse use_of(const QSinglePointEvent& event) const;
-    void begin_trace();
+    [[nodiscard]] bool is_double(const QSinglePointEvent& mouse);
+    [[nodiscard]] Tool* acting_tool() const { return lent_tool_ ? lent_tool_ : tool_; }
+    void lend_tool(Tool* tool);
+    void navigate(const Vec2& step);
+    bool on_other_event(QEvent& event);
     void move(const Pointer& pointer);
     void release();
     void hover(const std::optional<Pointer>& pointer);
@@ -84,7 +89,9 @@ private:
     QTimer previewing_;
     Vec3 scroll_pivot_ = Vec3::Zero();
     quint64 last_scroll_ = 0;
-    std::optional<std::pair<quint64, QPointF>> last_pen_;  ///< when and where a pen last touched
+    QElapsedTimer since_pen_;  ///< last touched
+    QPointF pen_came_down_;
+    std::unique_ptr<QObject> watch_;  ///< for a release that will never come
 };
 
 }  // namespace toile::studio

@@ -9,6 +9,17 @@
 namespace toile::studio {
 namespace {
 
+QWidget* make_handle(const Studio& studio, Navigation how, const char* icon_name, const QString& tip) {
+    QToolButton* handle = make_icon_button(icon_name, tip, [] {});
+    handle->setObjectName(icon_name);
+    handle->setProperty("role", "floating");
+    handle->setFixedSize(30, 30);
+    handle->setFocusPolicy(Qt::NoFocus);
+    handle->setCursor(Qt::SizeAllCursor);
+    studio.input.add_handle(handle, how);
+    return handle;
+}
+
 class ViewBar final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::ViewBar)
 
@@ -26,18 +37,10 @@ public:
 
     QLayout* make_handles() {
         auto* column = new QVBoxLayout;
-        for (const auto& [how, name, tip] : {std::tuple(Navigation::orbit, "orbit", tr("Drag to orbit")),
-                                             std::tuple(Navigation::pan, "pan", tr("Drag to pan")),
-                                             std::tuple(Navigation::zoom, "zoom", tr("Drag to zoom"))}) {
-            QToolButton* handle = make_icon_button(name, tip, [] {});
-            handle->setObjectName(name);
-            handle->setProperty("role", "floating");
-            handle->setFixedSize(30, 30);
-            handle->setFocusPolicy(Qt::NoFocus);
-            handle->setCursor(Qt::SizeAllCursor);
-            studio_.input.add_handle(handle, how);
-            column->addWidget(handle);
-        }
+        column->setObjectName("handles");
+        column->addWidget(make_handle(studio_, Navigation::orbit, "orbit", tr("Drag to orbit")));
+        column->addWidget(make_handle(studio_, Navigation::pan, "pan", tr("Drag to pan")));
+        column->addWidget(make_handle(studio_, Navigation::zoom, "zoom", tr("Drag to zoom")));
         column->addStretch();
         return column;
     }
@@ -127,6 +130,13 @@ private:
 };
 
 }  // namespace
+
+QWidget* add_view_handle(const Studio& studio, Navigation how, const char* icon_name, const QString& tip) {
+    QWidget* handle = make_handle(studio, how, icon_name, tip);
+    auto* column = studio.viewport.findChild<QVBoxLayout*>("handles");
+    column->insertWidget(column->count() - 1, handle);
+    return handle;
+}
 
 QWidget* make_view_pane(const Studio& studio, QWidget* tool_options, QSplitter* views) {
     auto* bar = new ViewBar(studio, tool_options);

@@ -8,6 +8,8 @@
 #include "toile/core/log.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/motion_part.h"
+#include "toile/scene/views_part.h"
+#include "toile/sketch/shown.h"
 #include "toile/tools/pick.h"
 #include "viewport/marks.h"
 #include "widgets/theme.h"
@@ -25,12 +27,23 @@ std::array<Camera, 3> first_cameras() {
     return {squarely({}, Viewpoint::three_quarter), squarely({}, Viewpoint::front), squarely({}, Viewpoint::side)};
 }
 
+/// Where its author would have a document seen from: the start of its fly-through, or its first bookmark.
+std::optional<Camera> opening_camera(const Scene& scene, const Frame& frame) {
+    const std::vector<const Object*> views = scene.all<ViewsPart>();
+    if (frame.camera || views.empty() || views.front()->as<ViewsPart>()->bookmarks.empty()) {
+        return frame.camera;
+    }
+    return views.front()->as<ViewsPart>()->bookmarks.front().camera;
+}
+
 }  // namespace
 
 Viewport::Viewport(Editor& editor) : editor_(editor), marks_(new QWidget(this)), cameras_(first_cameras()) {
     setObjectName("viewport");
     setAccessibleName(tr("Viewport"));
     setMinimumSize(320, 240);
+    // A wet stroke is drawn in its own pane alone.
+    setUpdateBehavior(PartialUpdate);
     // Marks lie in a widget of their own, so that a hover costs no new picture.
     marks_->setAttribute(Qt::WA_TransparentForMouseEvents);
     marks_->installEventFilter(this);
@@ -38,31 +51,29 @@ Viewport::Viewport(Editor& editor) : editor_(editor), marks_(new QWidget(this)),
     settling_.setSingleShot(true);
     settling_.setInterval(250);
     connect(&settling_, &QTimer::timeout, this, [this] {
-        if (std::exchange(moving_, false) && renderer_ && renderer_->is_software()) {
+        // A fine picture would hold up the pen, and waits until that is lifted.
+        if (!wet_ && std::exchange(moving_, false) && renderer_ && renderer_->is_software()) {
             redraw();
         }
     });
 
-    editor.scene_changed.listen(this, [this] {
-        follow_subject();
-        const auto subjects = static_cast<std::size_t>(
-            std::ranges::count_if(editor_.scene().objects(), [](const auto& object) { return is_subject(*object); }));
-        if (std::exchange(subject_count_, subjects) < subjects || outgrown()) {
-            frame_all();
-        }
-        // Edits in quick succession, as from a key that is held, count as a movement too.
-        editor_.document().has_draft() || settling_.isActive() ? redraw_moving() : redraw();
-        settling_.start();
-    });
+    editor.scene_changed.listen(this, [this] { on_edit(); });
     editor.time_changed.listen(this, [this] {
         follow_subject();
+        fly();
         redraw_moving();
     });
     editor.document_replaced.listen(this, [this] {
         cameras_ = first_cameras();
         followed_ = {};
         follow_subject();
+        const std::optional<Camera> kept = opening_camera(editor_.scene(), editor_.frame());
+        cameras_[0] = kept.value_or(cameras_[0]);
         frame_all();
+        if (kept) {
+            cameras_[0] = *kept;
+            shows_all_ = false;
+        }
     });
     glimpsed_.setSingleShot(true);
     editor.tasks().progressed.listen(this, [this] { show_glimpse(); });
@@ -75,6 +86,35 @@ Viewport::Viewport(Editor& editor) : editor_(editor), marks_(new QWidget(this)),
 
 Viewport::~Viewport() {
     release_renderer();
+}
+
+void Viewport::on_edit() {
+    follow_subject();
+    const auto subjects = static_cast<std::size_t>(
+        std::ranges::count_if(editor_.scene().objects(), [](const auto& object) { return is_subject(*object); }));
+    if (std::exchange(subject_count_, subjects) < subjects || outgrown()) {
+        frame_all();
+    }
+    if (wet_) {
+        redraw();
+        return;
+    }
+    // Edits in quick succession, as from a key that is held, count as a movement too.
+    editor_.document().has_draft() || settling_.isActive() ? redraw_moving() : redraw();
+    settling_.start();
+}
+
+void Viewport::set_flies(bool flies) {
+    flies_ = flies;
+    fly();
+    redraw();
+}
+
+void Viewport::fly() {
+    if (flies_ && !editor_.scene().all<ViewsPart>().empty() && editor_.frame().camera) {
+        cameras_[0] = *editor_.frame().camera;
+        shows_all_ = false;
+    }
 }
 
 QRect Viewport::pane_rect(int pane) const {
@@ -189,7 +229,50 @@ void Viewport::set_layers(const QList<Layer*>& layers) {
     redraw();
 }
 
+void Viewport::set_empty_advice(const QString& advice) {
+    empty_advice_ = advice;
+    repaint_marks();
+}
+
+int Viewport::pane_of(const View& seen) const {
+    const auto panes = std::span(cameras_).first(pane_count());
+    return static_cast<int>(std::ranges::find(panes, seen.camera) - panes.begin()) % pane_count();
+}
+
+void Viewport::show_wet(const sketch::WetStroke& stroke, ObjectId canvas, int covered_by, const View& view) {
+    if (!wet_) {
+        repaint_marks();
+    }
+    wet_ = Wet{&stroke, canvas, covered_by, pane_of(view)};
+    // What is drawn from here must stay where it is when the window is resized.
+    shows_all_ = false;
+    update();
+}
+
+void Viewport::drop_wet() {
+    if (std::exchange(wet_, std::nullopt)) {
+        moving_ = false;
+        redraw();
+    }
+}
+
+std::optional<Vec3> Viewport::colour_at(const Pointer& pointer) {
+    const RenderTarget target = target_of(pane_of(pointer.view));
+    const Vec2 at = pointer.pixel * static_cast<float>(devicePixelRatioF());
+    const QPoint pixel(static_cast<int>(std::floor(at.x())), static_cast<int>(std::floor(at.y())));
+    if (!renderer_ || !QRect(0, 0, target.size.width, target.size.height).contains(pixel)) {
+        return std::nullopt;
+    }
+    std::array<std::uint8_t, 4> rgba{};
+    makeCurrent();
+    context()->functions()->glReadPixels(target.left + pixel.x(), target.size.height - 1 - pixel.y(), 1, 1, GL_RGBA,
+                                         GL_UNSIGNED_BYTE, rgba.data());
+    doneCurrent();
+    return Vec3(rgba[0], rgba[1], rgba[2]) / 255;
+}
+
 void Viewport::redraw() {
+    kept_ = false;
     update();
     repaint_marks();
 }
@@ -259,6 +342,7 @@ void Viewport::release_renderer() {
     disconnect(context_watch_);
     makeCurrent();
     renderer_.reset();
+    kept_ = false;
     doneCurrent();
 }
 
@@ -269,6 +353,11 @@ ViewSettings Viewport::view_settings() {
                           .quality = rough ? Quality::draft : Quality::full,
                           .grid = editor_.preferences.grid.on(),
                           .pixel_ratio = static_cast<float>(devicePixelRatioF())};
+    const Frame& frame = editor_.frame();
+    if (!frame.canvases.empty() && frame.drawables.empty() && frame.crowds.empty()) {
+        settings.background = Background::paper;  // dark ink would be lost on any other
+        settings.grid = false;
+    }
     const Selection& selection = editor_.selection();
     if (shading_ == Shading::weights && editor_.rigged() != nullptr) {
         settings.selected = {editor_.rigged()->id};
@@ -283,14 +372,17 @@ ViewSettings Viewport::view_settings() {
     return settings;
 }
 
-void Viewport::paintGL() {
-    QOpenGLFunctions* gl = context()->functions();
-    gl->glClearColor(theme().window.redF(), theme().window.greenF(), theme().window.blueF(), 1);
-    gl->glClear(GL_COLOR_BUFFER_BIT);
-    if (!renderer_) {
-        return;
-    }
+RenderTarget Viewport::target_of(int pane) const {
+    const auto device = [this](int pixels) { return qRound(pixels * devicePixelRatioF()); };
+    const QRect place = pane_rect(pane);
+    return {defaultFramebufferObject(), {device(place.width()), device(height())}, device(place.x())};
+}
+
+Frame Viewport::shown_frame() {
     Frame frame = editor_.frame();
+    for (Layer* layer : layers_) {
+        layer->change(frame);
+    }
     std::vector<Drawable> glimpsed = glimpse_ ? glimpse_->drawables : std::vector<Drawable>();
     // Cloth and garments that are being baked take their own places. Any other work is seen beside the scene.
     const auto is_baking = [&](const Drawable& drawable) {
@@ -311,22 +403,52 @@ void Viewport::paintGL() {
             std::ranges::move(bone_lines(posed, {0.35F, 0.7F, 1, 1}), std::back_inserter(frame.lines));
         }
     }
-    const auto device = [this](int pixels) { return qRound(pixels * devicePixelRatioF()); };
-    try {
-        for (int pane = 0; pane < pane_count(); ++pane) {
-            const QRect place = pane_rect(pane);
-            renderer_->draw(frame, cameras_.at(pane), view_settings(),
-                            {defaultFramebufferObject(), {device(place.width()), device(height())}, device(place.x())});
-        }
-        failure_.clear();
-    } catch (const Error& error) {
-        failure_ = to_qt(error.what());
+    return frame;
+}
+
+void Viewport::draw_scene() {
+    QOpenGLFunctions* gl = context()->functions();
+    gl->glClearColor(theme().window.redF(), theme().window.greenF(), theme().window.blueF(), 1);
+    gl->glClear(GL_COLOR_BUFFER_BIT);
+    if (!renderer_) {
+        return;
     }
+    const Frame frame = shown_frame();
+    const ViewSettings settings = view_settings();
+    for (int pane = 0; pane < pane_count(); ++pane) {
+        renderer_->draw(frame, cameras_.at(pane), settings, target_of(pane));
+    }
+    kept_ = true;
+    drawn_canvases_ = frame.canvases;
     ++draw_count_;
+    draft_count_ += settings.quality == Quality::draft ? 1 : 0;
     if (settling_.isActive() && renderer_->is_software()) {
         // The pause that ends a movement counts from here, however long the picture took.
         gl->glFinish();
         settling_.start();
+    }
+}
+
+void Viewport::draw_wet() {
+    const auto placed = std::ranges::find(drawn_canvases_, wet_->canvas, &PlacedCanvas::object);
+    const auto layers = placed == drawn_canvases_.end() ? 0 : static_cast<int>(placed->shown->layers.size());
+    renderer_->draw_wet(*wet_->stroke, wet_->canvas, target_of(wet_->pane), std::max(layers - 1 - wet_->covered_by, 0));
+    ++wet_count_;
+}
+
+void Viewport::paintGL() {
+    try {
+        if (!wet_ || !kept_) {
+            draw_scene();
+        }
+        if (renderer_) {
+            if (wet_) {
+                draw_wet();
+            }
+            failure_.clear();
+        }
+    } catch (const Error& error) {
+        failure_ = to_qt(error.what());
     }
 }
 
@@ -358,8 +480,9 @@ void Viewport::paint_marks() {
             tr("The scene cannot be drawn. Toile needs a graphics driver with OpenGL 4.1.") + '\n' + failure_);
         return;
     }
-    if (editor_.scene().objects().empty()) {
-        painter.drawText(rect(), Qt::AlignCenter, tr("The scene is empty. Use the Add menu, or drop a file here."));
+    if (editor_.scene().objects().empty() && !wet_) {
+        const QString usual = tr("The scene is empty. Use the Add menu, or drop a file here.");
+        painter.drawText(rect(), Qt::AlignCenter, empty_advice_.isEmpty() ? usual : empty_advice_);
     }
     for (int pane = 0; pane < pane_count(); ++pane) {
         painter.save();

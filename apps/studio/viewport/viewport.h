@@ -50,8 +50,8 @@ public:
     void redraw_moving();
     void repaint_marks() { marks_->update(); }
     /// Shows a stroke that is under the pen over the picture as it is; call it again when the stroke has grown.
-    /// The stroke must live until `drop_wet`.
-    void show_wet(const sketch::WetStroke& stroke, ObjectId canvas, const View& view);
+    /// The stroke must live until `drop_wet`. `covered_by` counts the canvas's shown layers that lie over it.
+    void show_wet(const sketch::WetStroke& stroke, ObjectId canvas, int covered_by, const View& view);
     void drop_wet();
 
     /// The sRGB colour that the picture has at a place in one of its views.
@@ -77,6 +77,7 @@ private:
     struct Wet {
         const sketch::WetStroke* stroke = nullptr;
         ObjectId canvas = 0;
+        int covered_by = 0;
         int pane = 0;
     };
 
@@ -85,6 +86,7 @@ private:
     [[nodiscard]] RenderTarget target_of(int pane) const;
     [[nodiscard]] Frame shown_frame();
     void draw_scene();
+    void draw_wet();
     void on_edit();
     void fly();
     void paint_marks();
@@ -118,7 +120,8 @@ private:
     QTimer settling_;
     bool flies_ = true;
     std::optional<Wet> wet_;
-    std::optional<int> kept_pane_;  ///< whose picture the renderer keeps, while that is still right
+    bool kept_ = false;  ///< whether the pictures that the renderer keeps are still right
+    std::vector<PlacedCanvas> drawn_canvases_;
     QString empty_advice_;
     int draw_count_ = 0;
     int wet_count_ = 0;
