@@ -5,6 +5,7 @@
 #include <QLayout>
 #include <QMenuBar>
 #include <QProcess>
+#include <QTabBar>
 #include <QTest>
 #include <QTreeWidget>
 #include <clocale>
@@ -49,10 +50,11 @@ TEST_F(Window, FitsASmallLaptopWithEveryTab) {
     EXPECT_GT(viewport().height(), 540);
 }
 
-TEST_F(Window, NoTwoActionsShareAKeyInEitherPreset) {
+TEST_F(Window, NoTwoActionsShareAKeyInAnyWorkspaceOrPreset) {
     start_with_body();
-    for (const bool maya : {false, true}) {
-        editor().preferences.maya.set(maya);
+    for (int turn = 0; turn < 8; ++turn) {
+        editor().preferences.maya.set(turn >= 4);
+        window->findChild<QTabBar*>("workspaces")->setCurrentIndex(turn % 4);
         std::map<std::string, std::string> taken;
         const auto take = [&](const QKeySequence& keys, const QString& by) {
             const auto [owner, fresh] = taken.emplace(keys.toString().toStdString(), by.toStdString());
@@ -60,7 +62,7 @@ TEST_F(Window, NoTwoActionsShareAKeyInEitherPreset) {
                 << owner->first << ": " << owner->second << " and " << by.toStdString();
         };
         for (const QAction* action : window->studio().actions.all()) {
-            for (const QKeySequence& keys : action->shortcuts()) {
+            for (const QKeySequence& keys : action->isVisible() ? action->shortcuts() : QList<QKeySequence>()) {
                 take(keys, action->text());
             }
         }

@@ -110,7 +110,7 @@ void add_brush_actions(const Studio& studio) {
         };
         const auto step = [=] {
             const int now = bar()->value();
-            bar()->setValue(now + sign * (of_size ? std::max(now / 6, 2) : 10));
+            bar()->setValue(now + sign * (of_size ? std::max(now / 6, 1) : 10));
         };
         studio.actions.add(Menu::tools,
                            {.text = text, .keys = keys, .run = step, .enabled = [=] { return bar() != nullptr; }});

@@ -107,6 +107,7 @@ MainWindow::~MainWindow() {
 
 QWidget* MainWindow::make_top_bar(QTabBar* switcher) {
     menus_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    switcher->setObjectName("workspaces");
     switcher->setAccessibleName(tr("Workspace"));
     switcher->setFocusPolicy(Qt::NoFocus);
     switcher->setUsesScrollButtons(false);
@@ -192,7 +193,10 @@ void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
     // Later, since a question asked here would hold up the program that the files came from.
-    QTimer::singleShot(0, this, [this, files = local_files(*event->mimeData())] { take_files(files); });
+    QTimer::singleShot(0, this, [this, files = local_files(*event->mimeData())]() mutable {
+        files.removeIf([this](const QString& file) { return workbench_->take_file(file); });
+        take_files(files);
+    });
 }
 
 bool MainWindow::event(QEvent* event) {

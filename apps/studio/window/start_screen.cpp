@@ -19,8 +19,8 @@
 namespace toile::studio {
 namespace {
 
-constexpr QSize picture_size(172, 250);
-constexpr int cards_in_row = 5;
+constexpr QSize picture_size(150, 168);
+constexpr int cards_in_row = 4;
 
 struct Card {
     QToolButton* button;
@@ -56,8 +56,11 @@ void render_cards(const std::vector<Card>& cards, QSize size, Background backgro
             Box box = posed_bounds(frame);
             const Vec3 reach(1.5F, box.sizes().y(), 1.5F);
             box.clamp(Box(box.center() - reach, box.center() + reach));
-            const Camera camera = framing(seen_from({}, Viewpoint::three_quarter), box, pixels.aspect());
-            const Image image = offscreen.render(frame, camera, {.background = background, .grid = false}, pixels);
+            const Camera camera =
+                frame.camera.value_or(framing(seen_from({}, Viewpoint::three_quarter), box, pixels.aspect()));
+            const Image image = offscreen.render(
+                frame, camera, {.background = frame.canvases.empty() ? background : Background::paper, .grid = false},
+                pixels);
             gallery.pictures[gallery.made] =
                 QImage(image.rgba.data(), image.width, image.height, QImage::Format_RGBA8888).copy();
             ++gallery.made;
@@ -69,14 +72,12 @@ void render_cards(const std::vector<Card>& cards, QSize size, Background backgro
     }
 }
 
-class StartScreen final : public QWidget {
+class StartScreen final : public QScrollArea {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::StartScreen)
 
 public:
     StartScreen(const Studio& studio, DocumentFile& document, Autosave& autosave, std::function<void()> leave)
         : studio_(studio), document_(document), autosave_(autosave), leave_(std::move(leave)) {
-        setObjectName("start_screen");
-        setAttribute(Qt::WA_StyledBackground);
         auto* side = new QWidget;
         side->setFixedWidth(230);
         side->setLayout(files_);
@@ -101,10 +102,16 @@ public:
                           "VRM or OBJ character, or BVH motion capture."),
                        "muted"));
         column->addStretch(3);
-        auto* centred = new QHBoxLayout(this);
+        // On a small screen it scrolls, and never makes the window larger.
+        auto* inside = new QWidget;
+        inside->setObjectName("start_screen");
+        auto* centred = new QHBoxLayout(inside);
         centred->addStretch();
         centred->addLayout(column);
         centred->addStretch();
+        setWidget(inside);
+        setWidgetResizable(true);
+        setFocusPolicy(Qt::NoFocus);
 
         studio.editor.tasks().progressed.listen(this, [this] { show_pictures(); });
         autosave.orphans_changed.listen(this, [this] { list_orphans(); });
@@ -147,34 +154,45 @@ private:
         auto* grid = new QGridLayout;
         grid->setSpacing(12);
         grid->addWidget(make_label(tr("Start with"), "heading"), 0, 0);
-        const auto add = [&](const QString& title, const QString& tip, const char* stand_in, const Call& call,
-                             std::optional<double> time) {
+        int place = 0;
+        const auto add_card = [&](const QString& title, const QString& tip, const char* stand_in) {
             auto* button = new QToolButton;
             button->setText(title);
             button->setToolTip(plain_tooltip(tip));
             button->setIcon(icon(stand_in).pixmap(64));
             button->setIconSize(picture_size);
             button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+            button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
             button->setProperty("role", "card");
+            grid->addWidget(button, 1 + place / cards_in_row, place % cards_in_row);
+            ++place;
+            return button;
+        };
+        const auto add = [&](const QString& title, const QString& tip, const char* stand_in, const Call& call,
+                             std::optional<double> time) {
+            QToolButton* button = add_card(title, tip, stand_in);
             connect(button, &QToolButton::clicked, this, [this, call] {
                 document_.create(call, [this](const Report&) { studio_.actions.find("play")->trigger(); });
             });
-            const int place = static_cast<int>(cards_.size());
-            grid->addWidget(button, 1 + place / cards_in_row, place % cards_in_row);
             cards_.push_back({button, call, time});
         };
         const QString average = tr("An average body, to give your own measurements");
         add(tr("New woman"), average, "woman", {"add_body", Value::Record{{"sex", "female"}}}, std::nullopt);
         add(tr("New man"), average, "body", {"add_body", Value::Record{{"sex", "male"}}}, std::nullopt);
+        QToolButton* sketch =
+            add_card(tr("New sketch"), tr("Draw on sheets in space, and walk around the drawing"), "sketch_card");
+        sketch->setIcon(icon("sketch_card"));
+        connect(sketch, &QToolButton::clicked, studio_.actions.find("new_sketch"), &QAction::trigger);
         editor().attempt([&] {
             std::vector<Sample> all = samples();
             // The crowd's picture takes longest, and would hold up the others.
             std::ranges::stable_sort(all, {}, [](const Sample& sample) { return sample.name == "crowd"; });
             for (const Sample& sample : all) {
                 add(tr("Sample: %1").arg(translated(sample.title)), translated(sample.description),
-                    sample.name == "fitting" ? "dress"
-                    : sample.name == "crowd" ? "crowd"
-                                             : "walk",
+                    sample.name == "fitting"  ? "dress"
+                    : sample.name == "crowd"  ? "crowd"
+                    : sample.name == "street" ? "new_sketch"
+                                              : "walk",
                     {"sample", Value::Record{{"name", sample.name}}}, sample.poster_time);
             }
         });

@@ -12,6 +12,7 @@
 #include "panels/outliner.h"
 #include "panels/timeline.h"
 #include "pose/posing.h"
+#include "sketch/sketch_workspace.h"
 #include "skin/skin_workspace.h"
 #include "viewport/view_pane.h"
 
@@ -45,7 +46,7 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     halves_->setChildrenCollapsible(false);
     setCentralWidget(halves_);
 
-    QDockWidget* outliner = add_dock("outliner", tr("Outliner"), make_outliner(studio), Qt::RightDockWidgetArea);
+    outliner_dock_ = add_dock("outliner", tr("Outliner"), make_outliner(studio), Qt::RightDockWidgetArea);
     QDockWidget* timeline = add_dock("timeline", tr("Timeline"), make_timeline(studio), Qt::BottomDockWidgetArea);
     timeline->setTitleBarWidget(new QWidget);
 
@@ -55,7 +56,7 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     for (Workspace::ToolEntry& shared : make_posing_tools(studio)) {
         install(std::move(shared));
     }
-    for (const auto make : {make_body_workspace, make_skin_workspace, make_garment_workspace}) {
+    for (const auto make : {make_body_workspace, make_skin_workspace, make_garment_workspace, make_sketch_workspace}) {
         install(make(studio));
     }
     connect(&switcher, &QTabBar::currentChanged, this, [this](int index) { enter(index); });
@@ -65,7 +66,7 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     studio.editor.preferences.pattern.changed.listen(this, [this] { show_second_view(); });
     enter(0);
 
-    resizeDocks({outliner, panel_dock_}, {160, 540}, Qt::Vertical);
+    resizeDocks({outliner_dock_, panel_dock_}, {160, 540}, Qt::Vertical);
     resizeDocks({panel_dock_}, {330}, Qt::Horizontal);
     studio.actions.add(Menu::view,
                        {.id = "reset_layout",
@@ -75,7 +76,13 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     restoreState(QSettings().value("window/layout").toByteArray(), layout_version);
 }
 
-void Workbench::save_layout() const {
+bool Workbench::take_file(const QString& file) const {
+    const Workspace& workspace = workspaces_.at(current_);
+    return isVisible() && workspace.takes_file && workspace.takes_file(file);
+}
+
+void Workbench::save_layout() {
+    lend_outliner(false);
     QSettings().setValue("window/layout", saveState(layout_version));
 }
 
@@ -93,7 +100,7 @@ QDockWidget* Workbench::add_dock(const QString& id, const QString& title, QWidge
 
 void Workbench::install(Workspace workspace) {
     const int index = switcher_.addTab(workspace.name);
-    const std::array keys{"Ctrl+1", "Ctrl+2", "Ctrl+3"};
+    const std::array keys{"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4"};
     const QAction* action = studio_.actions.add(Menu::view, {.id = workspace.id,
                                                              .text = tr("%1 workspace").arg(workspace.name),
                                                              .keys = keys.at(index),
@@ -132,6 +139,15 @@ void Workbench::install(Workspace::ToolEntry entry) {
 void Workbench::enter(int index) {
     current_ = index;
     const Workspace& workspace = workspaces_.at(index);
+    for (const Workspace& each : workspaces_) {
+        for (QAction* action : each.actions) {
+            action->setVisible(&each == &workspace);
+        }
+        if (each.on_open) {
+            each.on_open(&each == &workspace);
+        }
+    }
+    lend_outliner(workspace.lists_objects);
     studio_.viewport.setFocus();
     show_second_view();
     panels_->setCurrentIndex(index);
@@ -149,6 +165,13 @@ void Workbench::enter(int index) {
     bar_->actions().front()->trigger();
 }
 
+void Workbench::lend_outliner(bool lend) {
+    if (lend ? !outliner_dock_->isHidden() : outliner_lent_) {
+        outliner_dock_->setVisible(!lend);
+        outliner_lent_ = lend;
+    }
+}
+
 void Workbench::enter_for_subject() {
     const Editor& editor = studio_.editor;
     const Object* subject = editor.cloth() == nullptr ? editor.subject() : editor.cloth();
@@ -157,6 +180,9 @@ void Workbench::enter_for_subject() {
     const auto is_motion = [](const auto& object) { return object->kind() == "motion"; };
     if (editor.garment() != nullptr && std::ranges::none_of(editor.scene().objects(), is_motion)) {
         kind = "cloth";
+    }
+    if (std::ranges::count(editor.scene().objects(), "canvas", &Object::kind) > 0) {
+        kind = "canvas";
     }
     const auto found = std::ranges::find(workspaces_, kind, &Workspace::kind);
     const int index = found == workspaces_.end() ? 0 : static_cast<int>(found - workspaces_.begin());

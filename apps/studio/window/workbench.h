@@ -18,7 +18,9 @@ public:
     /// `switcher` gets a tab for each workspace.
     Workbench(const Studio& studio, QTabBar& switcher);
 
-    void save_layout() const;
+    /// Offers a file that was dropped to the workspace that shows. Returns whether it was taken.
+    [[nodiscard]] bool take_file(const QString& file) const;
+    void save_layout();
 
 private:
     QDockWidget* add_dock(const QString& id, const QString& title, QWidget* panel, Qt::DockWidgetArea area);
@@ -26,6 +28,7 @@ private:
     void install(Workspace::ToolEntry entry);
     void enter(int index);
     void enter_for_subject();
+    void lend_outliner(bool lend);
     void show_layers();
     void show_second_view();
 
@@ -37,6 +40,8 @@ private:
     QSplitter* views_;
     QSplitter* halves_;
     QDockWidget* panel_dock_ = nullptr;
+    QDockWidget* outliner_dock_ = nullptr;
+    bool outliner_lent_ = false;  ///< whether it is hidden only to give its room to the workspace's panel
     std::vector<Workspace> workspaces_;
     std::vector<std::unique_ptr<Tool>> tools_;
     int current_ = 0;
