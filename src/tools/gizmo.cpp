@@ -18,6 +18,16 @@ Polyline ring_line(const Vec3& centre, const Vec3& axis, const Vec3& forward, fl
     return line;
 }
 
+Polyline knob_line(const Vec3& centre, const Camera& camera, float span) {
+    const Mat3 axes = camera.world_from_view().linear();
+    Polyline line{.closed = true};
+    for (const Vec2& corner : {Vec2(-1, -1), Vec2(1, -1), Vec2(1, 1), Vec2(-1, 1)}) {
+        const Vec2 pixels = 5 * corner - Vec2::Constant(Gizmo::ring_pixels + 6);
+        line.points.emplace_back(centre + axes.leftCols<2>() * pixels * span);
+    }
+    return line;
+}
+
 }  // namespace
 
 std::vector<HandleLine> handle_lines(const Gizmo& gizmo, const View& view) {
@@ -35,6 +45,9 @@ std::vector<HandleLine> handle_lines(const Gizmo& gizmo, const View& view) {
             lines.push_back(
                 {{Handle::Shape::arrow, a}, {.points = {gizmo.centre + 0.15F * reach, gizmo.centre + reach}}});
         }
+    }
+    if (gizmo.knob) {
+        lines.push_back({{Handle::Shape::knob}, knob_line(gizmo.centre, view.camera, span)});
     }
     return lines;
 }

@@ -1,6 +1,6 @@
 #include "toile/tools/navigation.h"
 
-#include "toile/tools/pick.h"
+#include "toile/tools/canvas_pick.h"
 
 namespace toile {
 namespace {
@@ -99,6 +99,10 @@ Camera zoomed(Camera camera, const Vec3& pivot, float factor) {
 
 Vec3 pivot_under(const Frame& frame, const Pointer& pointer) {
     const auto hit = pick_surface(frame, pointer.ray());
+    // Lines are thin, and the user means the drawing that the pointer is among.
+    if (const auto drawn = pick_canvas(frame, pointer, {.cover = hit, .reach = 4 * pick_reach})) {
+        return drawn->position;
+    }
     return hit ? hit->position : pointer.at_depth_of(pointer.view.camera.target);
 }
 

@@ -1,50 +1,12 @@
 #include "toile/tools/posing.h"
 
+#include "axis_gesture.h"
 #include "toile/core/fields.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
 
 namespace toile {
 namespace {
-
-float snapped(float amount, float step, const Pointer& pointer) {
-    return pointer.snap ? std::round(amount / step) * step : amount;
-}
-
-/// What turning and moving share: a gizmo, the first sample, and the axis that the drag is held to.
-class AxisGesture : public Gesture {
-public:
-    AxisGesture(Gizmo gizmo, std::optional<int> locked, Pointer start)
-        : gizmo_(std::move(gizmo)), start_(std::move(start)), axis_(locked) {}
-
-    void toggle_axis(int pressed) override { axis_ = axis_ == pressed ? std::nullopt : std::optional(pressed); }
-    [[nodiscard]] std::optional<int> axis() const override { return axis_; }
-
-protected:
-    /// How far the pointer has gone round a line through the gizmo's centre.
-    float angle_about(const Vec3& line, const Pointer& pointer) {
-        const Vec3 forward = start_.view.camera.forward();
-        const Vec3 from = start_.at_depth_of(gizmo_.centre) - gizmo_.centre;
-        const Vec3 to = pointer.at_depth_of(gizmo_.centre) - gizmo_.centre;
-        const float span = start_.view.pixel_span(gizmo_.centre);
-        const float bearing = std::atan2(from.cross(to).dot(forward), from.dot(to));
-        swept_ += std::remainder(bearing - swept_, 2 * pi);
-
-        // A ring that is seen from its edge, or held by its middle, has no round to go: it is rolled like a wheel.
-        const bool rolled = std::abs(line.dot(forward)) < 0.5F ||
-                            (std::abs(line.dot(forward)) < 0.9F && from.norm() < 0.5F * Gizmo::ring_pixels * span);
-        const float angle = rolled ? (to - from).dot(forward.cross(line).normalized()) / (Gizmo::ring_pixels * span)
-                                   : std::copysign(1.0F, line.dot(forward)) * swept_;
-        return snapped(angle, snap_angle, pointer);
-    }
-
-    Gizmo gizmo_;
-    Pointer start_;
-    std::optional<int> axis_;
-
-private:
-    float swept_ = 0;
-};
 
 Vec3 bone_end(const PosedSkeleton& posed, int joint) {
     const Vec3 centre = posed.world_from_joint[joint].translation();

@@ -18,8 +18,8 @@ function(studio_test name filter screen)
     set_tests_properties(studio.${name} PROPERTIES RESOURCE_LOCK xvfb ${ARGN})
 endfunction()
 
-foreach(suite Window Files Navigating Measuring Posing Playing Characters Rigging Skinning People Wardrobes Garments Drafting
-              Sketching)
+foreach(suite Window Files Navigating Measuring Posing Playing Characters Rigging Skinning People Wardrobes Garments
+              Drafting Sketching Canvases)
     studio_test(${suite} ${suite}.* 1366x768)
 endforeach()
 studio_test(HighDensity Navigating.Split*:Measuring.DraggingATape* 2732x1536 ENVIRONMENT QT_SCALE_FACTOR=2)

@@ -128,8 +128,12 @@ private:
         for (const Object* object : objects) {
             QTreeWidgetItem& item = *items_.at(object->id);
             item.setText(name_column, to_qt(object->name));
-            item.setIcon(eye_column, object->visible ? shown_ : hidden_);
-            item.setData(eye_column, Qt::AccessibleTextRole, object->visible ? tr("Shown") : tr("Hidden"));
+            // Setting an icon paints the row again even if it is the same, and each stroke of a pen is an edit.
+            if (item.data(eye_column, Qt::UserRole) != QVariant(object->visible)) {
+                item.setData(eye_column, Qt::UserRole, object->visible);
+                item.setIcon(eye_column, object->visible ? shown_ : hidden_);
+                item.setData(eye_column, Qt::AccessibleTextRole, object->visible ? tr("Shown") : tr("Hidden"));
+            }
         }
     }
 

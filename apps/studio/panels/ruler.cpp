@@ -30,6 +30,9 @@ Ruler::Ruler() : QSlider(Qt::Horizontal) {
 }
 
 void Ruler::show_bake(int frames, bool stale, bool failed) {
+    if (std::tie(baked_, stale_, failed_) == std::tie(frames, stale, failed)) {
+        return;
+    }
     baked_ = frames;
     stale_ = stale;
     failed_ = failed;
@@ -37,6 +40,14 @@ void Ruler::show_bake(int frames, bool stale, bool failed) {
                                 : tr("Cloth is baked for %n frames", nullptr, frames);
     setToolTip(frames == 0 ? QString() : about);
     update();
+}
+
+void Ruler::show_keys(std::vector<int> frames, const QString& advice) {
+    if (frames != keys_ || advice != advice_) {
+        keys_ = std::move(frames);
+        advice_ = advice;
+        update();
+    }
 }
 
 double Ruler::x_of(int frame) const {
@@ -51,7 +62,7 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
     painter.setPen(theme().muted);
     if (maximum() == 0) {
-        painter.drawText(rect(), Qt::AlignCenter, tr("No motion yet: add a walk, or drop a BVH file"));
+        painter.drawText(rect(), Qt::AlignCenter, advice_);
         return;
     }
 
@@ -77,6 +88,14 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
         if (failed_) {
             painter.fillRect(QRectF(end.x(), height() - 12, 5, 11), theme().error);
         }
+    }
+
+    painter.setPen(theme().field);
+    painter.setBrush(theme().warning);
+    for (const int key : keys_) {
+        const QPointF at(x_of(std::min(key, maximum())), height() - 7);
+        painter.drawPolygon(
+            QPolygonF({at - QPointF(5, 0), at - QPointF(0, 5), at + QPointF(5, 0), at + QPointF(0, 5)}));
     }
 
     const double x = x_of(value());

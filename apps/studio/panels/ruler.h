@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 #include <QSlider>
+#include <vector>
 
 namespace toile::studio {
 
@@ -14,6 +15,8 @@ public:
 
     /// Underlines the frames that cloth is baked for, and marks the end of a bake that failed.
     void show_bake(int frames, bool stale, bool failed);
+    /// Marks these frames. `advice` shows while there are no frames at all.
+    void show_keys(std::vector<int> frames, const QString& advice);
 
     [[nodiscard]] QSize sizeHint() const override { return {300, 2 * fontMetrics().height() + 2}; }
     [[nodiscard]] QSize minimumSizeHint() const override { return {120, sizeHint().height()}; }
@@ -27,6 +30,8 @@ protected:
 private:
     [[nodiscard]] double x_of(int frame) const;
 
+    std::vector<int> keys_;
+    QString advice_;
     int baked_ = 0;
     bool stale_ = false;
     bool failed_ = false;

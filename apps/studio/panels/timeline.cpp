@@ -8,10 +8,12 @@
 
 #include "editor/strings.h"
 #include "panels/ruler.h"
+#include "toile/scene/canvas_part.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/rigged_part.h"
+#include "toile/scene/views_part.h"
 #include "widgets/controls.h"
 #include "widgets/theme.h"
 
@@ -66,11 +68,15 @@ public:
         });
         editor_.scene_changed.listen(this, [this] { show_scene(); });
         editor_.pause_wanted.listen(this, [this] { set_playing(false); });
-        editor_.selection_changed.listen(this, [this] { show_clips(); });
+        editor_.selection_changed.listen(this, [this] {
+            show_clips();
+            show_keys();
+        });
         editor_.time_changed.listen(this, [this] {
             if (!editor_.time() && ticks_.isActive()) {
                 ticks_.stop();
                 play_->setIcon(icon("play"));
+                play_->setChecked(false);
             }
             show_time();
         });
@@ -94,9 +100,12 @@ private:
             spec.enabled = [this] { return last_ > 0; };
             return actions_.add(Menu::play, std::move(spec));
         };
-        play_ = add({.id = "play", .text = tr("Play or pause"), .icon = "play", .keys = "Space", .run = [this] {
-                         set_playing(!ticks_.isActive());
-                     }});
+        play_ = add({.id = "play",
+                     .text = tr("Play or pause"),
+                     .icon = "play",
+                     .keys = "Space",
+                     .run = [this] { set_playing(!ticks_.isActive()); },
+                     .checked = [this] { return ticks_.isActive(); }});
         QAction* first = add(
             {.id = "first_frame", .text = tr("First frame"), .icon = "to_start", .keys = "Shift+Left", .run = [this] {
                  go_to(0);
@@ -142,7 +151,8 @@ private:
         row.addWidget(clips_);
         row.addSpacing(4);
         for (const char* id : {"add_walk", "import_motion"}) {
-            row.addWidget(button_for(actions_.find(id), Qt::ToolButtonTextBesideIcon));
+            for_bodies_.append(button_for(actions_.find(id), Qt::ToolButtonTextBesideIcon));
+            row.addWidget(for_bodies_.back());
         }
         connect(number_, &QSpinBox::valueChanged, this, [this](int to) { go_to(to); });
         connect(number_, &QSpinBox::editingFinished, number_, &QWidget::clearFocus);
@@ -183,6 +193,7 @@ private:
         }
         editor_.set_playing(playing);
         play_->setIcon(icon(playing ? "pause" : "play"));
+        play_->setChecked(playing);
         if (playing) {
             if (!editor_.time()) {
                 clip_begun_.start();
@@ -206,7 +217,7 @@ private:
         if (time > duration_ && !editor_.preferences.loop.on()) {
             go_to(last_);
         } else {
-            editor_.set_time(std::fmod(time, duration_));
+            editor_.set_time(std::fmod(time, duration_ + (ends_drawn_ ? 1 / rate() : 0)));
         }
     }
 
@@ -222,6 +233,7 @@ private:
             const BakeStatus bake = bake_status(editor_.scene());
             ruler_->show_bake(bake.frames, bake.stale, bake.failure.has_value());
         });
+        show_keys();
         const QSignalBlocker quiet_ruler(ruler_);
         const QSignalBlocker quiet_number(number_);
         ruler_->setMaximum(last_);
@@ -242,6 +254,36 @@ private:
         }
         show_clips();
         actions_.refresh();
+    }
+
+    /// The stops of the fly-through, and where the selected canvas has a new drawing.
+    void show_keys() {
+        std::vector<int> frames;
+        bool has_canvas = false;
+        ends_drawn_ = false;
+        for (const auto& object : editor_.scene().objects()) {
+            const auto* canvas = object->as<CanvasPart>();
+            has_canvas = has_canvas || canvas != nullptr;
+            if (const auto* views = object->as<ViewsPart>()) {
+                std::ranges::transform(views->keys, std::back_inserter(frames),
+                                       [this](const ViewKey& key) { return qRound(key.time * rate()); });
+            }
+            for (const sketch::Layer& layer :
+                 canvas == nullptr ? std::span<const sketch::Layer>() : canvas->drawing.layers) {
+                const bool has_frames = layer.kind == sketch::LayerKind::frames;
+                if (has_frames && object->id == editor_.selection().object) {
+                    std::ranges::transform(layer.cels, std::back_inserter(frames), &sketch::Cel::frame);
+                }
+                ends_drawn_ = ends_drawn_ || (has_frames && canvas->duration(editor_.scene()) >= duration_);
+            }
+        }
+        const bool is_drawing = has_canvas && editor_.subject() == nullptr;
+        ruler_->show_keys(std::move(frames), is_drawing
+                                                 ? tr("Nothing moves yet: animate a layer, or make a fly-through")
+                                                 : tr("No motion yet: add a walk, or drop a BVH file"));
+        for (QWidget* control : for_bodies_) {
+            control->setVisible(!is_drawing);
+        }
     }
 
     void show_clips() {
@@ -277,12 +319,15 @@ private:
     Ruler* ruler_ = new Ruler;
     QLabel* seconds_ = make_label({}, "muted");
     QComboBox* clips_ = new ElidingList;
+    QList<QWidget*> for_bodies_{clips_};
     QTimer ticks_;
     QTimer clip_begun_;
     QString warning_;  ///< of the last edit
     QElapsedTimer clock_;
     double duration_ = 0;
     int last_ = 0;
+    /// A clip's last frame is its first again, but the last frame of a flip book must have its time in a loop.
+    bool ends_drawn_ = false;
     ObjectId next_id_ = 1;
 };
 

@@ -7,7 +7,7 @@
 
 namespace toile {
 
-/// Rings to turn by and arrows to move by, of a constant size in the picture.
+/// Rings to turn by, arrows to move by and a knob to scale by, of a constant size in the picture.
 struct Gizmo {
     static constexpr float ring_pixels = 58;
     static constexpr float arrow_pixels = 100;
@@ -16,10 +16,11 @@ struct Gizmo {
     Mat3 axes = Mat3::Identity();  ///< unit columns, in the world
     std::array<bool, 3> rings{true, true, true};
     bool arrows = false;
+    bool knob = false;
 };
 
 struct Handle {
-    enum class Shape { ring, arrow };
+    enum class Shape { ring, arrow, knob };
 
     Shape shape = Shape::ring;
     int axis = 0;
@@ -32,8 +33,8 @@ struct HandleLine {
     Polyline line;
 };
 
-/// What to draw of a gizmo: the near half of each ring (all of one that faces the camera), and the arrows that do not
-/// point at the camera.
+/// What to draw of a gizmo: the near half of each ring (all of one that faces the camera), the arrows that do not
+/// point at the camera, and the knob as a small square below and to the left.
 [[nodiscard]] std::vector<HandleLine> handle_lines(const Gizmo& gizmo, const View& view);
 
 [[nodiscard]] std::optional<Handle> pick_handle(const Gizmo& gizmo, const Pointer& pointer);

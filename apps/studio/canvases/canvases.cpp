@@ -1,0 +1,93 @@
+#include "canvases/canvases.h"
+
+#include "canvases/flipbook.h"
+#include "canvases/parts.h"
+#include "canvases/selected_strokes.h"
+#include "toile/core/fields.h"
+#include "widgets/theme.h"
+
+namespace toile::studio {
+
+Value fade_from_here(const Easel& easel, bool fades) {
+    const sketch::Fade fade{sketch::direction_to_eye(easel.world_from_canvas(), easel.camera()), radians(20),
+                            radians(55)};
+    return to_value(fades ? fade : sketch::Fade{});
+}
+
+QToolButton* button_for_menu(QMenu* menu, const char* icon_name, const QString& text) {
+    auto* button = new QToolButton;
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setIcon(icon(icon_name));
+    button->setIconSize({18, 18});
+    button->setText(text);
+    button->setToolButtonStyle(text.isEmpty() ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
+    button->setProperty("role", text.isEmpty() ? "" : "text");
+    button->setAccessibleName(menu->title());
+    button->setFocusPolicy(Qt::TabFocus);
+    return with_tip(button, menu->title());
+}
+
+QWidget* make_action_row(const Easel& easel, std::initializer_list<const char*> ids) {
+    QWidget* holder = make_row({});
+    auto* row = static_cast<QHBoxLayout*>(holder->layout());
+    row->setSpacing(1);
+    for (const char* id : ids) {
+        if (id == nullptr) {
+            row->addStretch();
+            continue;
+        }
+        QToolButton* button = button_for(easel.studio.actions.find(id));
+        button->setFocusPolicy(Qt::TabFocus);
+        row->addWidget(button);
+    }
+    return holder;
+}
+
+EaselPage::EaselPage(Easel& easel) : easel_(easel), editor_(easel.studio.editor), desk_(easel.desk) {
+    widget()->layout()->setContentsMargins(10, 6, 10, 8);
+    for (Signal<>* signal :
+         {&editor_.scene_changed, &editor_.preferences.inches.changed, &desk_.changed, &easel.changed}) {
+        signal->listen(this, [this] {
+            if (isVisible()) {
+                refresh();
+            }
+        });
+    }
+}
+
+void EaselPage::showEvent(QShowEvent* event) {
+    refresh();
+    Page::showEvent(event);
+}
+
+CanvasEditing make_canvas_editing(const Studio& studio, Desk& desk) {
+    auto easel = std::make_unique<Easel>(studio, desk);
+    auto selected = std::make_unique<SelectedStrokes>(*easel);
+    add_stroke_actions(*easel, *selected);
+    add_new_canvas_actions(*easel);
+    add_canvas_actions(*easel);
+    auto flipbook = std::make_unique<Flipbook>(*easel);
+    QWidget* replay_controls = nullptr;
+    std::unique_ptr<Layer> replay = make_replay(*easel, replay_controls);
+
+    CanvasEditing editing;
+    editing.tools.push_back({{.id = "tool_select_strokes", .text = QObject::tr("Select"), .icon = "lasso", .keys = "V"},
+                             make_select_tool(*easel, *selected)});
+    editing.tools.push_back({{.id = "tool_canvas", .text = QObject::tr("Canvas"), .icon = "place_canvas", .keys = "Y"},
+                             make_canvas_tool(*easel)});
+    editing.tools.push_back(
+        {{.id = "tool_pull_canvas", .text = QObject::tr("Pull out"), .icon = "curved_canvas", .keys = "Shift+Y"},
+         make_pull_canvas_tool(*easel, *selected)});
+    editing.tabs = {{QObject::tr("Canvases"), make_canvas_page(*easel)},
+                    {QObject::tr("Layers"), make_layer_page(*easel, *flipbook)},
+                    {QObject::tr("Views"), make_view_page(*easel, replay_controls)}};
+    editing.layers.push_back(std::move(easel));
+    editing.layers.push_back(std::move(selected));
+    editing.layers.push_back(std::move(flipbook));
+    // Last, so that it has the last word on onion skins and the grid.
+    editing.layers.push_back(std::move(replay));
+    return editing;
+}
+
+}  // namespace toile::studio

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "canvases/easel.h"
+#include "widgets/controls.h"
+
+namespace toile::studio {
+
+class SelectedStrokes;
+
+void add_stroke_actions(Easel& easel, SelectedStrokes& selected);
+void add_new_canvas_actions(Easel& easel);
+void add_canvas_actions(Easel& easel);
+
+[[nodiscard]] std::unique_ptr<Tool> make_select_tool(Easel& easel, SelectedStrokes& selected);
+[[nodiscard]] std::unique_ptr<Tool> make_canvas_tool(Easel& easel);
+[[nodiscard]] std::unique_ptr<Tool> make_pull_canvas_tool(Easel& easel, SelectedStrokes& selected);
+/// The controls that restyle the selected strokes.
+[[nodiscard]] QWidget* make_style_bar(Easel& easel, SelectedStrokes& selected);
+
+/// It adds its action, and shows the drawing as far as it had got while that is on.
+[[nodiscard]] std::unique_ptr<Layer> make_replay(Easel& easel, QWidget*& controls);
+
+class Flipbook;
+
+[[nodiscard]] QWidget* make_canvas_page(Easel& easel);
+/// These two add their own actions.
+[[nodiscard]] QWidget* make_layer_page(Easel& easel, Flipbook& flipbook);
+[[nodiscard]] QWidget* make_view_page(Easel& easel, QWidget* replay_controls);
+
+/// A fade that is whole from where the camera is, and gone well to its side; or none.
+[[nodiscard]] Value fade_from_here(const Easel& easel, bool fades);
+
+/// A button that opens a menu, with an icon alone if `text` is empty.
+[[nodiscard]] QToolButton* button_for_menu(QMenu* menu, const char* icon_name, const QString& text = {});
+/// Buttons for the actions of these ids, side by side. A null id is a stretch.
+[[nodiscard]] QWidget* make_action_row(const Easel& easel, std::initializer_list<const char*> ids);
+
+/// A page that keeps up with the scene and the desk while it can be seen.
+class EaselPage : public Page {
+protected:
+    explicit EaselPage(Easel& easel);
+
+    virtual void refresh() = 0;
+    void showEvent(QShowEvent* event) override;
+
+    Easel& easel_;
+    Editor& editor_;
+    Desk& desk_;
+};
+
+}  // namespace toile::studio
