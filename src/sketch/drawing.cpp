@@ -53,6 +53,9 @@ void Chunk::validate() const {
     if (ends.empty() || ends.size() != heads.size() || !std::ranges::is_sorted(ends) || ends.back() != points.size()) {
         throw Error("the strokes do not match their points");
     }
+    if (size() > max_strokes) {
+        throw Error(fmt::format("a chunk holds {} strokes, and the most is {}", size(), max_strokes));
+    }
     for (std::size_t index = 0; index < size(); ++index) {
         sketch::validate((*this)[index]);
     }
