@@ -173,12 +173,13 @@ std::string in_degrees(const std::string& angle) {
 Report render(const Arguments& arguments, Context& context) {
     for (const std::string& output : arguments.outputs) {
         if (!has_extension(output, ".png") && !has_extension(output, ".svg")) {
-            throw Error("render writes PNG, and SVG of strokes; 'toile convert' writes scenes, meshes and tables", output);
+            throw Error("render writes PNG, and SVG of strokes; 'toile convert' writes scenes, meshes and tables",
+                        output);
         }
     }
     Session session = begin(arguments, context);
-    Value parameters =
-        session.given({"size", "frames", "only", "clip", "time", "view", "shading", "background", "map", "engine", "bookmark", "replay-speed"});
+    Value parameters = session.given({"size", "frames", "only", "clip", "time", "view", "shading", "background", "map",
+                                      "engine", "bookmark", "replay-speed"});
     parameters["field_of_view"] = arguments.has("fov") ? Value(in_degrees(arguments.last("fov"))) : Value();
     for (const char* point : {"eye", "target"}) {
         parameters[point] = arguments.has(point) ? Value(split_at_commas({arguments.last(point)})) : Value();
@@ -420,11 +421,11 @@ std::span<const Command> commands() {
                      {"shading", "NAME", "solid, wire or xray"},
                      {"background", "dark|light|paper", "What is behind the scene"},
                      {"no-grid", "", "Leave the floor plain"},
-{"grid", "", "Rule the floor, even on paper"},
+                     {"grid", "", "Rule the floor, even on paper"},
                      {"engine", "gl", "What draws"}},
          .examples = "  toile render ben.toile --view front --tapes chest,waist,hip -o ben.png\n"
                      "  toile render dance.toile --frames 0-47 -o 'f####.png'\n"
-"  toile render street.toile --bookmark Square -o square.png -o square.svg",
+                     "  toile render street.toile --bookmark Square -o square.png -o square.svg",
          .run = render,
          .describe = describe_render},
         {.name = "convert",

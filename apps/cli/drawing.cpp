@@ -49,7 +49,8 @@ Value canvas_of(Session& session, const Arguments& arguments) {
     }
     if (std::error_code missing; !is_mesh_file(name) && !std::filesystem::is_regular_file(name, missing)) {
         if (arguments.inputs.empty()) {
-            throw Error(fmt::format("there is no mesh file '{}', and no scene in which to find a canvas of that name", name));
+            throw Error(
+                fmt::format("there is no mesh file '{}', and no scene in which to find a canvas of that name", name));
         }
         return name;
     }

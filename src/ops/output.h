@@ -15,7 +15,9 @@ struct Choice {
     std::optional<double> time;
 
     static void fields(auto& self, auto&& field) {
-        field(self.only, {.name = "only", .help = "One object by name, or all of a kind; `body` is the skin alone, and `strokes` all canvases without their sheets"});
+        field(self.only, {.name = "only",
+                          .help = "One object by name, or all of a kind; `body` is the skin alone, and `strokes` all "
+                                  "canvases without their sheets"});
         field(self.clip, {.name = "clip", .help = "The name of the clip that plays"});
         field(self.time, {.name = "time",
                           .help = "The moment of a still; without it, bodies stand in their bind pose",
@@ -66,7 +68,8 @@ void play_motion(Scene& scene, ObjectId motion);
 [[nodiscard]] std::string selection_as_obj(const Selection& selection);
 [[nodiscard]] std::string selection_as_pc2(const Selection& selection, const Progress& progress);
 /// `lift` is as in CanvasSurfaceOptions.
-[[nodiscard]] Asset selection_as_asset(const Selection& selection, float lift, Report& report, const Progress& progress);
+[[nodiscard]] Asset selection_as_asset(const Selection& selection, float lift, Report& report,
+                                       const Progress& progress);
 [[nodiscard]] std::string selection_as_glb(const Selection& selection, Report& report, const Progress& progress = {});
 
 }  // namespace toile

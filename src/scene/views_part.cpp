@@ -133,8 +133,8 @@ std::optional<Camera> ViewsPart::camera_at(double time) const {
             rate_between(leg, {leg.to, channels_of(camera(next + 1), leg.to), keys[next + 1].time - leaves(next)});
     }
     const double t = (time - leaves(last)) / leg.seconds;
-    const Channels now = from + t * t * (3 - 2 * t) * (leg.to - from) +
-                         leg.seconds * t * (1 - t) * ((1 - t) * leaving - t * arriving);
+    const Channels now =
+        from + t * t * (3 - 2 * t) * (leg.to - from) + leg.seconds * t * (1 - t) * ((1 - t) * leaving - t * arriving);
     return camera_of(now, orbits(from, leg.to), camera(last));
 }
 

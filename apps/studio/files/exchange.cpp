@@ -59,7 +59,8 @@ bool may_be_scan(const Object& object) {
 }
 
 bool has_canvases(const Scene& scene) {
-    return std::ranges::any_of(scene.objects(), [](const auto& one) { return one->kind() == "canvas" && one->visible; });
+    return std::ranges::any_of(scene.objects(),
+                               [](const auto& one) { return one->kind() == "canvas" && one->visible; });
 }
 
 /// `first`, and then all that can be exported.
@@ -209,7 +210,8 @@ void Exchange::add_exports() {
     add({.id = "export_pc2", .text = tr("PC2, of the baked cloth…"), .icon = "cloth"}, tr("Point caches"), ".pc2");
     add({.id = "export_png", .text = tr("PNG, of this view…"), .icon = "frame", .keys = "F12"}, tr("PNG pictures"),
         ".png");
-    add({.id = "export_svg", .text = tr("SVG, of the strokes in this view…"), .icon = "frame"}, tr("SVG drawings"), ".svg");
+    add({.id = "export_svg", .text = tr("SVG, of the strokes in this view…"), .icon = "frame"}, tr("SVG drawings"),
+        ".svg");
     add({.id = "export_csv", .text = tr("CSV, of the measurements…"), .icon = "tape"}, tr("Tables"), ".csv");
     add({.id = "export_smis", .text = tr("SMIS, of the measurements for Seamly…"), .icon = "tape"},
         tr("Seamly measurements"), ".smis");
@@ -491,7 +493,8 @@ Call Exchange::export_call(const QString& file, const QString& extension) const 
         call.parameters["camera"] = to_value(view.camera);
         call.parameters["shading"] = to_value(studio_.viewport.shading());
         if (!on_paper) {
-            call.parameters["background"] = to_value(editor.preferences.light.on() ? Background::light : Background::dark);
+            call.parameters["background"] =
+                to_value(editor.preferences.light.on() ? Background::light : Background::dark);
             call.parameters["grid"] = editor.preferences.grid.on();
         }
     } else if (extension == ".pc2" && editor.cloth() != nullptr) {

@@ -13,7 +13,8 @@ struct CanvasSurfaceOptions {
     bool sheet = true;
     /// Whether each colour has a surface of its own, for formats that colour no vertices.
     bool by_colour = false;
-    /// Metres from the canvas to its uppermost stroke, at most. A stroke lies above those of other looks that it covers.
+    /// Metres from the canvas to its uppermost stroke, at most. A stroke lies above those of other looks that it
+    /// covers.
     float lift = 3e-4F;
     /// The strokes of these layers share a surface with those of no other.
     std::set<std::size_t> layers_apart;
@@ -26,7 +27,8 @@ struct CanvasSurface {
 
 /// A canvas as a few meshes for other programs, in the order in which to draw them: the sheet, the opaque strokes, and
 /// the others by their textures. Nothing depends on a view: a layer of views gives the drawing nearest to the front.
-[[nodiscard]] std::vector<CanvasSurface> canvas_surfaces(const PlacedCanvas& placed, const CanvasSurfaceOptions& options,
+[[nodiscard]] std::vector<CanvasSurface> canvas_surfaces(const PlacedCanvas& placed,
+                                                         const CanvasSurfaceOptions& options,
                                                          const Progress& progress = {});
 
 }  // namespace toile

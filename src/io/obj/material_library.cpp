@@ -26,9 +26,8 @@ std::string MaterialLibrary::add_picture(const Texture& texture, const Vec3& col
 }
 
 std::string MaterialLibrary::add(const Material& material) {
-    const std::string lines =
-        fmt::format("Kd {:.5f}\nKs 0 0 0\nd {:.3f}\nillum {}\n", fmt::join(material.colour, " "), material.opacity,
-                    material.finish == Finish::unlit ? 0 : 1);
+    const std::string lines = fmt::format("Kd {:.5f}\nKs 0 0 0\nd {:.3f}\nillum {}\n", fmt::join(material.colour, " "),
+                                          material.opacity, material.finish == Finish::unlit ? 0 : 1);
     const auto [known, is_new] = names_.try_emplace(fmt::format("{}{}", lines, fmt::ptr(material.texture.get())),
                                                     fmt::format("material{}", names_.size() + 1));
     if (is_new) {

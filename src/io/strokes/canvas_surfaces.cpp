@@ -94,7 +94,8 @@ public:
                 batch.positions[v] += (clearance + step * static_cast<float>(batch.levels[v])) * batch.normals[v];
             }
             const auto number = &batch - batches_.data();
-            made.push_back({surface_of(batch, number == 0 ? "strokes" : fmt::format("strokes{}", number + 1)), batch.layer});
+            made.push_back(
+                {surface_of(batch, number == 0 ? "strokes" : fmt::format("strokes{}", number + 1)), batch.layer});
         }
         return made;
     }
@@ -156,13 +157,15 @@ private:
 
     [[nodiscard]] Surface surface_of(Batch& batch, std::string name) const {
         const bool even = std::ranges::count(batch.colours, batch.colours[0]) == std::ssize(batch.colours);
-        Surface surface{.name = std::move(name),
-                        .mesh = {std::make_shared<const Topology>(std::move(batch.topology)),
-                                 ChunkedArray<Vec3>(batch.positions)},
-                        .material = material(batch.texture ? batch.texture->name : batch.opaque ? "ink" : "wash",
-                                             even ? batch.colours[0] : Vec4::Ones()),
-                        .normals = ChunkedArray<Vec3>(batch.normals),
-                        .colours = even ? ChunkedArray<Vec4>() : ChunkedArray<Vec4>(batch.colours)};
+        Surface surface{
+            .name = std::move(name),
+            .mesh = {std::make_shared<const Topology>(std::move(batch.topology)), ChunkedArray<Vec3>(batch.positions)},
+            .material = material(batch.texture  ? batch.texture->name
+                                 : batch.opaque ? "ink"
+                                                : "wash",
+                                 even ? batch.colours[0] : Vec4::Ones()),
+            .normals = ChunkedArray<Vec3>(batch.normals),
+            .colours = even ? ChunkedArray<Vec4>() : ChunkedArray<Vec4>(batch.colours)};
         surface.material.texture = batch.texture;
         surface.material.alpha = batch.opaque ? Alpha::ignore : Alpha::blend;
         return surface;

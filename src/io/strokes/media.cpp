@@ -30,7 +30,8 @@ float coverage(Medium medium, const Vec2& at) {
         const float wash = 0.62F + 0.2F * (noise(at, 2) - 0.5F) + 0.12F * (noise(at, 16) - 0.5F);
         return std::lerp(wash, 1.0F, std::exp(-inward / 0.1F));
     }
-    const float load = medium == Medium::pencil ? 0.96F * smoothstep(-0.25F, 0.6F, inward) : 0.8F * smoothstep(0, 0.4F, inward);
+    const float load =
+        medium == Medium::pencil ? 0.96F * smoothstep(-0.25F, 0.6F, inward) : 0.8F * smoothstep(0, 0.4F, inward);
     return load + (medium == Medium::pencil ? 0.8F : 1.6F) * (noise(at, 12) - 0.5F) * std::min(4 * load, 1.0F);
 }
 
@@ -39,7 +40,8 @@ std::uint8_t byte_of(float share) {
 }
 
 Grain grain_of(std::string name, const Image& mask) {
-    return {std::make_shared<const Texture>(Texture{std::move(name), Blob::of(encode_png(mask)), Wrap::repeat, Wrap::clamp}),
+    return {std::make_shared<const Texture>(
+                Texture{std::move(name), Blob::of(encode_png(mask)), Wrap::repeat, Wrap::clamp}),
             static_cast<float>(mask.height) / static_cast<float>(mask.width)};
 }
 

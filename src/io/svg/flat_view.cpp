@@ -37,7 +37,8 @@ public:
         if (!(std::abs(divisor) > 1e-7)) {
             return std::nullopt;
         }
-        const Place rates = parallel_ ? Place(-normal.x(), -normal.y(), offset) : Place(normal.x(), normal.y(), -normal.z());
+        const Place rates =
+            parallel_ ? Place(-normal.x(), -normal.y(), offset) : Place(normal.x(), normal.y(), -normal.z());
         return sight_from_pixel().transpose() * rates / divisor;
     }
 
@@ -226,7 +227,8 @@ private:
         }
         const auto& vertices = strips_.vertices;
         return shown_.rest
-            ->nearest((vertices[corners[0]].position + vertices[corners[1]].position + vertices[corners[2]].position) / 3)
+            ->nearest((vertices[corners[0]].position + vertices[corners[1]].position + vertices[corners[2]].position) /
+                      3)
             .facet;
     }
 
@@ -262,7 +264,8 @@ private:
             double opacity = 0;
             for (int k = 0; k < 3; ++k) {
                 const sketch::StripVertex& vertex = strips_.vertices[corners[k]];
-                places[k] = place_of(shown_.posed ? shown_.posed->position(strips_.spots[corners[k]]) : vertex.position);
+                places[k] =
+                    place_of(shown_.posed ? shown_.posed->position(strips_.spots[corners[k]]) : vertex.position);
                 opacity += vertex.opacity / 3.0;
             }
             if (!in_space) {

@@ -157,9 +157,9 @@ private:
             return;
         }
         const sketch::Style& style = mark.style;
-        pugi::xml_node path =
-            add_path(group, whole.outline(), mark.stroke == 0 ? "sheet" : enum_names(style.medium)[std::size_t(style.medium)],
-                     colour_text(style.colour));
+        pugi::xml_node path = add_path(group, whole.outline(),
+                                       mark.stroke == 0 ? "sheet" : enum_names(style.medium)[std::size_t(style.medium)],
+                                       colour_text(style.colour));
         if (mark.stroke != 0) {
             set(path, "data-stroke", std::to_string(mark.stroke));
         }
@@ -204,10 +204,13 @@ private:
             middles[k] = (corners[k] + corners[(k + 1) % 3]) / 2;
         }
         const Eigen::Matrix<double, 2, 3> pixel_from_texel = pixels * texels.inverse();
-        const auto strays = [&](const Pixel& middle) { return (pixel_from_texel * texel(middle) - middle).norm() > 0.5; };
+        const auto strays = [&](const Pixel& middle) {
+            return (pixel_from_texel * texel(middle) - middle).norm() > 0.5;
+        };
         if (splits_left > 0 && std::ranges::any_of(middles, strays)) {
             for (int k = 0; k < 3; ++k) {
-                add_patch(group, picture, {corners[k], middles[k], middles[(k + 2) % 3]}, plate, hidden, splits_left - 1);
+                add_patch(group, picture, {corners[k], middles[k], middles[(k + 2) % 3]}, plate, hidden,
+                          splits_left - 1);
             }
             add_patch(group, picture, middles, plate, hidden, splits_left - 1);
             return;

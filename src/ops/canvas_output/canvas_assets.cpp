@@ -90,13 +90,15 @@ ObjectId CanvasAssets::wearer_of(const PlacedCanvas& canvas) const {
         return garment == nullptr ? host->id : has_fresh_bake(scene_, *host) ? 0 : garment->body;
     }
     const Parent* link = link_to_figure(scene_, canvas.object);
-    const bool shown = link != nullptr && std::ranges::count(frame_.skeletons, link->object, &PosedSkeleton::object) > 0;
+    const bool shown =
+        link != nullptr && std::ranges::count(frame_.skeletons, link->object, &PosedSkeleton::object) > 0;
     return shown && joint_of(*link, figure_of(scene_.at(link->object))) ? link->object : 0;
 }
 
 std::vector<Surface> CanvasAssets::surfaces_of(const PlacedCanvas& canvas) const {
     std::vector<Surface> surfaces;
-    for (CanvasSurface& made : canvas_surfaces(canvas, {.sheet = !selection_.strokes_alone(), .lift = lift_}, progress_)) {
+    for (CanvasSurface& made :
+         canvas_surfaces(canvas, {.sheet = !selection_.strokes_alone(), .lift = lift_}, progress_)) {
         surfaces.push_back(std::move(made.surface));
     }
     return surfaces;
@@ -161,7 +163,8 @@ AssetFigure CanvasAssets::on_cloth(const PlacedCanvas& canvas, const std::string
     AssetFigure item{object.name, {.skeleton = std::make_shared<const Skeleton>(), .surfaces = in_world(canvas)}};
     const ClothBake& bake = *bake_of(scene_.at(object.as<CanvasPart>()->host));
     const int count = std::min(static_cast<int>(bake.frames.size()), max_cloth_frames);
-    Clip clip{.name = clip_name, .skeleton = item.figure.skeleton, .frame_time = 1 / bake.frame_rate, .frame_count = count};
+    Clip clip{
+        .name = clip_name, .skeleton = item.figure.skeleton, .frame_time = 1 / bake.frame_rate, .frame_count = count};
     std::vector<float> times(count);
     std::ranges::generate(times, [&, frame = 0]() mutable { return static_cast<float>(frame++ * clip.frame_time); });
     std::vector<Surface>& surfaces = item.figure.surfaces;
@@ -197,7 +200,8 @@ void CanvasAssets::add_unworn(const std::string& clip_name, Asset& asset) const 
             continue;
         }
         const Object* host = scene_.find(scene_.at(canvas.object).as<CanvasPart>()->host);
-        if (const ClothBake* bake = host != nullptr ? bake_of(*host) : nullptr; bake != nullptr && bake->frames.size() > 1) {
+        if (const ClothBake* bake = host != nullptr ? bake_of(*host) : nullptr;
+            bake != nullptr && bake->frames.size() > 1) {
             asset.figures.push_back(on_cloth(canvas, clip_name));
             continue;
         }

@@ -11,7 +11,8 @@ public:
     /// `selection` must outlive it. `lift` is as in CanvasSurfaceOptions.
     CanvasAssets(const Selection& selection, float lift, const Progress& progress);
 
-    /// What is drawn on a figure or on its garments, or hangs on its joints: in its bind pose, and bound to its skeleton.
+    /// What is drawn on a figure or on its garments, or hangs on its joints: in its bind pose, and bound to its
+    /// skeleton.
     [[nodiscard]] std::vector<Surface> worn_by(const Object& figure) const;
 
     /// Adds a figure for each other canvas, and the cameras. What moves does so in a clip of that name.

@@ -122,7 +122,8 @@ struct Draw {
         std::vector<Stroke> strokes;
         for (const auto& samples : file.strokes) {
             work.context.progress.check();
-            if (Stroke stroke = replayed(samples, tip, support, {camera, {view_side, view_side}}); !stroke.points.empty()) {
+            if (Stroke stroke = replayed(samples, tip, support, {camera, {view_side, view_side}});
+                !stroke.points.empty()) {
                 strokes.push_back(std::move(stroke));
             }
         }

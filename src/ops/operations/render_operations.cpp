@@ -117,15 +117,22 @@ struct Render {
         Sight::fields(self.sight, field);
         field(self.frames, {.name = "frames", .help = "Such as `0-47`, with both ends; all if the file is numbered"});
         Choice::fields(self.choice, field);
-        field(self.view, {.name = "view", .help = "The side that is seen, where there is no eye; three_quarter unless the scene has bookmarks"});
+        field(self.view,
+              {.name = "view",
+               .help = "The side that is seen, where there is no eye; three_quarter unless the scene has bookmarks"});
         field(self.eye, {.name = "eye", .help = "Where the camera stands", .quantity = Quantity::length});
         field(self.target,
               {.name = "target", .help = "What it looks at; else the middle", .quantity = Quantity::length});
-        field(self.field_of_view, {.name = "field_of_view", .help = "From the bottom of the picture to its top", .quantity = Quantity::angle, .minimum = 0.001, .maximum = 3});
+        field(self.field_of_view, {.name = "field_of_view",
+                                   .help = "From the bottom of the picture to its top",
+                                   .quantity = Quantity::angle,
+                                   .minimum = 0.001,
+                                   .maximum = 3});
         field(self.orthographic, {.name = "orthographic", .help = "Whether lines of sight are parallel"});
         field(self.follow, {.name = "follow", .help = "Whether the camera travels with the first figure"});
         field(self.shading, {.name = "shading", .help = "How surfaces are drawn"});
-        field(self.background, {.name = "background", .help = "What is behind them: paper for canvases, and else dark"});
+        field(self.background,
+              {.name = "background", .help = "What is behind them: paper for canvases, and else dark"});
         field(self.grid, {.name = "grid", .help = "Whether the floor has a grid; it has, unless on paper"});
         field(self.tapes, {.name = "tapes", .help = "Measurements whose tapes are drawn, or `all`"});
         field(self.bones, {.name = "bones", .help = "Whether skeletons are drawn through the skin"});
@@ -174,7 +181,8 @@ struct Render {
             std::string bytes;
             Image image;
             if (vectors) {
-                bytes = encode_view_svg(frame, {moved, pixels}, {settings.paper, object_names(scene)}, work.context.progress);
+                bytes = encode_view_svg(frame, {moved, pixels}, {settings.paper, object_names(scene)},
+                                        work.context.progress);
             } else {
                 image = work.context.renderer().render(frame, moved, settings, pixels);
                 if (map) {
@@ -301,7 +309,8 @@ struct Render {
                 box.extend(seen.translated(-travel(frame, start)));
             }
         }
-        Camera camera = framing(seen_from(with_lens({}), view.value_or(Viewpoint::three_quarter)), box, pixels.aspect());
+        Camera camera =
+            framing(seen_from(with_lens({}), view.value_or(Viewpoint::three_quarter)), box, pixels.aspect());
         camera.eye = eye.value_or(camera.eye + target.value_or(camera.target) - camera.target);
         camera.target = target.value_or(camera.target);
         camera.validate();
@@ -323,7 +332,8 @@ struct Render {
 std::vector<Operation> render_operations() {
     return {define<Render>({.name = "render",
                             .title = "Render",
-                            .help = "Draws the scene with OpenGL, with no window, or its strokes as SVG. With no view given it follows the scene's fly-through. Reports `frames`, `renderer` and "
+                            .help = "Draws the scene with OpenGL, with no window, or its strokes as SVG. With no view "
+                                    "given it follows the scene's fly-through. Reports `frames`, `renderer` and "
                                     "`seconds_per_frame`, which leaves out the writing of files.",
                             .edits = false,
                             .slow = true})};

@@ -159,7 +159,8 @@ struct FlyThrough {
     double hold = 0;
 
     static void fields(auto& self, auto&& field) {
-        field(self.bookmarks, {.name = "bookmarks", .help = "Their names, in the order of the flight; all if left out"});
+        field(self.bookmarks,
+              {.name = "bookmarks", .help = "Their names, in the order of the flight; all if left out"});
         field(self.seconds, {.name = "seconds",
                              .help = "In flight, without the holds; 3 for each leg if left out",
                              .quantity = Quantity::time,

@@ -132,10 +132,8 @@ Loops Sight::cast(const Loops& pixels, const Affine& canvas_from_region, const R
         return {};
     }
     // What is within all four sides of the window is also short of the horizon.
-    const std::array<Eigen::Vector3d, 4> sides{{{1, 0, -window.min().x()},
-                                                {-1, 0, window.max().x()},
-                                                {0, 1, -window.min().y()},
-                                                {0, -1, window.max().y()}}};
+    const std::array<Eigen::Vector3d, 4> sides{
+        {{1, 0, -window.min().x()}, {-1, 0, window.max().x()}, {0, 1, -window.min().y()}, {0, -1, window.max().y()}}};
     Loops loops;
     for (const Loop& outline : pixels) {
         std::vector<Eigen::Vector3d> loop;

@@ -57,8 +57,8 @@ Course course_through(std::span<const Vec3> points, std::span<const float> press
         point.spot.at = points[index];
         if (index > 0 && (points[index] - course.points.back().spot.at).squaredNorm() == 0) {
             course.corners.back() = true;
-            course.points.back() = std::max(course.points.back(), point,
-                                            [](const Point& a, const Point& b) { return a.width < b.width; });
+            course.points.back() =
+                std::max(course.points.back(), point, [](const Point& a, const Point& b) { return a.width < b.width; });
         } else {
             course.add(point, !how.smooth);
         }

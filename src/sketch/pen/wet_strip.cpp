@@ -58,7 +58,9 @@ void WetStrip::update(std::span<const Point> line, std::size_t settled) {
 
 void WetStrip::take(std::span<const Point> line, std::size_t settled) {
     points_.resize(settled_);
-    const auto add = [&](std::span<const Point> points) { points_.insert(points_.end(), points.begin(), points.end()); };
+    const auto add = [&](std::span<const Point> points) {
+        points_.insert(points_.end(), points.begin(), points.end());
+    };
     if (taken_ == 0 && brush_.taper > 0) {
         // The taper depends on the line's length until that is twice its own.
         const std::span<const Point> start = line.first(settled);

@@ -63,7 +63,8 @@ Walls walls_of(std::span<const Point> lines, float gap) {
     }
     const auto usual_width = static_cast<float>(ink > 0 ? ink / inked_length : length / 2000);
     const auto spacing_at = [&](float width) {
-        return std::max({(gap + (width > 0 ? width : usual_width)) / 3, static_cast<float>(length / most_posts), 1e-9F});
+        return std::max(
+            {(gap + (width > 0 ? width : usual_width)) / 3, static_cast<float>(length / most_posts), 1e-9F});
     };
 
     Walls walls{.usual = {usual_width / 2, spacing_at(usual_width)}};

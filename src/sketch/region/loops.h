@@ -31,7 +31,7 @@ using Loops = std::vector<Loop>;
 struct Slack {
     float distance = 0;
     float area = std::numeric_limits<float>::max();  ///< between one new side and the points that it replaces
-    float speck = 0;  ///< a loop that encloses no more goes
+    float speck = 0;                                 ///< a loop that encloses no more goes
 };
 
 /// With fewer points.

@@ -70,8 +70,7 @@ void FlatRibbon::thin(const Disc& disc) {
         const auto miss = [&](float Disc::* value) {
             return std::abs(waiting_.*value - last_.*value - share * (disc.*value - last_.*value));
         };
-        dropped_error_ +=
-            (offset - share * step).norm() + miss(&Disc::radius) + miss(&Disc::opacity) * waiting_.radius;
+        dropped_error_ += (offset - share * step).norm() + miss(&Disc::radius) + miss(&Disc::opacity) * waiting_.radius;
         if (dropped_error_ <= unseen_error * waiting_.radius) {
             waiting_ = disc;
             return;

@@ -40,7 +40,7 @@ private:
         Vec2 direction = Vec2::Zero();
         std::array<Vec2, 2> normals{Vec2::Zero(), Vec2::Zero()};  ///< of the lines that touch both discs
         float length = 0;
-        float narrowing = 0;           ///< the sine of half the angle between those lines
+        float narrowing = 0;          ///< the sine of half the angle between those lines
         std::array<float, 2> room{};  ///< how much of each edge a mitre may still take
     };
     /// The vertices across the ribbon where a leg starts or ends.

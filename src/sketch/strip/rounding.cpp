@@ -47,8 +47,8 @@ public:
         if (leg->length * (leg->bend + leg[-1].bend) <= 16 * unseen) {
             return 1;
         }
-        const float swing = (tangent(point - 1, *leg) - leg->direction).norm() +
-                            (tangent(point, *leg) - leg->direction).norm();
+        const float swing =
+            (tangent(point - 1, *leg) - leg->direction).norm() + (tangent(point, *leg) - leg->direction).norm();
         const float by_bulge = unseen > 0 ? std::sqrt(leg->length * swing / (8 * unseen)) : 1;
         return std::max(static_cast<int>(std::ceil(std::min(swing / unseen_bend, by_bulge))), 1);
     }

@@ -80,7 +80,8 @@ GpuStrokes::GpuStrokes(std::shared_ptr<const sketch::Chunk> chunk, const PackedS
 
     const GpuStrokes& from = kept > 0 ? *earlier : *this;
     const std::size_t added = packed.vertices.size();
-    uploads.stroke_bytes += vertices_.store_after(&from.vertices_, kept_vertices * sizeof(StrokeVertex), packed.vertices);
+    uploads.stroke_bytes +=
+        vertices_.store_after(&from.vertices_, kept_vertices * sizeof(StrokeVertex), packed.vertices);
     uploads.stroke_bytes += store_optional(runs_, &from.runs_, kept_vertices, packed.runs, added);
     uploads.stroke_bytes += store_optional(raised_, &from.raised_, kept_vertices, packed.raised, added);
     uploads.stroke_bytes += indices_.store_after(&from.indices_, 2 * kept_indices, packed.indices);

@@ -61,8 +61,8 @@ struct PackedStrokes {
 
     std::size_t first_stroke = 0;
     std::vector<StrokeVertex> vertices;
-    std::vector<float> runs;           ///< u, for each vertex; none if no stroke has a texture
-    std::vector<RaisedVertex> raised;  ///< for each vertex; none if all lie on the plane
+    std::vector<float> runs;             ///< u, for each vertex; none if no stroke has a texture
+    std::vector<RaisedVertex> raised;    ///< for each vertex; none if all lie on the plane
     std::vector<std::uint16_t> indices;  ///< from each stroke's first vertex; a stroke has an even count of them
     std::vector<std::array<std::uint32_t, 2>> styles;
     std::vector<StrokeRecord> records;

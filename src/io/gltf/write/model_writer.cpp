@@ -186,8 +186,8 @@ std::string ModelWriter::finish(bool binary) {
     }
     // A stream that had to grow would copy the textures over and over.
     constexpr std::size_t json_per_entry = 250;
-    std::ostringstream stream(std::string(
-        data_bytes + json_per_entry * (model.nodes.size() + model.accessors.size() + 10), '\0'));
+    std::ostringstream stream(
+        std::string(data_bytes + json_per_entry * (model.nodes.size() + model.accessors.size() + 10), '\0'));
     const bool written = tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, binary);
     if (!written || !stream) {
         throw Error("there is not enough memory to write the glTF file");
