@@ -2,6 +2,7 @@ if(NOT TARGET toile_studio)
     return()
 endif()
 find_package(benchmark REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Core)
 
 # Apart from toile_bench, since it needs a display: run it under xvfb-run.
 add_executable(toile_window_bench sketch_bench.cpp)
