@@ -1,4 +1,5 @@
 #include <cmath>
+#include <utility>
 
 #include "pen/brushes.h"
 #include "pen/stabiliser.h"

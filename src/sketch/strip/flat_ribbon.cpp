@@ -1,6 +1,7 @@
 #include "strip/flat_ribbon.h"
 
 #include <cmath>
+#include <utility>
 
 #include "strip/plane.h"
 
