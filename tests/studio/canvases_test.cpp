@@ -179,8 +179,6 @@ TEST_F(Canvases, StrokesAreCopiedRestyledMergedAndTransferred) {
     enter("Width of the strokes", "20");
     EXPECT_NEAR(stroke(desk().selected().at(0)).points.front().width, 0.2F, 1e-4);
     viewport().setFocus();
-    trigger("fade_strokes");
-    EXPECT_EQ(stroke(desk().selected().at(0)).head.style.fade.opacity(Vec3::UnitX()), 0);
     press("Ctrl+A");
     press("Ctrl+J");
     ASSERT_EQ(desk().strokes()->size(), 1);
@@ -205,6 +203,32 @@ TEST_F(Canvases, StrokesAreCopiedRestyledMergedAndTransferred) {
     press("Ctrl+V");
     EXPECT_NE(banner(), "");
     EXPECT_EQ(desk().strokes()->size(), 1);
+}
+
+TEST_F(Canvases, AStrokeFarFromTheOriginFadesAroundTheViewThatItWasSeenFrom) {
+    start_sketch();
+    const auto id = draw({9, 0}, {11, 0});
+    viewport().set_camera(0, {.eye = {10, 1.6F, 4}, .target = {10, 1.6F, 0}});
+    press("Ctrl+A");
+    trigger("fade_strokes");
+    expect_dialog([](QWidget& dialog) {
+        QLineEdit* gone = dialog.findChildren<QLineEdit*>().at(1);
+        gone->selectAll();
+        QTest::keyClicks(gone, "30");
+        QTest::keyClick(gone, Qt::Key_Return);
+    });
+    trigger("fade_angles");
+    EXPECT_NEAR(degrees(stroke(id).head.style.fade.gone), 30, 1e-3);
+    press("Escape");
+    EXPECT_TRUE(is_red(colour_at(on_canvas(10, 0))));
+    look_from({13, 1.6F, 3});
+    EXPECT_FALSE(is_red(colour_at(on_canvas(10, 0))));
+
+    press("Ctrl+A");
+    trigger("restyle_like_brush");
+    EXPECT_EQ(stroke(id).head.style.colour, desk().brush().style.colour);
+    trigger("delete_canvas");
+    EXPECT_TRUE(desk().selected().empty());
 }
 
 TEST_F(Canvases, ACurvedCanvasIsPulledOutOfAStrokeUnlessItIsTooNarrow) {
@@ -246,6 +270,37 @@ TEST_F(Canvases, PlanesAreHingedMovedFacedListedAndJoined) {
     trigger("join_canvases");
     ASSERT_EQ(canvas_count(), 1);
     EXPECT_NE(desk().part()->mesh, nullptr);
+}
+
+TEST_F(Canvases, APlaceIsTypedAndSeveralCanvasesGoInOneStep) {
+    start_sketch();
+    trigger("add_canvas_floor");
+    const ObjectId floor = desk().canvas();
+    click_tab("Canvases");
+    click("Place");
+    enter("Turn about Y", "90");
+    enter("Place along X", "1.5m");
+    EXPECT_LT((frame_of(floor) * Vec3(1, 0, 1) - Vec3(1.5F, 1, -1)).norm(), 1e-4F);
+
+    click_with(in_list("Canvas list", 0), Qt::ControlModifier);
+    press("Del");
+    EXPECT_EQ(canvas_count(), 0);
+    press("Ctrl+Z");
+    EXPECT_EQ(canvas_count(), 2);
+}
+
+TEST_F(Canvases, ABillboardShowsItsPictureFromTheSide) {
+    start_sketch();
+    QImage red(8, 4, QImage::Format_RGB32);
+    red.fill(Qt::red);
+    ASSERT_TRUE(red.save(scratch("red.png")));
+    click_tab("Canvases");
+    choose_file(scratch("red.png"));
+    click("Put a picture on the paper…");
+    EXPECT_FLOAT_EQ(desk().part()->look.size.x(), 2 * desk().part()->look.size.y());
+    QTest::keyClick(find("Billboard"), Qt::Key_Down);
+    look_from({5, 1.6F, 0});
+    EXPECT_TRUE(is_red(colour_at(in_view({0, 1.6F, 1}))));
 }
 
 TEST_F(Canvases, AssembliesAndMeshesComeAndGoThroughFiles) {
@@ -405,6 +460,13 @@ TEST_F(Canvases, ACanvasHangsOnAJointOrLiesOnTheBody) {
     ASSERT_EQ(canvas_count(), 1);
     EXPECT_EQ(editor().scene().at(desk().canvas()).parent.joint, "l_knee");
     EXPECT_LT((frame_of(desk().canvas()).translation() - joint("l_knee")).norm(), 0.2F);
+    const Affine hung = frame_of(desk().canvas());
+    trigger("unhang_canvas");
+    EXPECT_EQ(editor().scene().at(desk().canvas()).parent.object, 0);
+    trigger("hang_canvas");
+    click(in_view(joint("r_elbow")));
+    EXPECT_EQ(editor().scene().at(desk().canvas()).parent.joint, "r_elbow");
+    EXPECT_TRUE(frame_of(desk().canvas()).isApprox(hung, 1e-4F));
     trigger("add_canvas_on");
     EXPECT_EQ(desk().part()->host, body().id);
 }

@@ -19,6 +19,10 @@ Pointer at(const View& view, const Vec3& point) {
     return {view, view.pixel_of(point).value()};
 }
 
+Call change_of(ObjectId canvas, sketch::StrokeId id) {
+    return {"transform_strokes", Value::Record{{"canvas", canvas}, {"strokes", Value::List{id}}}};
+}
+
 class CanvasGestures : public ::testing::Test {
 protected:
     ObjectId add(const Vec3& position, const Vec3& normal = Vec3::UnitZ()) {
@@ -45,7 +49,7 @@ protected:
             return at(slanted, frame_of(canvas) * Vec3(place.x(), place.y(), 0));
         };
         const auto box = std::make_shared<StrokeBox>(*box_around(std::array{stroke(canvas, id)}, {frame_of(canvas)}));
-        document.apply(box_gesture(canvas, std::array{id}, box, grip, 0.1F, pointer(from))->follow(pointer(to)).call);
+        document.apply(box_gesture(change_of(canvas, id), box, grip, 0.1F, pointer(from))->follow(pointer(to)).call);
     }
 
     void expect_ends(ObjectId canvas, sketch::StrokeId id, const Vec2& first, const Vec2& last) const {
@@ -74,7 +78,7 @@ TEST_F(CanvasGestures, ABoxSeenFromItsEdgeCannotBeDraggedAndADotCanBeMoved) {
     const ObjectId canvas = add({0, 1, 0}, Vec3::UnitX());
     const sketch::StrokeId id = draw(canvas, {0, 0}, {0, 0});
     const auto box = std::make_shared<StrokeBox>(*box_around(std::array{stroke(canvas, id)}, {frame_of(canvas)}));
-    EXPECT_EQ(box_gesture(canvas, std::array{id}, box, {}, 0.1F, at(frontal, {0, 1, 0})), nullptr);
+    EXPECT_EQ(box_gesture(change_of(canvas, id), box, {}, 0.1F, at(frontal, {0, 1, 0})), nullptr);
     const View side{{.eye = {4, 1, 0}, .target = {0, 1, 0}}, frontal.size};
     EXPECT_EQ(box->grip_at(at(side, {0, 1, 0})), BoxGrip{});
     EXPECT_EQ(box->grip_at(at(side, {0, 1.5F, 0})), std::nullopt);

@@ -67,12 +67,8 @@ private:
             }
         };
         const auto remove = [this] {
-            const std::vector<ObjectId> objects = easel_.chosen();
-            for (const ObjectId id : objects) {
-                if (editor_.scene().find(id) != nullptr) {
-                    editor_.apply({"delete", Value::Record{{"object", id}}}, tr("Delete %1").arg(easel_.name_of(id)));
-                }
-            }
+            editor_.apply({"delete", Value::Record{{"object", is_alone() ? Value(leader().id) : chosen()}}},
+                          is_alone() ? tr("Delete %1").arg(name()) : tr("Delete canvases"));
         };
         add({.id = "duplicate_canvas",
              .text = tr("Duplicate the canvas"),

@@ -21,6 +21,19 @@ const char* icon_of(const Object& object) {
     return part->host != 0 ? "body" : part->mesh ? "faceted_canvas" : "canvas";
 }
 
+/// About X, Y and Z. The turn about Z comes first and that about Y last, so that Y is a wall's heading.
+Vec3 angles_of(const Quat& rotation) {
+    const Mat3 axes = rotation.toRotationMatrix();
+    const float level = std::hypot(axes(0, 2), axes(2, 2));
+    const float tilt = std::atan2(-axes(1, 2), level);
+    return level < 1e-4F ? Vec3(tilt, std::atan2(-axes(2, 0), axes(0, 0)), 0)
+                         : Vec3(tilt, std::atan2(axes(0, 2), axes(2, 2)), std::atan2(axes(1, 0), axes(1, 1)));
+}
+
+Quat rotation_of(const Vec3& angles) {
+    return turn(angles.y(), Vec3::UnitY()) * turn(angles.x(), Vec3::UnitX()) * turn(angles.z(), Vec3::UnitZ());
+}
+
 class CanvasPage final : public EaselPage {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::CanvasPage)
 
@@ -34,8 +47,8 @@ public:
 
 private:
     [[nodiscard]] const sketch::Look& look() const { return desk_.part()->look; }
-    [[nodiscard]] const Object& canvas() const { return editor_.scene().at(desk_.canvas()); }
-    [[nodiscard]] QString step() const { return tr("Change %1").arg(easel_.name_of(desk_.canvas())); }
+    [[nodiscard]] const Object& leader() const { return *easel_.leader(); }
+    [[nodiscard]] QString step() const { return tr("Change %1").arg(to_qt(leader().name)); }
     [[nodiscard]] Call set(const char* field, Value value) const {
         return desk_.canvas_call("set_canvas", {{field, std::move(value)}});
     }
@@ -43,7 +56,7 @@ private:
 
     QVBoxLayout& add_section(const char* key, const QString& title, bool open) {
         auto* section = new Section(key, title, open);
-        sections_.push_back(section);
+        groups_.push_back({section});
         column().addWidget(section);
         return section->content();
     }
@@ -53,7 +66,7 @@ private:
     Field* make_field(const QString& label, Quantity quantity, double least, double most, std::function<double()> read,
                       std::function<Call(double)> call) {
         auto* field = new Field(editor_, {label, quantity, least, most, std::move(call), [this] { return step(); }});
-        shows_.emplace_back([field, read = std::move(read)] { field->show_value(read()); });
+        groups_.back().shows.emplace_back([field, read = std::move(read)] { field->show_value(read()); });
         return with_tip(field, label);
     }
 
@@ -98,25 +111,20 @@ private:
             make_row({one_sided, nullptr,
                       with_tip(billboard, tr("A billboard turns to whoever looks, as for a tree or a person"))}));
 
-        QCheckBox* fades =
-            make_tick(tr("Fade when not seen from here"), tr("It thins out as the view leaves this side"),
-                      [this](bool on) { apply("fade", fade_from_here(easel_, on)); });
+        QCheckBox* fades = make_tick(
+            tr("Fade when not seen from here"), tr("It thins out as the view leaves this side"), [this](bool on) {
+                apply("fade", to_value(on ? fade_from(easel_.world_from_canvas(), easel_.camera()) : sketch::Fade()));
+            });
         const auto make_angle = [this](const QString& label, float sketch::Fade::* member) {
             return make_field<AmountField>(
                 label, Quantity::angle, 0, radians(179), [=, this] { return look().fade.*member; },
-                [=, this](double angle) {
-                    sketch::Fade fade = look().fade;
-                    fade.*member = static_cast<float>(angle);
-                    fade.full = member == &sketch::Fade::gone ? std::min(fade.full, fade.gone) : fade.full;
-                    fade.gone = std::max(fade.gone, fade.full);
-                    return set("fade", to_value(fade));
-                });
+                [=, this](double angle) { return set("fade", to_value(with_angle(look().fade, member, angle))); });
         };
         QWidget* angles = make_row({make_label(tr("From")), make_angle(tr("Whole up to"), &sketch::Fade::full), nullptr,
                                     make_label(tr("to")), make_angle(tr("Gone at"), &sketch::Fade::gone)});
         content.addWidget(fades);
         content.addWidget(angles);
-        shows_.emplace_back([=, this] {
+        groups_.back().shows.emplace_back([=, this] {
             one_sided->setChecked(look().one_sided);
             billboard->setCurrentIndex(static_cast<int>(look().billboard));
             billboard->setEnabled(!desk_.part()->mesh);
@@ -160,7 +168,7 @@ private:
         QWidget* size = make_row(
             {make_label(tr("Size")), nullptr, make_side(tr("Sheet width"), 0), make_side(tr("Sheet height"), 1)});
         content.addWidget(size);
-        shows_.emplace_back([=, this, shown = Vec3(-1, -1, -1)]() mutable {
+        groups_.back().shows.emplace_back([=, this, shown = Vec3(-1, -1, -1)]() mutable {
             if (const Vec3 now = look().paper.head<3>(); std::exchange(shown, now) != now) {
                 colour->setIcon(swatch_of(now));
             }
@@ -172,16 +180,28 @@ private:
     void add_place() {
         QVBoxLayout& content = add_section("canvas_place", tr("Place"), false);
         for (int axis = 0; axis < 3; ++axis) {
-            const QString label = tr("Canvas %1").arg(QChar('X' + axis));
-            const auto move = [=, this](double value) {
-                Vec3 place = canvas().transform.translation;
-                place[axis] = static_cast<float>(value);
-                return set_property_call(desk_.canvas(), "transform.translation", to_value(place));
-            };
-            const auto read = [=, this] { return canvas().transform.translation[axis]; };
-            add_row(content, label, make_field<AmountField>(label, Quantity::length, -1000, 1000, read, move));
+            const QString name(QChar('X' + axis));
+            auto* place = make_field<AmountField>(
+                tr("Place along %1").arg(name), Quantity::length, -1000, 1000,
+                [=, this] { return leader().transform.translation[axis]; },
+                [=, this](double length) {
+                    Transform moved = leader().transform;
+                    moved.translation[axis] = static_cast<float>(length);
+                    return set_property_call(leader().id, "transform", to_value(moved));
+                });
+            const double most = axis == 0 ? pi / 2 : pi;
+            auto* angle = make_field<AmountField>(
+                tr("Turn about %1").arg(name), Quantity::angle, -most, most,
+                [=, this] { return angles_of(leader().transform.rotation)[axis]; },
+                [=, this](double value) {
+                    Transform turned = leader().transform;
+                    Vec3 angles = angles_of(turned.rotation);
+                    angles[axis] = static_cast<float>(value);
+                    turned.rotation = rotation_of(angles);
+                    return set_property_call(leader().id, "transform", to_value(turned));
+                });
+            content.addWidget(make_row({make_label(name), nullptr, place, angle}));
         }
-        shows_.emplace_back([this, section = sections_.back()] { section->setEnabled(desk_.part()->host == 0); });
     }
 
     void add_rows(const std::multimap<ObjectId, const Object*>& held, ObjectId above, std::vector<RowList::Row>& rows) {
@@ -213,20 +233,26 @@ private:
         list_->show_rows(rows);
         list_->show_chosen(easel_.chosen());
 
-        const bool shows_look = desk_.part() != nullptr && easel_.leader() == &canvas();
-        for (Section* section : sections_) {
-            section->setVisible(shows_look);
-        }
-        if (shows_look) {
-            for (const auto& show : shows_) {
+        const Object* chosen = easel_.leader();
+        const bool has_look = chosen != nullptr && chosen->id == desk_.canvas();
+        const bool has_place = chosen != nullptr && (!has_look || desk_.part()->host == 0);
+        for (const Group& group : groups_) {
+            const bool shown = &group == &groups_.back() ? has_place : has_look;
+            group.section->setVisible(shown);
+            for (const auto& show : shown ? std::span(group.shows) : std::span<const std::function<void()>>()) {
                 show();
             }
         }
     }
 
+    /// A section, and what brings its fields up to date.
+    struct Group {
+        Section* section = nullptr;
+        std::vector<std::function<void()>> shows;
+    };
+
     RowList* list_ = new RowList(tr("Canvas list"), 3, 7, tr("No canvas yet. Just draw, or add one with New."));
-    std::vector<Section*> sections_;
-    std::vector<std::function<void()>> shows_;
+    std::vector<Group> groups_;  ///< the last is that of the place
 };
 
 }  // namespace

@@ -112,6 +112,10 @@ public:
     }
 
     bool key(int key) override {
+        if (key == Qt::Key_Delete && easel_.chosen().size() > 1) {
+            easel_.trigger("delete_canvas");
+            return true;
+        }
         const bool cancels = key == Qt::Key_Escape && easel_.joint_taker();
         if (cancels) {
             easel_.ask_for_joint({});

@@ -3,15 +3,32 @@
 #include "canvases/flipbook.h"
 #include "canvases/parts.h"
 #include "canvases/selected_strokes.h"
-#include "toile/core/fields.h"
 #include "widgets/theme.h"
 
 namespace toile::studio {
 
-Value fade_from_here(const Easel& easel, bool fades) {
-    const sketch::Fade fade{sketch::direction_to_eye(easel.world_from_canvas(), easel.camera()), radians(20),
-                            radians(55)};
-    return to_value(fades ? fade : sketch::Fade{});
+sketch::Fade fade_from(const Affine& world_from_canvas, const Camera& camera) {
+    return {sketch::direction_to_eye(world_from_canvas, camera), radians(20), radians(55)};
+}
+
+sketch::Fade with_angle(sketch::Fade fade, float sketch::Fade::* member, double angle) {
+    fade.*member = static_cast<float>(angle);
+    fade.full = std::min(fade.full, fade.*member);
+    fade.gone = std::max(fade.gone, fade.full);
+    return fade;
+}
+
+std::optional<std::size_t> pick_name(const Easel& easel, const QString& title, const QStringList& names) {
+    QWidget& viewport = easel.studio.viewport;
+    QMenu menu(&viewport);
+    menu.addAction(title)->setEnabled(false);
+    menu.addSeparator();
+    for (qsizetype index = 0; index < names.size(); ++index) {
+        menu.addAction(names[index].left(60).replace('&', "&&").replace('\t', ' '))->setData(index);
+    }
+    const bool near = viewport.window()->frameGeometry().contains(QCursor::pos());
+    const QAction* picked = menu.exec(near ? QCursor::pos() : viewport.mapToGlobal(viewport.rect().center()));
+    return picked == nullptr ? std::nullopt : std::optional<std::size_t>(picked->data().toULongLong());
 }
 
 QToolButton* button_for_menu(QMenu* menu, const char* icon_name, const QString& text) {

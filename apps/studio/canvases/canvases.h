@@ -18,7 +18,7 @@ struct CanvasEditing {
     std::vector<Tab> tabs;                       ///< Canvases, Layers and Views
 };
 
-/// Adds its actions to the menus too. Those that edit are enabled while the action "workspace_sketch" is checked.
+/// Adds its actions to the menus too.
 [[nodiscard]] CanvasEditing make_canvas_editing(const Studio& studio, Desk& desk);
 
 }  // namespace toile::studio

@@ -14,7 +14,7 @@ Easel::Easel(const Studio& lent, Desk& shared) : studio(lent), desk(shared) {
     for (Signal<>* signal : {&editor.scene_changed, &editor.selection_changed, &desk.changed}) {
         signal->listen(this, [this] { follow_selection(); });
     }
-    for (Signal<>* signal : {&editor.document_replaced, &editor.time_changed}) {
+    for (Signal<>* signal : {&editor.document_replaced, &editor.time_changed, &editor.pause_wanted}) {
         signal->listen(this, [this] { glide_.stop(); });
     }
     for (Signal<>* signal : {&editor.scene_changed, &studio.input.tool_changed}) {
@@ -119,7 +119,6 @@ float Easel::snap_step(const View& view, const Vec3& place) const {
 
 void Easel::glide_to(const Camera& camera) {
     studio.editor.pause_wanted.send();
-    glide_.stop();
     glide_from_ = glide_last_ = studio.viewport.view().camera;
     glide_end_ = camera;
     glide_.start();

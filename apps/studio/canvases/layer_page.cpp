@@ -48,6 +48,9 @@ private:
     void add_layer(const char* kind) {
         if (const auto report = editor_.apply(desk_.canvas_call("add_layer", {{"kind", kind}}), tr("Add a layer"))) {
             desk_.choose_layer(static_cast<std::size_t>(report->data.at("layer").number()));
+            if (flipbook_.layer_of(LayerKind::views) != nullptr) {
+                flipbook_.go_to_side(0);  // its first drawing is the one from the front
+            }
         }
     }
 

@@ -4,6 +4,7 @@
 #include "body/labels.h"
 #include "canvases/parts.h"
 #include "files/document_file.h"
+#include "sketch/pad.h"
 #include "toile/core/fields.h"
 #include "toile/tools/canvas_placing.h"
 #include "widgets/fields.h"
@@ -151,25 +152,24 @@ private:
         }
     }
 
-    /// What was selected, or else what the scene is about.
-    [[nodiscard]] const Object* host() const {
-        const Object* selected = editor_.scene().find(editor_.selection().object);
-        for (const Object* object : {selected, editor_.rigged(), editor_.garment(), editor_.cloth()}) {
-            const std::string_view kind = object == nullptr ? "" : object->kind();
-            if (kind == "body" || kind == "character" || kind == "garment" || kind == "cloth") {
-                return object;
-            }
+    void lay_on_host() {
+        std::vector<ObjectId> hosts;
+        QStringList names;
+        for (const Object* host : bare_hosts(editor_.scene())) {
+            hosts.push_back(host->id);
+            names.append(to_qt(host->name));
         }
-        return nullptr;
+        const auto row = hosts.size() == 1 ? std::optional<std::size_t>(0) : pick_name(easel_, tr("Draw on"), names);
+        if (!row) {
+            return;
+        }
+        const QString name = easel_.name_of(hosts[*row]);
+        if (easel_.add({"add_canvas", Value::Record{{"on", hosts[*row]}}}, tr("Add a canvas on %1").arg(name))) {
+            editor_.tell(Message::Level::note, tr("What you draw now lies on “%1”, and moves with it").arg(name));
+        }
     }
 
     void add_others() {
-        const auto on_host = [this] {
-            const QString name = to_qt(host()->name);
-            if (easel_.add({"add_canvas", Value::Record{{"on", host()->id}}}, tr("Add a canvas on %1").arg(name))) {
-                editor_.tell(Message::Level::note, tr("What you draw now lies on “%1”, and moves with it").arg(name));
-            }
-        };
         const auto on_joint = [this] {
             easel_.ask_for_joint([this](const JointHit& joint, const Pointer& pointer) { hang(joint, pointer); });
         };
@@ -178,10 +178,10 @@ private:
                                       tr("Meshes (%1)").arg(character_patterns));
                              }});
         actions_.add(menu_, {.id = "add_canvas_on",
-                             .text = tr("On the selected body or garment"),
+                             .text = tr("On a body or a garment"),
                              .icon = "body",
-                             .run = on_host,
-                             .enabled = [this] { return host() != nullptr; }});
+                             .run = [this] { lay_on_host(); },
+                             .enabled = [this] { return !bare_hosts(editor_.scene()).empty(); }});
         actions_.add(menu_, {.id = "add_canvas_joint",
                              .text = tr("Hung on a joint…"),
                              .icon = "joints",
@@ -221,8 +221,8 @@ private:
         const auto show = [this](const Report& report) {
             easel_.choose({added_by(report)});
             easel_.trigger("tool_canvas");
-            if (easel_.leader()->as<CanvasPart>() != nullptr && easel_.placed() != nullptr) {
-                const Box box = bounds(easel_.placed()->shown->mesh.positions.to_vector());
+            if (const auto* part = easel_.leader()->as<CanvasPart>(); part != nullptr && part->mesh) {
+                const Box box = bounds(part->mesh->positions.to_vector());
                 easel_.glide_to(
                     framing(view().camera, box.transformed(easel_.world_from_canvas()), view().size.aspect()));
             }

@@ -70,7 +70,7 @@ std::optional<StrokeBox> SelectedStrokes::box(const Camera& camera) const {
 }
 
 Call SelectedStrokes::call(const char* operation, Value::Record parameters) const {
-    parameters.emplace_back("strokes", stroke_ids(desk_.selected()));
+    parameters.emplace_back("strokes", Value::List(desk_.selected().begin(), desk_.selected().end()));
     return desk_.canvas_call(operation, std::move(parameters));
 }
 

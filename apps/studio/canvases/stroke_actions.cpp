@@ -1,12 +1,11 @@
 #include <QApplication>
 #include <QClipboard>
+#include <QLineEdit>
 #include <QMimeData>
 
 #include "canvases/parts.h"
 #include "canvases/selected_strokes.h"
 #include "toile/core/fields.h"
-#include "widgets/colour_dialog.h"
-#include "widgets/fields.h"
 
 namespace toile::studio {
 namespace {
@@ -35,6 +34,8 @@ public:
         add_clipboard();
         menu_->addSeparator();
         add_arranging();
+        menu_->addSeparator();
+        add_style_actions(easel, selected, menu_);
         menu_->addSeparator();
         add_changing();
     }
@@ -74,9 +75,8 @@ private:
              }});
         menu_->addSeparator();
         add({.id = "cut_strokes", .text = tr("Cut"), .keys = "Ctrl+X", .run = unless_typing(&QLineEdit::cut, cut)});
-        add({.id = "copy_strokes", .text = tr("Copy"), .keys = "Ctrl+C", .run = unless_typing(&QLineEdit::copy, [this] {
-                                                                             copy();
-                                                                         })});
+        const auto keep = unless_typing(&QLineEdit::copy, [this] { copy(); });
+        add({.id = "copy_strokes", .text = tr("Copy"), .keys = "Ctrl+C", .run = keep});
         actions.add(menu_, {.id = "paste_strokes",
                             .text = tr("Paste"),
                             .keys = "Ctrl+V",
@@ -118,34 +118,22 @@ private:
              .text = tr("Move to a layer…"),
              .icon = "layer",
              .run = [this] { ask_for_layer(); },
-             .enabled = [this] { return desk_.part()->drawing.layers.size() > 1; }});
+             .enabled = [this] { return desk_.part() != nullptr && desk_.part()->drawing.layers.size() > 1; }});
     }
 
     void add_changing() {
-        const auto fades = [this] { return !selected_.strokes().empty() && top_style().fade.fades(); };
-        const auto fade = [=, this] {
-            edit("restyle_strokes", fades() ? tr("Stop fading strokes") : tr("Fade strokes"),
-                 {{"fade", fade_from_here(easel_, !fades())}})();
-        };
-        add({.id = "fade_strokes", .text = tr("Fade when not seen from here"), .run = fade, .checked = fades});
-        const auto blends = [this] { return !selected_.strokes().empty() && top_style().mode == sketch::Mode::blend; };
-        const auto blend = [=, this] {
-            edit("restyle_strokes", tr("Restyle strokes"), {{"mode", blends() ? "overlay" : "blend"}})();
-        };
-        add({.id = "blend_strokes", .text = tr("Blend with what is beneath"), .run = blend, .checked = blends});
         add({.id = "merge_strokes",
              .text = tr("Merge into a region"),
              .icon = "merge",
              .keys = "Ctrl+J",
-             .run = [this] { merge(); }});
+             .run = [this] { merge(); },
+             .enabled = [this] { return desk_.part() != nullptr && !desk_.part()->mesh; }});
         add({.id = "transfer_strokes",
              .text = tr("Transfer to another canvas…"),
              .icon = "transfer",
              .keys = "Ctrl+T",
              .run = [this] { ask_for_canvas(); }});
     }
-
-    [[nodiscard]] const sketch::Style& top_style() const { return selected_.strokes().back().head.style; }
 
     void select_reported(const Report& report) {
         std::vector<sketch::StrokeId> ids;
@@ -220,26 +208,12 @@ private:
         editor_.start(tr("Merging strokes"), selected_.call("merge_strokes"), then, {}, tr("Merge strokes"));
     }
 
-    /// The index of the name that the user picks.
-    std::optional<std::size_t> pick(const QString& title, const QStringList& names) const {
-        QWidget& viewport = easel_.studio.viewport;
-        QMenu menu(&viewport);
-        menu.addAction(title)->setEnabled(false);
-        menu.addSeparator();
-        for (qsizetype index = 0; index < names.size(); ++index) {
-            menu.addAction(names[index].left(60).replace('&', "&&").replace('\t', ' '))->setData(index);
-        }
-        const bool near = viewport.window()->frameGeometry().contains(QCursor::pos());
-        const QAction* picked = menu.exec(near ? QCursor::pos() : viewport.mapToGlobal(viewport.rect().center()));
-        return picked == nullptr ? std::nullopt : std::optional<std::size_t>(picked->data().toULongLong());
-    }
-
     void ask_for_layer() {
         QStringList names;
         for (const sketch::Layer& layer : desk_.part()->drawing.layers) {
             names.prepend(to_qt(layer.name));
         }
-        if (const auto row = pick(tr("Move to"), names)) {
+        if (const auto row = pick_name(easel_, tr("Move to"), names)) {
             const std::size_t layer = names.size() - 1 - *row;
             if (editor_.apply(easel_.timed(selected_.call("order_strokes", {{"layer", layer}})),
                               tr("Move strokes to a layer"))) {
@@ -261,7 +235,7 @@ private:
             editor_.tell(Message::Level::note, tr("Add another canvas first: the strokes will look the same on it"));
             return;
         }
-        const auto row = pick(tr("Transfer, as seen from here, to"), names);
+        const auto row = pick_name(easel_, tr("Transfer, as seen from here, to"), names);
         if (!row) {
             return;
         }
@@ -288,51 +262,6 @@ private:
 
 void add_stroke_actions(Easel& easel, SelectedStrokes& selected) {
     new StrokeActions(easel, selected);
-}
-
-QWidget* make_style_bar(Easel& easel, SelectedStrokes& selected) {
-    Editor& editor = easel.studio.editor;
-    const auto restyle = [&selected](const char* field) {
-        return [&selected, field](const Value& value) { return selected.call("restyle_strokes", {{field, value}}); };
-    };
-    const auto step = [] { return QObject::tr("Restyle strokes"); };
-    QToolButton* colour = make_icon_button("paint", QObject::tr("Colour of the strokes"), [=, &easel, &selected] {
-        ask_for_colour(easel.studio.editor, easel.studio.viewport, selected.strokes().back().head.style.colour, step(),
-                       restyle("colour"));
-    });
-    const QStringList media{QObject::tr("Ink"), QObject::tr("Pencil"), QObject::tr("Marker"),
-                            QObject::tr("Watercolour"), QObject::tr("Textured")};
-    QComboBox* medium = make_choice_list(QObject::tr("Medium of the strokes"), media, [=, &editor](int index) {
-        editor.apply(restyle("medium")(to_value(static_cast<sketch::Medium>(index))), step());
-    });
-    auto* width = new AmountField(
-        editor, {QObject::tr("Width of the strokes"), Quantity::length, 0.0005, 0.5, restyle("width"), step});
-    auto* opacity = new SliderField(editor, {QObject::tr("Opacity"), Quantity::number, 0, 1, restyle("opacity"), step});
-    opacity->rest_at(1, [=] { return restyle("opacity")(1); });
-    opacity->setMaximumWidth(112);
-    QWidget* styles = make_row(
-        {colour, with_tip(medium, medium->accessibleName()), with_tip(width, width->accessibleName()), opacity});
-    // The viewport under the bar must not change its size with the selection.
-    QSizePolicy policy = styles->sizePolicy();
-    policy.setRetainSizeWhenHidden(true);
-    styles->setSizePolicy(policy);
-
-    const auto show = [=, &selected] {
-        styles->setVisible(!selected.strokes().empty());
-        if (!selected.strokes().empty()) {
-            const sketch::StrokeView& top = selected.strokes().back();
-            colour->setIcon(swatch_of(top.head.style.colour));
-            medium->setCurrentIndex(static_cast<int>(top.head.style.medium));
-            width->setEnabled(top.head.form == sketch::Form::line);
-            width->show_value(std::ranges::max(top.points, {}, &sketch::Point::width).width);
-            opacity->show_value(top.head.style.opacity);
-        }
-    };
-    selected.changed.listen(styles, show);
-    auto* menu = easel.studio.actions.menu(Menu::edit)->findChild<QMenu*>("strokes_menu");
-    QWidget* bar = make_row({button_for_menu(menu, "more", QObject::tr("Strokes")), styles, nullptr});
-    show();
-    return bar;
 }
 
 }  // namespace toile::studio

@@ -105,7 +105,8 @@ public:
         auto box = std::make_shared<StrokeBox>(*selected_.box(start.view.camera));
         dragged_ = box;
         const float step = easel_.snap_step(start.view, box->world_from_canvas * box->canvas_from_box.translation());
-        auto gesture = box_gesture(desk_.canvas(), desk_.selected(), std::move(box), *grip_, step, start);
+        auto gesture =
+            box_gesture(easel_.timed(selected_.call("transform_strokes")), std::move(box), *grip_, step, start);
         if (!gesture) {
             easel_.studio.editor.tell(Message::Level::note, tr("The canvas is seen from its edge: press 2 to face it"));
             return std::nullopt;

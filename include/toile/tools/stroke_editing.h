@@ -40,14 +40,12 @@ struct StrokeBox {
 [[nodiscard]] std::optional<StrokeBox> box_around(std::span<const sketch::StrokeView> strokes,
                                                   const sketch::Support& support);
 
-[[nodiscard]] Value stroke_ids(std::span<const sketch::StrokeId> strokes);
-
 /// Moves, turns or scales strokes within their canvas. A corner keeps their shape. They scale from the opposite side,
 /// or with Shift from the middle, and are mirrored beyond it. A move snaps to `step` metres. `box` is kept where the
-/// drag has taken it, and the gesture shares it. Null if the box is seen from its edge.
-[[nodiscard]] std::unique_ptr<Gesture> box_gesture(ObjectId canvas, std::span<const sketch::StrokeId> strokes,
-                                                   std::shared_ptr<StrokeBox> box, const BoxGrip& grip, float step,
-                                                   const Pointer& start);
+/// drag has taken it, and the gesture shares it. `call` is the transform_strokes that names the strokes and the time.
+/// Null if the box is seen from its edge.
+[[nodiscard]] std::unique_ptr<Gesture> box_gesture(Call call, std::shared_ptr<StrokeBox> box, const BoxGrip& grip,
+                                                   float step, const Pointer& start);
 
 /// The curved canvas that a drag would pull out.
 struct PullOutline {

@@ -191,18 +191,12 @@ std::optional<StrokeBox> box_around(std::span<const sketch::StrokeView> strokes,
     return around;
 }
 
-Value stroke_ids(std::span<const sketch::StrokeId> strokes) {
-    return Value::List(strokes.begin(), strokes.end());
-}
-
-std::unique_ptr<Gesture> box_gesture(ObjectId canvas, std::span<const sketch::StrokeId> strokes,
-                                     std::shared_ptr<StrokeBox> box, const BoxGrip& grip, float step,
+std::unique_ptr<Gesture> box_gesture(Call call, std::shared_ptr<StrokeBox> box, const BoxGrip& grip, float step,
                                      const Pointer& start) {
     const auto place = place_in(*box, start);
     if (!place) {
         return nullptr;
     }
-    Call call{"transform_strokes", Value::Record{{"canvas", canvas}, {"strokes", stroke_ids(strokes)}}};
     return std::make_unique<BoxDrag>(std::move(call), std::move(box), grip, step, *place);
 }
 
