@@ -9,6 +9,7 @@
 #include "toile/scene/photographs_part.h"
 #include "toile/scene/scan_part.h"
 #include "toile/scene/tape_part.h"
+#include "toile/scene/views_part.h"
 
 namespace toile {
 
@@ -16,7 +17,7 @@ std::span<const Kind* const> kinds() {
     static const std::array all{&BodyPart().kind(),  &CanvasPart().kind(), &CharacterPart().kind(),
                                 &ClothPart().kind(), &CrowdPart().kind(),  &GarmentPart().kind(),
                                 &GroupPart().kind(), &MotionPart().kind(), &PhotographsPart().kind(),
-                                &ScanPart().kind(),  &TapePart().kind()};
+                                &ScanPart().kind(),  &TapePart().kind(),   &ViewsPart().kind()};
     return all;
 }
 

@@ -42,7 +42,9 @@ Shown head() {
                                         ring({0, 0}, 1, black, 2, -1)});
     views[2].seen_from = -Vec3::UnitZ();
     views[2].strokes.append(std::vector{ring({0, 0}, 1, black)});
-    return {.layers = {{.views = views}}};
+    Shown shown;
+    shown.layers.emplace_back().views = views;
+    return shown;
 }
 
 StrokeList strokes_from(const Shown& shown, float azimuth, float elevation = 0) {
@@ -99,7 +101,8 @@ TEST(InBetweens, GoOverTheTopToADrawingFromAbove) {
 }
 
 TEST(SeenCanvases, TurnFadeAndHideTheirBacks) {
-    Shown shown{.layers = {{.opacity = 0.5F}}};
+    Shown shown;
+    shown.layers.emplace_back().opacity = 0.5F;
     shown.layers[0].strokes.append(std::vector{ring({0, 0}, 1, black)});
     const Affine placed(turn(radians(90), Vec3::UnitY()) * Eigen::Scaling(2.0F));
     shown.look.one_sided = true;
@@ -123,7 +126,8 @@ TEST(SeenCanvases, TurnFadeAndHideTheirBacks) {
 }
 
 TEST(ShownBounds, HoldTheStrokesWithTheirWidthsAndASheetThatShows) {
-    Shown shown{.layers = {{}}};
+    Shown shown;
+    shown.layers.emplace_back();
     EXPECT_TRUE(shown_bounds(shown).isEmpty());
     shown.layers[0].strokes.append(std::vector{ring({3, 0}, 1, black)});
     EXPECT_TRUE(shown_bounds(shown).isApprox(Box(Vec3(1.995F, -1.005F, 0), Vec3(4.005F, 1.005F, 0))));

@@ -473,8 +473,8 @@ TEST(CutLines, RunWhereBothCanvasesAre) {
         std::ranges::for_each(lines, [&](const auto& line) { length += (line[1] - line[0]).norm(); });
         return length;
     };
-    const Support floor{sheet_at({0, 0.3F, 0}, Vec3::UnitY(), {}).world_from_canvas};
-    const Support wall{sheet_at({1.5F, 1.3F, 0}, Vec3::UnitZ(), {}).world_from_canvas};
+    const Support floor{sheet_at({0, 0.3F, 0}, Vec3::UnitY(), {1, 1}).world_from_canvas};
+    const Support wall{sheet_at({1.5F, 1.3F, 0}, Vec3::UnitZ(), {1, 1}).world_from_canvas};
     EXPECT_NEAR(total(cut_lines(floor, {4, 4}, wall, {2, 2})), 1.5, 1e-4);
     EXPECT_TRUE(cut_lines(floor, {4, 4}, wall, {2, 1}).empty());
     EXPECT_TRUE(cut_lines(floor, {4, 4}, floor, {4, 4}).empty());

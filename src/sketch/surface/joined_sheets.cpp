@@ -96,7 +96,7 @@ std::vector<Polygon> faces_of(const PlacedSheet& sheet, std::span<const PlacedSh
             meetings.push_back(*meeting);
         }
     }
-    std::vector faces{reaching(sheet, meetings, reach)};
+    std::vector<Polygon> faces{reaching(sheet, meetings, reach)};
     for (const auto& [plane, ends] : meetings) {
         std::vector<Polygon> parts;
         for (const Polygon& face : faces) {
