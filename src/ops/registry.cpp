@@ -36,7 +36,7 @@ std::span<const Operation> operations() {
               bake_operations,     scan_operations,     object_operations,   file_operations,     render_operations,
               template_operations, garment_operations,  sizing_operations,   print_operations,    pattern_operations,
               tracing_operations,  canvas_operations,   assembly_operations, layer_operations,    drawing_operations,
-              area_operations,     stroke_operations,   copying_operations}) {
+              area_operations,     stroke_operations,   copying_operations,  view_operations,     pen_operations}) {
             std::ranges::copy(group(), std::back_inserter(list));
         }
         return list;

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <cctype>
 #include <cmath>
 #include <limits>
 #include <set>
@@ -23,14 +22,6 @@ namespace {
 
 constexpr FieldInfo assembly_parameter{
     .name = "object", .help = "The name or id of a canvas or a group", .required = true};
-
-void rename(Scene& scene, ObjectId id, const std::string& name) {
-    if (!trimmed(name).empty()) {
-        Object object = scene.at(id);
-        object.name = trimmed(name);
-        scene.replace(std::move(object));
-    }
-}
 
 void warn_of_left_out(const Scene& scene, const Scene& assembly, Report& report) {
     for (const auto& object : scene.objects()) {
@@ -168,23 +159,21 @@ struct AddAssembly {
             throw Error("a ring needs three canvases or more");
         }
         constexpr std::array names{"Axial", "Stack", "Ring"};
-        const ObjectId group = work.scene.add(
-            {.name = trimmed(name).empty() ? names.at(static_cast<std::size_t>(kind)) : std::string(trimmed(name)),
-             .transform = {.translation = position, .rotation = facing(normal, up)},
-             .part = std::make_shared<GroupPart>()});
+        const std::string called = free_group_name(
+            work.scene, trimmed(name).empty() ? names.at(static_cast<std::size_t>(kind)) : std::string(trimmed(name)));
+        const ObjectId group = work.scene.add({.name = called,
+                                               .transform = {.translation = position, .rotation = facing(normal, up)},
+                                               .part = std::make_shared<GroupPart>()});
         const auto part = std::make_shared<CanvasPart>();
         if (kind == AssemblyKind::ring) {
-            part->look.size.x() = 2 * radius * std::tan(pi / static_cast<float>(count));
+            part->look.size.x() = std::max(2 * radius * std::tan(pi / static_cast<float>(count)), 1e-3F);
         }
         LookChange sized = look;
         sized.size = size ? size : look.size;
         sized.apply(*part);
-        // A second ring is "Ring 2", which is the name of a plane of the first.
-        const std::string stem = work.scene.at(group).name;
-        const char* between = std::isdigit(static_cast<unsigned char>(stem.back())) != 0 ? "." : " ";
         Value::List canvases;
         for (int index = 0; index < count; ++index) {
-            canvases.emplace_back(work.scene.add({.name = fmt::format("{}{}{}", stem, between, index + 1),
+            canvases.emplace_back(work.scene.add({.name = member_name(called, std::to_string(index + 1)),
                                                   .parent = {.object = group},
                                                   .transform = place_of(static_cast<float>(index)),
                                                   .part = part}));
@@ -226,12 +215,11 @@ struct DuplicateCanvas {
         const Object original = object_for(work.scene, object);
         const Scene assembly = assembly_at(work.scene, original);
         warn_of_left_out(work.scene, assembly, work.report);
-        Object copy = work.scene.at(add_copies(work.scene, assembly).front());
+        Object copy = work.scene.at(add_copy(work.scene, assembly, std::string(trimmed(name))));
         copy.parent = original.parent;
         copy.transform.translation = position.value_or(copy.transform.translation) + offset;
         copy.transform.rotation = normal ? facing(*normal) : copy.transform.rotation;
         work.scene.replace(copy);
-        rename(work.scene, copy.id, name);
         work.report.data["object"] = copy.id;
     }
 };
@@ -287,10 +275,9 @@ struct LoadAssembly {
         if (const std::vector<ObjectId> roots = children_of(saved, 0); roots.size() > 1) {
             add_group(saved, valid_utf8(std::filesystem::path(path).stem().string()), roots, {});
         }
-        Object root = work.scene.at(add_copies(work.scene, saved).front());
+        Object root = work.scene.at(add_copy(work.scene, saved, std::string(trimmed(name))));
         root.transform.translation += position;
         work.scene.replace(root);
-        rename(work.scene, root.id, name);
         work.report.data["object"] = root.id;
     }
 

@@ -90,6 +90,10 @@ struct AddCanvas {
         const Object& host = object_for(work.scene, on);
         for (const Object* canvas : work.scene.all<CanvasPart>()) {
             if (canvas->as<CanvasPart>()->host == host.id) {
+                if (name_or(name, canvas->name) != canvas->name) {
+                    work.report.warnings.push_back(
+                        fmt::format("'{}' has a canvas already, which is called '{}'", host.name, canvas->name));
+                }
                 return canvas->id;
             }
         }
@@ -124,9 +128,12 @@ struct AddCanvas {
             const ObjectId id = probe.add({.name = canvas.name, .parent = hung, .part = part});
             canvas.transform.translation = world_from_object(probe, id, time).translation();
         }
-        if (normal || up.is<Value::List>()) {
-            const Vec3 upwards = up.is<Value::List>() ? from_value<Vec3>(up) : Vec3::UnitY();
-            canvas.transform.rotation = facing(normal.value_or(Vec3::UnitZ()), upwards);
+        std::optional<Vec3> upwards;
+        if (!up.is<std::string>()) {
+            field_detail::read_member(up, "up", upwards, {});
+        }
+        if (normal || upwards) {
+            canvas.transform.rotation = facing(normal.value_or(Vec3::UnitZ()), upwards.value_or(Vec3::UnitY()));
         }
         const ObjectId id = work.scene.add(std::move(canvas));
         if (hung.object != 0) {

@@ -131,7 +131,7 @@ struct AddStroke {
         CelChoice::fields(self.cel, field);
         field(self.new_cel, new_cel_parameter);
         field(self.style, {.name = "style", .help = "Its medium, colour and opacity"});
-        field(self.picture, {.name = "picture", .help = "A file for its texture, as `add_brush_texture` takes"});
+        field(self.picture, {.name = "picture", .help = "A file, as `add_brush_texture` takes, to texture it with"});
         field(self.points, {.name = "points",
                             .help = "Eight numbers for each: x, y, z, facet, width, opacity, time, and 1 where the "
                                     "line begins again. On facets, x and y are the shares of the second and third "
@@ -150,6 +150,7 @@ struct AddStroke {
         added[0].head = {.form = filled ? Form::region : Form::line, .style = style};
         added[0].points = read();
         if (!picture.empty()) {
+            added[0].head.style.medium = Medium::textured;
             added[0].head.style.texture = texture_number(open.part().drawing, picture);
         }
         work.report.data["stroke"] = open.append(std::move(added))[0];

@@ -227,7 +227,7 @@ struct AddCel : LayerAddress {
             }
             Cel cel;
             if (open.kind == LayerKind::frames) {
-                cel.frame = std::min(open.cels.back().frame + std::max(open.cels.back().hold, 1), 1'000'000);
+                cel.frame = open.cels.back().frame + std::max(open.cels.back().hold, 1);
             }
             change.apply(cel);
             if (copy) {

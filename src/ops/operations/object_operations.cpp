@@ -4,6 +4,7 @@
 #include "placing.h"
 #include "registry.h"
 #include "scans.h"
+#include "sketch/counting.h"
 #include "sketch/groups.h"
 #include "toile/core/text.h"
 #include "toile/motion/clip.h"
@@ -13,7 +14,6 @@
 #include "toile/scene/garment_part.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/properties.h"
-#include "toile/sketch/strips.h"
 #include "toile/skin/crowd.h"
 
 namespace toile {
@@ -149,28 +149,13 @@ struct SolveStale {
 struct Info {
     static void fields(auto& /*self*/, auto&& /*field*/) {}
 
-    /// The strips of all its strokes, in every layer and frame.
     static void count_strokes(const CanvasPart& canvas, const Progress& progress, Value& line) {
-        const auto facets = rest_facets(canvas);
-        std::size_t vertices = 0;
-        std::size_t triangles = 0;
-        sketch::Strips strips;
-        for (const sketch::Layer& layer : canvas.drawing.layers) {
-            for (const sketch::Cel& cel : layer.cels) {
-                cel.strokes.for_each([&](const sketch::StrokeView& stroke) {
-                    progress.check();
-                    strips.clear();
-                    add_strip(stroke, facets.get(), strips);
-                    vertices += strips.vertices.size();
-                    triangles += strips.triangles.size();
-                });
-            }
-        }
-        line["vertices"] = vertices;
-        line["triangles"] = triangles;
+        const StripCount count = count_strips(canvas, progress);
+        line["vertices"] = count.vertices;
+        line["triangles"] = count.triangles;
         line["strokes"] = canvas.drawing.stroke_count();
         line["layers"] = canvas.drawing.layers.size();
-        line["facets"] = facets ? facets->triangles().size() : 0;
+        line["facets"] = canvas.mesh ? canvas.mesh->topology->triangle_count() : 0;
     }
 
     static Value describe(const Scene& scene, const Object& object) {

@@ -25,12 +25,7 @@ void check_picture(const Texture& texture) {
     }
 }
 
-}  // namespace
-
-Brush brush_for(const Value& given) {
-    if (given.is_null()) {
-        return brush_of(Medium::ink);
-    }
+Brush read_brush(const Value& given) {
     if (given.is<std::string>()) {
         return brush_of(from_value<Medium>(given));
     }
@@ -41,9 +36,21 @@ Brush brush_for(const Value& given) {
             (style_fields.find(name) != nullptr ? nested["style"] : nested)[name] = value;
         }
     }
-    Brush brush = brush_of(from_value<Brush>(nested).style.medium);
+    const Style style = from_value<Brush>(nested).style;
+    const bool implied = style.texture > 0 && nested.at("style").find("medium") == nullptr;
+    Brush brush = brush_of(implied ? Medium::textured : style.medium);
     read_value(nested, brush);
     return brush;
+}
+
+}  // namespace
+
+Brush brush_for(const Value& given) {
+    try {
+        return given.is_null() ? brush_of(Medium::ink) : read_brush(given);
+    } catch (const Error& error) {
+        throw Error("brush: " + error.cause());
+    }
 }
 
 std::uint32_t texture_number(Drawing& drawing, const std::shared_ptr<const Texture>& texture) {

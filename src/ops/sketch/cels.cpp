@@ -14,6 +14,7 @@ namespace {
 using namespace sketch;
 
 constexpr std::size_t max_cels = 10'000;
+constexpr int max_frame = 1'000'000;
 
 }  // namespace
 
@@ -54,6 +55,9 @@ void check_editable(const Layer& layer) {
 }
 
 std::size_t insert_cel(Layer& layer, Cel cel) {
+    if (cel.frame > max_frame) {
+        throw Error(fmt::format("a drawing can come on at frame {} at the latest", max_frame));
+    }
     const bool by_frame = layer.kind == LayerKind::frames;
     auto place = std::ranges::find_if(layer.cels, [&](const Cel& other) {
         return by_frame ? other.frame >= cel.frame
@@ -124,10 +128,10 @@ double drawing_clock(const Scene& scene) {
 
 OpenCel::OpenCel(const Scene& scene, const Object& canvas, const CelChoice& choice, bool new_cel)
     : canvas_(canvas.id),
-      part_(*canvas.as<CanvasPart>()),
-      layer_(layer_for(part_.drawing, choice.layer)),
+      part_(std::make_shared<CanvasPart>(*canvas.as<CanvasPart>())),
+      layer_(layer_for(part_->drawing, choice.layer)),
       clock_(drawing_clock(scene)) {
-    Layer& open = part_.drawing.layers[layer_];
+    Layer& open = part_->drawing.layers[layer_];
     check_editable(open);
     const int frame = frame_at(scene, choice.time);
     const std::optional<std::size_t> shown = cel_for(open, choice.cel, frame);
@@ -141,11 +145,11 @@ OpenCel::OpenCel(const Scene& scene, const Object& canvas, const CelChoice& choi
 }
 
 void OpenCel::admit(std::span<Stroke> added, Start start) {
-    Drawing& drawing = part_.drawing;
+    Drawing& drawing = part_->drawing;
     renumber(added, drawing);
     for (Stroke& stroke : added) {
         if (stroke.head.form == Form::region) {
-            check_holds_regions(part_);
+            check_holds_regions(*part_);
         }
         validate(stroke.view());
         check_texture(stroke.head.style, drawing);
@@ -167,8 +171,8 @@ Value::List OpenCel::append(std::vector<Stroke> added, Start start) {
     return ids;
 }
 
-void OpenCel::store(Scene& scene) const {
-    scene.replace_part(canvas_, std::make_shared<CanvasPart>(part_));
+void OpenCel::store(Scene& scene) {
+    scene.replace_part(canvas_, std::move(part_));
 }
 
 }  // namespace toile

@@ -66,20 +66,21 @@ public:
     /// where an earlier frame's is being held.
     OpenCel(const Scene& scene, const Object& canvas, const CelChoice& choice, bool new_cel = false);
 
-    [[nodiscard]] CanvasPart& part() { return part_; }
-    [[nodiscard]] const sketch::Layer& layer() const { return part_.drawing.layers[layer_]; }
-    [[nodiscard]] sketch::StrokeList& strokes() { return part_.drawing.layers[layer_].cels[cel_].strokes; }
+    [[nodiscard]] CanvasPart& part() { return *part_; }
+    [[nodiscard]] const sketch::Layer& layer() const { return part_->drawing.layers[layer_]; }
+    [[nodiscard]] sketch::StrokeList& strokes() { return part_->drawing.layers[layer_].cels[cel_].strokes; }
 
     /// Gives strokes new ids, groups and starts. Throws Error at one that cannot lie on this canvas.
     void admit(std::span<sketch::Stroke> added, Start start = Start::now);
     /// Admits them and puts them on top. Returns their ids, for a report.
     Value::List append(std::vector<sketch::Stroke> added, Start start = Start::now);
 
-    void store(Scene& scene) const;
+    /// Hands the copy over, so nothing else may be called afterwards.
+    void store(Scene& scene);
 
 private:
     ObjectId canvas_;
-    CanvasPart part_;
+    std::shared_ptr<CanvasPart> part_;
     std::size_t layer_;
     std::size_t cel_ = 0;
     double clock_;

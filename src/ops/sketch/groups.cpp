@@ -64,22 +64,50 @@ Scene assembly_at(const Scene& scene, const Object& root) {
     return {scene.settings, std::move(objects), scene.next_id()};
 }
 
-std::vector<ObjectId> add_copies(Scene& scene, const Scene& copied) {
+std::string free_group_name(const Scene& scene, const std::string& wanted) {
+    const bool lettered =
+        wanted.size() > 2 && wanted[wanted.size() - 2] == ' ' && wanted.back() >= 'A' && wanted.back() <= 'Z';
+    const std::string stem = wanted.substr(0, wanted.size() - (lettered ? 2 : 0));
+    std::string name = wanted;
+    for (int count = 1; scene.find(name) != nullptr; ++count) {
+        name = fmt::format("{} {}{}", stem, static_cast<char>('A' + count % 26),
+                           count < 26 ? "" : std::to_string(count / 26 + 1));
+    }
+    return name;
+}
+
+std::string member_name(const std::string& group, const std::string& own) {
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    return group + (is_digit(group.back()) && is_digit(own.front()) ? "." : " ") + own;
+}
+
+ObjectId add_copy(Scene& scene, const Scene& assembly, const std::string& name) {
+    if (scene.find(name) != nullptr) {
+        throw Error(fmt::format("another object is already called '{}'", name));
+    }
     std::set<std::string> taken;
     for (const auto& object : scene.objects()) {
         taken.insert(object->name);
     }
-    std::vector<Object> renamed;
-    for (const auto& object : copied.objects()) {
-        std::string& name = renamed.emplace_back(*object).name;
-        const std::string stem = without_number(name);
-        for (int number = 2; !taken.insert(name).second; ++number) {
-            name = fmt::format("{} {}", stem, number);
+    const auto take = [&](std::string wanted) {
+        const std::string stem = without_number(wanted);
+        for (int number = 2; !taken.insert(wanted).second; ++number) {
+            wanted = fmt::format("{} {}", stem, number);
         }
+        return wanted;
+    };
+    const Object& root = assembly.at(children_of(assembly, 0).front());
+    const std::string own = root.as<GroupPart>() ? free_group_name(scene, root.name) : root.name;
+    const std::string called = take(name.empty() ? own : name);
+    std::vector<Object> renamed;
+    for (const auto& object : assembly.objects()) {
+        std::string& each = renamed.emplace_back(*object).name;
+        const bool after_root = each.starts_with(root.name + " ") || each.starts_with(root.name + ".");
+        const std::string rest = after_root ? each.substr(root.name.size() + 1) : "";
+        each = object->id == root.id ? called : take(rest.empty() ? each : member_name(called, rest));
     }
-    std::vector<ObjectId> roots = scene.merge({copied.settings, std::move(renamed), copied.next_id()});
-    std::erase_if(roots, [&](ObjectId id) { return scene.at(id).parent.object != 0; });
-    return roots;
+    scene.merge({assembly.settings, std::move(renamed), assembly.next_id()});
+    return scene.find(called)->id;
 }
 
 ObjectId add_group(Scene& scene, const std::string& name, std::span<const ObjectId> members,

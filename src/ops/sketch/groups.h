@@ -19,9 +19,16 @@ namespace toile {
 /// Throws Error if `root` is not one of those.
 [[nodiscard]] Scene assembly_at(const Scene& scene, const Object& root);
 
-/// Adds the objects of another scene, and returns the new ids of those that have no parent.
-/// A name that is taken gets the next free number: "Wall 2" becomes "Wall 3".
-std::vector<ObjectId> add_copies(Scene& scene, const Scene& copied);
+/// `wanted` if no object has that name. Else "Ring" becomes "Ring B": the numbers are those of its members.
+[[nodiscard]] std::string free_group_name(const Scene& scene, const std::string& wanted);
+
+/// "Ring 2" for a member of "Ring", and "Floor 1.2" for one of "Floor 1".
+[[nodiscard]] std::string member_name(const std::string& group, const std::string& own);
+
+/// Adds a scene in which just one object has no parent, and returns that one's new id. Members that are named after
+/// it are named after the copy. Any other name that is taken gets the next free number: "Wall 2" becomes "Wall 3".
+/// `name` may be empty; throws Error if it is taken.
+ObjectId add_copy(Scene& scene, const Scene& assembly, const std::string& name);
 
 /// Puts objects in a new group at their middle. Nothing moves.
 ObjectId add_group(Scene& scene, const std::string& name, std::span<const ObjectId> members,

@@ -38,10 +38,6 @@ FieldInfo LookChange::info_of(std::string_view name) {
 
 void LookChange::apply(CanvasPart& part) const {
     Look& look = part.look;
-    if (texture) {
-        std::ignore = decode_image(texture->encoded.view());
-        look.texture = texture;
-    }
     if (picture && !picture->empty()) {
         const float aspect = lay_picture(look, *picture);
         const FieldInfo range = info_of("size");

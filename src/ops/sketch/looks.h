@@ -14,7 +14,6 @@ struct LookChange {
     std::optional<sketch::Billboard> billboard;
     Value fade;
     std::optional<Vec4> paper;
-    std::shared_ptr<const Texture> texture;
     std::optional<Vec2> size;
     std::optional<std::string> picture;
 
@@ -26,11 +25,11 @@ struct LookChange {
                           .help = "`{from, full, gone}`: it is whole up to the angle `full` from the direction `from`, "
                                   "in its own frame, and has gone at `gone`"});
         field(self.paper, info_of("paper"));
-        field(self.texture, info_of("texture"));
         field(self.size, info_of("size"));
-        field(self.picture, {.name = "picture",
-                             .help = "A PNG or JPEG file for that texture, or empty for none. Unless they are given, "
-                                     "clear paper becomes opaque, and the height fits the picture"});
+        field(self.picture,
+              {.name = "picture",
+               .help = "A PNG or JPEG file to show on the sheet, or empty for none. Unless they are given, "
+                       "clear paper becomes opaque, and the height fits the picture"});
     }
 
     /// Throws Error if the canvas cannot look so.
