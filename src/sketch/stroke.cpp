@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "region/crossings.h"
 #include "toile/core/error.h"
 
 namespace toile::sketch {
@@ -55,6 +56,12 @@ void validate(const StrokeView& stroke) {
     style.fade.validate();
     if (!std::ranges::all_of(stroke.points, is_sound)) {
         throw Error(fmt::format("stroke {} has a point whose place, width or opacity is out of range", head.id));
+    }
+    if (head.form == Form::region) {
+        const Rim rim = unchained(loops_of_region(stroke.points, frame_of_region(stroke.points)));
+        if (cross_more_than(rim.points, rim.sides, max_stroke_points)) {
+            throw Error(fmt::format("a filled area's outline crosses itself more than {} times", max_stroke_points));
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 #include "edit/sight.h"
 
-#include <mutex>
-#include <unordered_map>
+#include "toile/core/weak_cache.h"
 
 namespace toile::sketch {
 namespace {
@@ -58,24 +57,8 @@ std::shared_ptr<const ChunkBalls> balls_of(const std::shared_ptr<const Chunk>& c
     if (facets != nullptr) {
         return measured(*chunk, facets);
     }
-    struct Known {
-        std::weak_ptr<const Chunk> chunk;
-        std::shared_ptr<const ChunkBalls> balls;
-    };
-    static std::mutex mutex;
-    static std::unordered_map<const Chunk*, Known> known;
-    static std::size_t tidy_at = 0;
-
-    const std::scoped_lock lock(mutex);
-    if (known.size() >= tidy_at) {
-        std::erase_if(known, [](const auto& entry) { return entry.second.chunk.expired(); });
-        tidy_at = 2 * known.size() + 64;
-    }
-    Known& entry = known[chunk.get()];
-    if (entry.chunk.expired()) {
-        entry = {chunk, measured(*chunk, nullptr)};
-    }
-    return entry.balls;
+    static WeakCache<Chunk, std::shared_ptr<const ChunkBalls>> known;
+    return known.get(chunk, [&] { return measured(*chunk, nullptr); });
 }
 
 Sight::Sight(const Support& support, const View& view) : facets_(support.facets.get()) {

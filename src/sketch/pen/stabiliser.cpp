@@ -21,53 +21,80 @@ float angle_between(const Vec3& a, const Vec3& b) {
 }  // namespace
 
 void Stabiliser::add(const Point& sample, float step) {
-    const std::size_t count = samples_.size();
+    const std::size_t count = knots_.size();
     const double way = count == 0 ? 0 : ways_.back() + step;
     if (count >= 2 && ways_[count - 1] - ways_[count - 2] < least_step * reach_) {
-        samples_.pop_back();
+        pass({knots_.back(), ways_.back()});
+        knots_.pop_back();
         ways_.pop_back();
     }
-    samples_.push_back(sample);
+    knots_.push_back(sample);
     ways_.push_back(way);
 }
 
+void Stabiliser::pass(const Passed& passed) {
+    const bool follows_one = !passed_.empty() && passed_.back().way > ways_[ways_.size() - 2];
+    if (!follows_one || (passed.way - passed_.back().way) * most_between_ >= least_step * reach_) {
+        passed_.push_back(passed);
+    } else if (passed.sample.width > passed_.back().sample.width) {
+        passed_.back().sample = passed.sample;
+    }
+}
+
+void Stabiliser::forget_the_settled() {
+    std::ptrdiff_t old = 0;
+    for (; old < std::ssize(ways_) - 1 && ways_[old + 1] < ways_[settled_] - influence * reach_; ++old) {
+    }
+    knots_.erase(knots_.begin(), knots_.begin() + old);
+    ways_.erase(ways_.begin(), ways_.begin() + old);
+    settled_ -= old;
+}
+
 std::size_t Stabiliser::add_news(std::vector<Point>& line) {
-    if (samples_.empty()) {
+    if (knots_.empty()) {
         return 0;
     }
-    for (; recent_ < settled_ && ways_[recent_ + 1] < ways_[settled_] - influence * reach_; ++recent_) {
-    }
+    forget_the_settled();
     const std::vector<double> pins = reach_ > 0 ? pins_from(ways_[settled_] - reach_) : std::vector<double>();
-    for (std::size_t sample = settled_; sample < samples_.size(); ++sample) {
-        line.push_back(samples_[sample]);
-        if (reach_ > 0) {
-            line.back().spot.at = smoothed(sample, pins);
+    std::size_t firm = line.size();
+    auto passed = passed_.begin();
+    auto first_loose = passed;
+    Vec3 before = settled_place_;
+    for (std::size_t knot = settled_; knot < knots_.size(); ++knot) {
+        const Vec3 place = reach_ > 0 ? smoothed(knot, pins) : knots_[knot].spot.at;
+        for (; passed != passed_.end() && passed->way < ways_[knot]; ++passed) {
+            const auto share = static_cast<float>((passed->way - ways_[knot - 1]) / (ways_[knot] - ways_[knot - 1]));
+            line.emplace_back(passed->sample).spot.at = before + share * (place - before);
+        }
+        line.emplace_back(knots_[knot]).spot.at = place;
+        before = place;
+        if (knot + 1 < knots_.size() && ways_[knot] + influence * reach_ <= ways_[ways_.size() - 2]) {
+            settled_ = knot + 1;
+            settled_place_ = place;
+            firm = line.size();
+            first_loose = passed;
         }
     }
-    // The latest sample may yet be replaced.
-    for (; settled_ + 1 < samples_.size() && ways_[settled_] + influence * reach_ <= ways_[ways_.size() - 2];
-         ++settled_) {
-    }
-    return samples_.size() - settled_;
+    passed_.erase(passed_.begin(), first_loose);
+    return line.size() - firm;
 }
 
 Vec3 Stabiliser::place_at(double way) const {
-    const auto recent = ways_.begin() + static_cast<std::ptrdiff_t>(recent_);
-    const std::size_t next = std::upper_bound(recent, ways_.end(), way) - ways_.begin();
-    if (next == recent_ || next == ways_.size()) {
-        return samples_[next == recent_ ? next : next - 1].spot.at;
+    const std::size_t next = std::ranges::upper_bound(ways_, way) - ways_.begin();
+    if (next == 0 || next == ways_.size()) {
+        return knots_[next == 0 ? 0 : next - 1].spot.at;
     }
     const auto share = static_cast<float>((way - ways_[next - 1]) / (ways_[next] - ways_[next - 1]));
-    return samples_[next - 1].spot.at + share * (samples_[next].spot.at - samples_[next - 1].spot.at);
+    return knots_[next - 1].spot.at + share * (knots_[next].spot.at - knots_[next - 1].spot.at);
 }
 
 /// The turn at a corner, and 0 elsewhere. An arc turns half as much over half the way, and a corner just as much.
-float Stabiliser::sharpness(std::size_t sample) const {
-    const double way = ways_[sample];
+float Stabiliser::sharpness(std::size_t knot) const {
+    const double way = ways_[knot];
     if (std::min(way, ways_.back() - way) < reach_ / 2) {
         return 0;
     }
-    const Vec3& place = samples_[sample].spot.at;
+    const Vec3& place = knots_[knot].spot.at;
     const auto turn_over = [&](double span) {
         return angle_between(place - place_at(way - span), place_at(way + span) - place);
     };
@@ -77,27 +104,26 @@ float Stabiliser::sharpness(std::size_t sample) const {
 
 /// The ways to the two ends, and to the corners between from `way` on.
 std::vector<double> Stabiliser::pins_from(double way) const {
-    std::vector<float> turns(samples_.size() - recent_);
-    for (std::size_t sample = recent_; sample < samples_.size(); ++sample) {
-        turns[sample - recent_] = ways_[sample] >= way - corner_spacing * reach_ ? sharpness(sample) : 0;
+    std::vector<float> turns(knots_.size());
+    for (std::size_t knot = 0; knot < knots_.size(); ++knot) {
+        turns[knot] = ways_[knot] >= way - corner_spacing * reach_ ? sharpness(knot) : 0;
     }
     std::vector<double> pins{0};
-    for (std::size_t sample = recent_; sample < samples_.size(); ++sample) {
-        const float turn = turns[sample - recent_];
-        bool sharpest = turn > 0 && ways_[sample] >= way;
-        for (std::size_t rival = recent_; sharpest && rival < samples_.size(); ++rival) {
-            sharpest =
-                turns[rival - recent_] <= turn || std::abs(ways_[rival] - ways_[sample]) > corner_spacing * reach_;
+    for (std::size_t knot = 0; knot < knots_.size(); ++knot) {
+        const float turn = turns[knot];
+        bool sharpest = turn > 0 && ways_[knot] >= way;
+        for (std::size_t rival = 0; sharpest && rival < knots_.size(); ++rival) {
+            sharpest = turns[rival] <= turn || std::abs(ways_[rival] - ways_[knot]) > corner_spacing * reach_;
         }
         if (sharpest) {
-            pins.push_back(ways_[sample]);
+            pins.push_back(ways_[knot]);
         }
     }
     pins.push_back(ways_.back());
     return pins;
 }
 
-Vec3 Stabiliser::smoothed(std::size_t sample, std::span<const double> pins) const {
+Vec3 Stabiliser::smoothed(std::size_t knot, std::span<const double> pins) const {
     static const std::array<float, taps> weights = [] {
         std::array<float, taps> bell{};
         for (int tap = 0; tap < taps; ++tap) {
@@ -105,8 +131,8 @@ Vec3 Stabiliser::smoothed(std::size_t sample, std::span<const double> pins) cons
         }
         return bell;
     }();
-    const double way = ways_[sample];
-    const Vec3& place = samples_[sample].spot.at;
+    const double way = ways_[knot];
+    const Vec3& place = knots_[knot].spot.at;
     const auto next = std::ranges::lower_bound(pins, way);
     if (*next == way) {
         return place;

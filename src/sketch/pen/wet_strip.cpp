@@ -19,8 +19,8 @@ WetStrip::WetStrip(const Brush& brush, const Facets* facets)
       nib_{FlatRibbon(strips_, widest_, FlatRibbon::fine_arcs), SpaceRibbon(strips_, widest_)} {
     // Memory that is not touched costs nothing, and moving a long stroke would make the pen stutter.
     points_.reserve(max_stroke_points);
-    strips_.vertices.reserve(2 * max_stroke_points);
-    strips_.triangles.reserve(2 * max_stroke_points);
+    strips_.vertices.reserve(6 * max_stroke_points);
+    strips_.triangles.reserve(6 * max_stroke_points);
     strips_.strips.emplace_back();
 }
 

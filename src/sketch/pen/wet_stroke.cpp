@@ -26,13 +26,16 @@ struct WetStroke::State {
         : brush(its_brush),
           support(std::move(its_support)),
           under_pen(support),
-          stabiliser(brush.stabiliser),
+          stabiliser(new_stabiliser()),
           strip(brush, support.facets.get()) {
         head.style = brush.style;
         line.reserve(max_stroke_points);
     }
 
     [[nodiscard]] const Facets* facets() const { return support.facets.get(); }
+
+    /// On facets each point that is still loose costs far more.
+    [[nodiscard]] Stabiliser new_stabiliser() const { return {brush.stabiliser, facets() != nullptr ? 2 : 16}; }
 
     void add(const PenSample& sample, const View& now) {
         Point point = mark_at(sample);
@@ -151,7 +154,7 @@ struct WetStroke::State {
     /// What is loose stays as it is now.
     void end_stretch() {
         settled = line.size();
-        stabiliser = Stabiliser(brush.stabiliser);
+        stabiliser = new_stabiliser();
         path.clear();
         path_settled = path_laid = 0;
     }

@@ -91,7 +91,7 @@ std::optional<Loops> bitten(const Loops& area, const Loops& bite) {
     };
     // Rounding leaves hairs along the edge of an earlier bite of the same shape.
     const double lost = area_of(clipped(clip::ctIntersection));
-    if (lost <= 1e-4 * area_of(taken)) {
+    if (lost <= 1e-4 * std::min(area_of(taken), area_of(whole))) {
         return std::nullopt;
     }
     return grid.loops_of(clipped(clip::ctDifference));

@@ -1,9 +1,24 @@
 #include "region/even_odd.h"
 
 namespace toile::sketch {
+namespace {
 
-EvenOdd::EvenOdd(const Loops& loops)
-    : bounds_(bounds_of(loops)), bands_(std::clamp<std::size_t>(corner_count(loops) / 4, 1, 512)) {
+/// Few where the sides are tall, since each band that a side reaches holds a copy of it.
+std::size_t band_count(const Loops& loops, float height) {
+    double climb = 0;
+    for (const Loop& loop : loops) {
+        for (std::size_t corner = 1; corner < loop.size(); ++corner) {
+            climb += std::abs(loop[corner].y() - loop[corner - 1].y());
+        }
+    }
+    const auto corners = static_cast<double>(corner_count(loops));
+    return climb > 0 ? static_cast<std::size_t>(std::clamp(corners * std::min(0.25, 8 * height / climb), 1.0, 4096.0))
+                     : 1;
+}
+
+}  // namespace
+
+EvenOdd::EvenOdd(const Loops& loops) : bounds_(bounds_of(loops)), bands_(band_count(loops, bounds_.sizes().y())) {
     for (const Loop& loop : loops) {
         for (std::size_t corner = 0; corner < loop.size(); ++corner) {
             std::array side{loop[corner], loop[(corner + 1) % loop.size()]};

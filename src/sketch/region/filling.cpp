@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "region/loops.h"
+#include "region/crossings.h"
 #include "strip/rounding.h"
 #include "toile/core/disjoint_sets.h"
 #include "toile/core/error.h"
@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t most_wall_points = 200'000;
 /// How many may be added between the lines' own.
 constexpr double most_posts = 150'000;
+constexpr std::size_t most_crossings = 300'000;
 
 /// Centre lines, with points so close that the edges of their triangulation measure the gaps between them.
 struct Walls {
@@ -140,6 +141,11 @@ DisjointSets rooms_of(std::span<const Passage> passages, Index outside, Index cl
 /// None if the area is open.
 Loops room_around(std::span<const Point> lines, const Vec2& point, float gap) {
     Walls walls = walls_of(lines, gap);
+    if (cross_more_than(walls.points, walls.sides, most_crossings)) {
+        throw Error(
+            fmt::format("the lines here cross more than {} times, which is too often for a fill: merge them first",
+                        most_crossings));
+    }
     const std::vector<LinkedTriangle> triangles = linked_delaunay_triangles(walls.points, walls.sides);
     walls.posts.resize(walls.points.size(), walls.usual);
     const auto holds_the_point = [&](const LinkedTriangle& triangle) {
@@ -211,12 +217,15 @@ Stroke filled(std::span<const StrokeView> strokes, const Vec2& point, float gap,
         return std::ranges::any_of(left, [&](const Candidate& other) { return other.reach.intersects(area); });
     };
     for (std::size_t most = most_wall_points / 64; !left.empty() && (loops.empty() || may_matter(bounds_of(loops)));
-         most *= 4) {
-        if (most > most_wall_points) {
-            throw Error(fmt::format("the nearest {} strokes do not enclose this area, and a fill looks no further",
-                                    candidates.size() - left.size()));
+         most = std::max(4 * most, lines.size() + 1)) {
+        if (lines.size() >= most_wall_points) {
+            const std::size_t count = candidates.size() - left.size();
+            throw Error(
+                loops.empty()
+                    ? fmt::format("the nearest {} strokes do not enclose this area, and a fill looks no further", count)
+                    : fmt::format("more than {} strokes reach into this area: fill it in smaller parts", count));
         }
-        for (; !left.empty() && lines.size() < most; left = left.subspan(1)) {
+        for (; !left.empty() && lines.size() < std::min(most, most_wall_points); left = left.subspan(1)) {
             std::vector<Point> line = wall_line(*left.front().stroke);
             line.front().begins = 1;
             lines.insert(lines.end(), line.begin(), line.end());

@@ -107,6 +107,19 @@ std::vector<Point> outline_of_region(const Loops& loops, const Point& like, cons
     return outline;
 }
 
+Rim unchained(const Loops& loops) {
+    Rim rim;
+    for (const Loop& loop : loops) {
+        const auto first = static_cast<Index>(rim.points.size());
+        const auto count = static_cast<Index>(loop.size());
+        rim.points.insert(rim.points.end(), loop.begin(), loop.end());
+        for (Index corner = 0; corner < count; ++corner) {
+            rim.sides.push_back({first + corner, first + (corner + 1) % count});
+        }
+    }
+    return rim;
+}
+
 Loops chained(std::span<const Vec2> points, std::vector<Side> sides) {
     std::ranges::sort(sides);
     std::vector<bool> used(sides.size());

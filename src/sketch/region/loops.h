@@ -19,6 +19,14 @@ using Loops = std::vector<Loop>;
 [[nodiscard]] std::vector<Point> outline_of_region(const Loops& loops, const Point& like = {},
                                                    const Affine& canvas_from_region = Affine::Identity());
 
+/// Loops as one list of points, and the sides between them.
+struct Rim {
+    std::vector<Vec2> points;
+    std::vector<Side> sides;
+};
+
+[[nodiscard]] Rim unchained(const Loops& loops);
+
 /// Directed sides, as many into each point as out of it, joined end to end.
 [[nodiscard]] Loops chained(std::span<const Vec2> points, std::vector<Side> sides);
 

@@ -44,17 +44,7 @@ bool add_line(std::span<const Point> line, Strips& strips) {
 void add_region(std::span<const Point> outline, Strips& strips) {
     const Affine canvas_from_region = frame_of_region(outline);
     const Loops loops = loops_of_region(outline, canvas_from_region);
-    std::vector<Vec2> points;
-    std::vector<Side> sides;
-    for (const Loop& loop : loops) {
-        const auto first = static_cast<Index>(points.size());
-        const auto count = static_cast<Index>(loop.size());
-        points.insert(points.end(), loop.begin(), loop.end());
-        for (Index corner = 0; corner < count; ++corner) {
-            sides.push_back({first + corner, first + (corner + 1) % count});
-        }
-    }
-
+    auto [points, sides] = unchained(loops);
     const EvenOdd area(loops);
     const auto first = static_cast<Index>(strips.vertices.size());
     for (const LinkedTriangle& triangle : linked_delaunay_triangles(points, sides)) {

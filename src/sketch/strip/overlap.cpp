@@ -9,11 +9,8 @@ namespace {
 constexpr float margin = 1.02F;
 
 bool meet(const Link& a, const Link& b) {
-    const auto parts = [](const Link& line, const Link& ends) {
-        return cross(line.to - line.from, ends.from - line.from) * cross(line.to - line.from, ends.to - line.from) < 0;
-    };
     const float reach = margin * (a.radius + b.radius);
-    return (parts(a, b) && parts(b, a)) ||
+    return segments_cross(a.from, a.to, b.from, b.to) ||
            std::min({squared_distance_to_segment(a.from, b.from, b.to), squared_distance_to_segment(a.to, b.from, b.to),
                      squared_distance_to_segment(b.from, a.from, a.to),
                      squared_distance_to_segment(b.to, a.from, a.to)}) <= reach * reach;

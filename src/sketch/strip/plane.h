@@ -24,6 +24,12 @@ using Rectangle = Eigen::AlignedBox2f;
     return (point - from - nearest_share(point - from, to - from) * (to - from)).squaredNorm();
 }
 
+/// Whether each has an end on either side of the other.
+[[nodiscard]] inline bool segments_cross(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d) {
+    const auto differ = [](float one, float other) { return (one < 0 && other > 0) || (one > 0 && other < 0); };
+    return differ(cross(b - a, c - a), cross(b - a, d - a)) && differ(cross(d - c, a - c), cross(d - c, b - c));
+}
+
 /// A z that is only rounding does not count.
 [[nodiscard]] inline bool is_on_plane(const Point& point) {
     const Vec3 at = point.spot.at.cwiseAbs();
