@@ -73,8 +73,8 @@ struct AddCanvas {
                                   "200,000 triangles. An object that is a bare mesh is hidden"});
         field(self.units, {.name = "units", .help = "The unit of lengths where the mesh file gives none"});
         field(self.on, {.name = "on",
-                        .help = "A body, character, garment or cloth whose surface it follows. If that has a canvas, "
-                                "that one is reported"});
+                        .help = "A body, character, garment or cloth whose surface it follows. If that has a canvas "
+                                "with the same mesh, that one is reported"});
         field(self.parent, {.name = "parent", .help = "The name or id of what it moves with"});
         field(self.joint, {.name = "joint", .help = "A joint of the parent; of the first figure if there is none"});
         field(self.time, seen_time_parameter);
@@ -88,8 +88,13 @@ struct AddCanvas {
         }
         solve_stale(work);
         const Object& host = object_for(work.scene, on);
+        const auto part = std::make_shared<CanvasPart>();
+        part->lay_on(work.scene, host.id);
         for (const Object* canvas : work.scene.all<CanvasPart>()) {
-            if (canvas->as<CanvasPart>()->host == host.id) {
+            // One from before a garment was cut anew may not cover all of it.
+            if (const CanvasPart& older = *canvas->as<CanvasPart>();
+                older.host == host.id &&
+                older.mesh->topology->corner_vertices == part->mesh->topology->corner_vertices) {
                 if (name_or(name, canvas->name) != canvas->name) {
                     work.report.warnings.push_back(
                         fmt::format("'{}' has a canvas already, which is called '{}'", host.name, canvas->name));
@@ -97,8 +102,6 @@ struct AddCanvas {
                 return canvas->id;
             }
         }
-        const auto part = std::make_shared<CanvasPart>();
-        part->lay_on(work.scene, host.id);
         look.apply(*part);
         return work.scene.add({.name = name_or(name, "On " + host.name), .part = part});
     }

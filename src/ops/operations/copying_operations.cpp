@@ -19,8 +19,8 @@ struct CopyStrokes : StrokesAddress {
     }
 
     void run(Work& work) const {
-        const auto facets = facets_of(work.scene, canvas_for(work.scene, canvas), time);
-        work.report.data["clip"] = clip_of(chosen_in(work.scene), facets.get());
+        const PlacedCanvas placed = placed_canvas(work.scene, canvas_for(work.scene, canvas), time);
+        work.report.data["clip"] = clip_of(chosen_in(work.scene), *placed.shown);
     }
 };
 
@@ -93,7 +93,8 @@ struct TransferStrokes : StrokesAddress {
                 check_holds_regions(open.part());
             }
             const Support from = support_of(placed, view.camera, drawing.layers[each.layer].kind);
-            if (Stroke stroke = transferred(each.stroke, from, onto, view.view()); !stroke.points.empty()) {
+            const Stroke seen = with_seen_widths(each.stroke, *placed.shown);
+            if (Stroke stroke = transferred(seen.view(), from, onto, view.view()); !stroke.points.empty()) {
                 carry_texture(stroke.head.style, drawing.textures, open.part().drawing);
                 arrived.push_back(std::move(stroke));
                 left.push_back(each.stroke.head.id);

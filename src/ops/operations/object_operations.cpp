@@ -36,9 +36,19 @@ struct Rename {
 struct Delete {
     Value object;
 
-    static void fields(auto& self, auto&& field) { field(self.object, object_parameter); }
+    static void fields(auto& self, auto&& field) {
+        field(self.object, {.name = "object", .help = "The object's name or id, or a list of those", .required = true});
+    }
 
-    void run(Work& work) const { remove_with_members(work.scene, object_for(work.scene, object).id); }
+    void run(Work& work) const {
+        const Scene before = work.scene;
+        for (const Value& each : object.is<Value::List>() ? object.list() : Value::List{object}) {
+            // It may have gone with an earlier one.
+            if (const ObjectId id = object_for(before, each).id; work.scene.find(id) != nullptr) {
+                remove_with_members(work.scene, id);
+            }
+        }
+    }
 };
 
 struct SetParent {

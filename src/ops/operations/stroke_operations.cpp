@@ -121,6 +121,7 @@ struct RestyleStrokes : StrokesAddress {
         ChosenStrokes chosen = chosen_in(work.scene);
         Drawing& drawing = chosen.part().drawing;
         const auto number = picture.empty() ? texture : texture_number(drawing, picture);
+        const auto shown = width ? placed_canvas(work.scene, canvas_for(work.scene, canvas), {}).shown : nullptr;
         chosen.rewrite([&](const StrokeView& original) {
             Stroke stroke(original);
             Style& style = stroke.head.style;
@@ -133,6 +134,9 @@ struct RestyleStrokes : StrokesAddress {
             check_texture(style, drawing);
             if (stroke.head.form == Form::line) {
                 widen(stroke.points);
+                if (shown) {
+                    store_seen_widths(stroke.points, *shown);
+                }
             }
             return stroke;
         });

@@ -5,8 +5,18 @@
 #include "lookup.h"
 #include "toile/core/fields.h"
 #include "toile/scene/evaluate.h"
+#include "toile/sketch/stretch.h"
 
 namespace toile {
+namespace {
+
+/// It is 1 for a line that does not lie on the facets, which the scene will refuse.
+float stretch_of(std::span<const sketch::Point> line, const sketch::Shown& shown) {
+    const auto is_on = [&](const sketch::Point& point) { return point.spot.facet < shown.rest->triangles().size(); };
+    return shown.on_skin && std::ranges::all_of(line, is_on) ? stretch_under(line, *shown.rest, *shown.posed) : 1;
+}
+
+}  // namespace
 
 const Object& canvas_for(const Scene& scene, const Value& name_or_id) {
     if (name_or_id.is_null()) {
@@ -57,6 +67,22 @@ PlacedCanvas placed_canvas(const Scene& scene, const Object& canvas, std::option
 std::shared_ptr<const sketch::Facets> facets_of(const Scene& scene, const Object& canvas, std::optional<double> time) {
     const CanvasPart& part = *canvas.as<CanvasPart>();
     return part.host != 0 ? placed_canvas(scene, canvas, time).shown->posed : rest_facets(part);
+}
+
+sketch::Stroke with_seen_widths(const sketch::StrokeView& stored, const sketch::Shown& shown) {
+    sketch::Stroke seen(stored);
+    const float stretch = stretch_of(stored.points, shown);
+    for (sketch::Point& point : seen.points) {
+        point.width *= stretch;
+    }
+    return seen;
+}
+
+void store_seen_widths(std::span<sketch::Point> line, const sketch::Shown& shown) {
+    const float stretch = stretch_of(line, shown);
+    for (sketch::Point& point : line) {
+        point.width /= stretch;
+    }
 }
 
 Quat facing(const Vec3& normal, const Vec3& up) {

@@ -34,6 +34,11 @@ void check_holds_regions(const CanvasPart& canvas);
 [[nodiscard]] std::shared_ptr<const sketch::Facets> facets_of(const Scene& scene, const Object& canvas,
                                                               std::optional<double> time);
 
+/// On a host that has changed its shape, a line looks wider or narrower than it is stored. These turn its widths from
+/// the one into the other.
+[[nodiscard]] sketch::Stroke with_seen_widths(const sketch::StrokeView& stored, const sketch::Shown& shown);
+void store_seen_widths(std::span<sketch::Point> line, const sketch::Shown& shown);
+
 /// The turn that makes +Z face along `normal`, with +Y as near to `up` as that allows. Where the two lie along one
 /// line, as on a floor, -Z is up. Throws Error if `normal` is zero.
 [[nodiscard]] Quat facing(const Vec3& normal, const Vec3& up = Vec3::UnitY());

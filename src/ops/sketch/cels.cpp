@@ -130,7 +130,8 @@ OpenCel::OpenCel(const Scene& scene, const Object& canvas, const CelChoice& choi
     : canvas_(canvas.id),
       part_(std::make_shared<CanvasPart>(*canvas.as<CanvasPart>())),
       layer_(layer_for(part_->drawing, choice.layer)),
-      clock_(drawing_clock(scene)) {
+      clock_(drawing_clock(scene)),
+      on_host_(part_->host != 0 ? placed_canvas(scene, canvas, choice.time).shown : nullptr) {
     Layer& open = part_->drawing.layers[layer_];
     check_editable(open);
     const int frame = frame_at(scene, choice.time);
@@ -150,6 +151,9 @@ void OpenCel::admit(std::span<Stroke> added, Start start) {
     for (Stroke& stroke : added) {
         if (stroke.head.form == Form::region) {
             check_holds_regions(*part_);
+        }
+        if (on_host_) {
+            store_seen_widths(stroke.points, *on_host_);
         }
         validate(stroke.view());
         check_texture(stroke.head.style, drawing);

@@ -70,7 +70,8 @@ public:
     [[nodiscard]] const sketch::Layer& layer() const { return part_->drawing.layers[layer_]; }
     [[nodiscard]] sketch::StrokeList& strokes() { return part_->drawing.layers[layer_].cels[cel_].strokes; }
 
-    /// Gives strokes new ids, groups and starts. Throws Error at one that cannot lie on this canvas.
+    /// Gives strokes new ids, groups and starts, and takes their widths as those to be seen at the chosen time.
+    /// Throws Error at one that cannot lie on this canvas.
     void admit(std::span<sketch::Stroke> added, Start start = Start::now);
     /// Admits them and puts them on top. Returns their ids, for a report.
     Value::List append(std::vector<sketch::Stroke> added, Start start = Start::now);
@@ -84,6 +85,7 @@ private:
     std::size_t layer_;
     std::size_t cel_ = 0;
     double clock_;
+    std::shared_ptr<const sketch::Shown> on_host_;  ///< null for a canvas that lies on none
 };
 
 }  // namespace toile

@@ -207,7 +207,8 @@ void add_textures(const StrokeClip& clip, std::span<Stroke> strokes, Drawing& dr
 
 }  // namespace
 
-Value clip_of(const ChosenStrokes& chosen, const Facets* facets) {
+Value clip_of(const ChosenStrokes& chosen, const Shown& shown) {
+    const Facets* facets = shown.posed.get();
     const std::vector<StrokeView> strokes = chosen.views();
     StrokeClip clip{.surface = surface_of(facets),
                     .turn = facets != nullptr ? way_they_face(strokes, *facets) : std::nullopt};
@@ -228,8 +229,9 @@ Value clip_of(const ChosenStrokes& chosen, const Facets* facets) {
         for (const Point& point : clip.turn ? stroke.points : std::span<const Point>()) {
             flat.emplace_back((clip.turn->conjugate() * (facets->position(point.spot) - middle)).head<2>());
         }
+        const Stroke seen = with_seen_widths(stroke, shown);
         clip.strokes.push_back({style, stroke.head.form == Form::region, stroke.head.group,
-                                hex_of(std::as_bytes(stroke.points)), hex_of(std::as_bytes(std::span(flat)))});
+                                hex_of(std::as_bytes(std::span(seen.points))), hex_of(std::as_bytes(std::span(flat)))});
     }
     return to_value(clip);
 }

@@ -6,8 +6,8 @@ namespace toile {
 
 inline constexpr std::size_t max_clip_points = 1'000'000;
 
-/// Strokes with their groups and brush textures, as plain JSON. `facets` are those of their canvas, as they stand.
-[[nodiscard]] Value clip_of(const ChosenStrokes& chosen, const sketch::Facets* facets);
+/// Strokes with their groups and brush textures, as plain JSON. `shown` is their canvas.
+[[nodiscard]] Value clip_of(const ChosenStrokes& chosen, const sketch::Shown& shown);
 
 /// Where a clip goes, in the frame of the canvas that takes it.
 struct Pasting {
