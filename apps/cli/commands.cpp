@@ -432,7 +432,7 @@ std::span<const Command> commands() {
          .help = "Merge files into one scene, and write it in other formats",
          .inputs = "INPUT",
          .needs_input = true,
-         .options = {{"lift", "LENGTH", "How far later strokes may rise off a canvas in a mesh; 0.3mm if left out"}},
+         .options = {{"lift", "LENGTH", "How far later strokes may rise off a canvas in a mesh"}},
          .examples = "  toile convert ben.toile dance.bvh -o ben.glb",
          .run = convert},
         {.name = "info",

@@ -41,11 +41,16 @@ Value brush_of(const Session& session, const Arguments& arguments) {
     return brush;
 }
 
-/// An object of the scene, or else a new canvas of a mesh file.
+/// An object of the scene, by its name or its kind, or else a new canvas of a mesh file.
 Value canvas_of(Session& session, const Arguments& arguments) {
     const std::string name = arguments.last("canvas");
     if (session.scene.find(name) != nullptr) {
         return name;
+    }
+    for (const auto& object : session.scene.objects()) {
+        if (object->kind() == name && object->visible) {
+            return object->id;
+        }
     }
     if (std::error_code missing; !is_mesh_file(name) && !std::filesystem::is_regular_file(name, missing)) {
         if (arguments.inputs.empty()) {

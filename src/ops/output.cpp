@@ -281,7 +281,8 @@ std::string selection_as_pc2(const Selection& selection, const Progress& progres
     });
 }
 
-Asset selection_as_asset(const Selection& selection, float lift, Report& report, const Progress& progress) {
+Asset selection_as_asset(const Selection& selection, std::optional<float> lift, Report& report,
+                         const Progress& progress) {
     const Scene& scene = selection.scene();
     const std::optional<double> time = selection.choice().time;
     Asset asset;
@@ -354,7 +355,7 @@ Asset selection_as_asset(const Selection& selection, float lift, Report& report,
 }
 
 std::string selection_as_glb(const Selection& selection, Report& report, const Progress& progress) {
-    return encode_glb(selection_as_asset(selection, CanvasSurfaceOptions().lift, report, progress), progress);
+    return encode_glb(selection_as_asset(selection, std::nullopt, report, progress), progress);
 }
 
 }  // namespace toile

@@ -68,7 +68,7 @@ void play_motion(Scene& scene, ObjectId motion);
 [[nodiscard]] std::string selection_as_obj(const Selection& selection);
 [[nodiscard]] std::string selection_as_pc2(const Selection& selection, const Progress& progress);
 /// `lift` is as in CanvasSurfaceOptions.
-[[nodiscard]] Asset selection_as_asset(const Selection& selection, float lift, Report& report,
+[[nodiscard]] Asset selection_as_asset(const Selection& selection, std::optional<float> lift, Report& report,
                                        const Progress& progress);
 [[nodiscard]] std::string selection_as_glb(const Selection& selection, Report& report, const Progress& progress = {});
 

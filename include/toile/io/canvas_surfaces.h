@@ -13,9 +13,11 @@ struct CanvasSurfaceOptions {
     bool sheet = true;
     /// Whether each colour has a surface of its own, for formats that colour no vertices.
     bool by_colour = false;
-    /// Metres from the canvas to its uppermost stroke, at most. A stroke lies above those of other looks that it
-    /// covers.
-    float lift = 3e-4F;
+    /// Whether strokes that something would hide from behind get a copy on that side, for formats that cull backs.
+    bool backs = false;
+    /// A stroke lies above those of other looks that it covers, and at most so many metres from the canvas. Unless it
+    /// is given, that is 0.3 mm, or on a plane a 2,000th of the drawing's size if that is more.
+    std::optional<float> lift;
     /// The strokes of these layers share a surface with those of no other.
     std::set<std::size_t> layers_apart;
 };

@@ -38,18 +38,46 @@ struct Batch {
     std::optional<std::size_t> layer;
     std::shared_ptr<const Texture> texture;
     bool opaque = true;
-    Topology topology;
+    std::vector<Triangle> triangles;
     std::vector<Vec3> positions;
     std::vector<Vec3> normals;
+    std::vector<Vec2> uvs;
     std::vector<Vec4> colours;
     std::vector<int> levels;
+
+    /// Adds a copy of all that faces the other way.
+    void add_back() {
+        const auto count = static_cast<Index>(positions.size());
+        for (Index v = 0; v < count; ++v) {
+            positions.push_back(positions[v]);
+            normals.emplace_back(-normals[v]);
+            uvs.push_back(uvs[v]);
+            colours.push_back(colours[v]);
+            levels.push_back(levels[v]);
+        }
+        for (const auto& [a, b, c] : std::vector(triangles)) {
+            triangles.push_back({count + a, count + c, count + b});
+        }
+    }
+
+    [[nodiscard]] Mesh mesh() const {
+        Topology topology;
+        for (const Triangle& corners : triangles) {
+            topology.add_face(corners, std::array{uvs[corners[0]], uvs[corners[1]], uvs[corners[2]]});
+        }
+        topology.vertex_count = static_cast<Index>(positions.size());
+        return {std::make_shared<const Topology>(std::move(topology)), ChunkedArray<Vec3>(positions)};
+    }
 };
 
 class Gatherer {
 public:
     Gatherer(const PlacedCanvas& placed, const CanvasSurfaceOptions& options)
-        : shown_(*placed.shown), options_(options), stacking_(rest_bounds(shown_)) {
-        metres_ = std::max(placed.world_from_canvas.linear().colwise().norm().maxCoeff(), 1e-6F);
+        : shown_(*placed.shown), options_(options), bounds_(rest_bounds(shown_)), stacking_(bounds_) {
+        const float metres = std::max(placed.world_from_canvas.linear().colwise().norm().maxCoeff(), 1e-6F);
+        // A large drawing is seen from afar, where a depth buffer is coarse.
+        const float in_proportion = shown_.rest ? 0 : metres * bounds_.diagonal().norm() / 2000;
+        lift_ = options.lift.value_or(std::max(in_proportion, 3e-4F)) / metres;
     }
 
     void add(const StrokeView& stroke, std::size_t layer) {
@@ -85,17 +113,22 @@ public:
         if (options_.sheet && shown_.look.paper.w() * shown_.look.opacity > 0) {
             made.push_back({sheet()});
         }
-        const float lift = options_.lift / metres_;
-        const float clearance = shown_.posed || shown_.look.paper.w() > 0 ? lift / 3 : 0;
-        const float step = std::min((lift - clearance) / static_cast<float>(std::max(stacking_.top(), 1)), lift / 3);
+        const float clearance = shown_.posed || shown_.look.paper.w() > 0 ? lift_ / 3 : 0;
+        const float step = std::min((lift_ - clearance) / static_cast<float>(std::max(stacking_.top(), 1)), lift_ / 3);
+        const bool hides = !made.empty() || (stacking_.top() > 0 && std::ranges::any_of(batches_, &Batch::opaque));
+        const bool backs = options_.backs && hides && !shown_.look.one_sided && !shown_.on_skin;
         std::ranges::stable_partition(batches_, &Batch::opaque);
         for (Batch& batch : batches_) {
+            if (backs) {
+                batch.add_back();
+            }
             for (std::size_t v = 0; v < batch.positions.size(); ++v) {
                 batch.positions[v] += (clearance + step * static_cast<float>(batch.levels[v])) * batch.normals[v];
             }
             const auto number = &batch - batches_.data();
             made.push_back(
                 {surface_of(batch, number == 0 ? "strokes" : fmt::format("strokes{}", number + 1)), batch.layer});
+            made.back().surface.material.two_sided = !backs && !shown_.look.one_sided;
         }
         return made;
     }
@@ -130,20 +163,13 @@ private:
             const StripVertex& vertex = strips_.vertices[v];
             batch.positions.push_back(shown_.posed ? shown_.posed->position(strips_.spots[v]) : vertex.position);
             batch.normals.push_back(shown_.posed ? shown_.posed->normal(strips_.spots[v].facet) : Vec3::UnitZ());
+            batch.uvs.emplace_back(repeats_per_width * vertex.uv.x(), (vertex.uv.y() + 1) / 2);
             batch.colours.push_back(paint.cwiseProduct(Vec4(1, 1, 1, options_.by_colour ? 1 : vertex.opacity)));
             batch.levels.push_back(level);
         }
-        for (const Triangle& triangle : strips_.triangles) {
-            Triangle corners{};
-            std::array<Vec2, 3> uvs;
-            for (int k = 0; k < 3; ++k) {
-                const Vec2& uv = strips_.vertices[triangle[k]].uv;
-                corners[k] = first + triangle[k];
-                uvs[k] = {repeats_per_width * uv.x(), (uv.y() + 1) / 2};
-            }
-            batch.topology.add_face(corners, uvs);
+        for (const auto& [a, b, c] : strips_.triangles) {
+            batch.triangles.push_back({first + a, first + b, first + c});
         }
-        batch.topology.vertex_count = static_cast<Index>(batch.positions.size());
     }
 
     [[nodiscard]] Material material(std::string name, const Vec4& paint) const {
@@ -155,17 +181,16 @@ private:
                 .two_sided = !shown_.look.one_sided};
     }
 
-    [[nodiscard]] Surface surface_of(Batch& batch, std::string name) const {
+    [[nodiscard]] Surface surface_of(const Batch& batch, std::string name) const {
         const bool even = std::ranges::count(batch.colours, batch.colours[0]) == std::ssize(batch.colours);
-        Surface surface{
-            .name = std::move(name),
-            .mesh = {std::make_shared<const Topology>(std::move(batch.topology)), ChunkedArray<Vec3>(batch.positions)},
-            .material = material(batch.texture  ? batch.texture->name
-                                 : batch.opaque ? "ink"
-                                                : "wash",
-                                 even ? batch.colours[0] : Vec4::Ones()),
-            .normals = ChunkedArray<Vec3>(batch.normals),
-            .colours = even ? ChunkedArray<Vec4>() : ChunkedArray<Vec4>(batch.colours)};
+        Surface surface{.name = std::move(name),
+                        .mesh = batch.mesh(),
+                        .material = material(batch.texture  ? batch.texture->name
+                                             : batch.opaque ? "ink"
+                                                            : "wash",
+                                             even ? batch.colours[0] : Vec4::Ones()),
+                        .normals = ChunkedArray<Vec3>(batch.normals),
+                        .colours = even ? ChunkedArray<Vec4>() : ChunkedArray<Vec4>(batch.colours)};
         surface.material.texture = batch.texture;
         surface.material.alpha = batch.opaque ? Alpha::ignore : Alpha::blend;
         return surface;
@@ -195,8 +220,9 @@ private:
 
     const Shown& shown_;
     const CanvasSurfaceOptions& options_;
+    Box bounds_;
     Stacking stacking_;
-    float metres_ = 1;  ///< to one unit of the canvas
+    float lift_ = 0;  ///< in the canvas's units
     Strips strips_;
     std::vector<Batch> batches_;
     std::map<std::tuple<std::optional<std::size_t>, const Texture*, bool, std::uint64_t>, std::size_t> places_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "table/csv.h"
 #include "toile/core/error.h"
@@ -40,6 +41,8 @@ struct Heading {
     std::string unit;
 
     explicit Heading(std::string_view cell) {
+        // NumPy writes its header as a comment.
+        cell.remove_prefix(cell.starts_with('#') ? 1 : 0);
         const std::size_t bracket = std::min(cell.find_first_of("(["), cell.size());
         name = lower_case(trimmed(cell.substr(0, bracket)));
         std::ranges::replace(name, ' ', '_');

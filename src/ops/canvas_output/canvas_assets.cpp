@@ -72,8 +72,11 @@ Clip flight_of(const ViewsPart& views, const Scene& scene, const std::string& na
 
 }  // namespace
 
-CanvasAssets::CanvasAssets(const Selection& selection, float lift, const Progress& progress)
-    : selection_(selection), scene_(selection.scene()), lift_(lift), progress_(progress) {
+CanvasAssets::CanvasAssets(const Selection& selection, std::optional<float> lift, const Progress& progress)
+    : selection_(selection),
+      scene_(selection.scene()),
+      options_{.sheet = !selection.strokes_alone(), .backs = true, .lift = lift},
+      progress_(progress) {
     if (!selection.canvases().empty()) {
         frame_ = evaluate(scene_, selection.choice().time);
         frame_.canvases = selection.frame(selection.choice().time).canvases;
@@ -97,8 +100,7 @@ ObjectId CanvasAssets::wearer_of(const PlacedCanvas& canvas) const {
 
 std::vector<Surface> CanvasAssets::surfaces_of(const PlacedCanvas& canvas) const {
     std::vector<Surface> surfaces;
-    for (CanvasSurface& made :
-         canvas_surfaces(canvas, {.sheet = !selection_.strokes_alone(), .lift = lift_}, progress_)) {
+    for (CanvasSurface& made : canvas_surfaces(canvas, options_, progress_)) {
         surfaces.push_back(std::move(made.surface));
     }
     return surfaces;
@@ -205,8 +207,7 @@ void CanvasAssets::add_unworn(const std::string& clip_name, Asset& asset) const 
             asset.figures.push_back(on_cloth(canvas, clip_name));
             continue;
         }
-        AssetFigure item = flip_book(scene_, canvas, selection_.choice().time, clip_name,
-                                     {.sheet = !selection_.strokes_alone(), .lift = lift_}, progress_);
+        AssetFigure item = flip_book(scene_, canvas, selection_.choice().time, clip_name, options_, progress_);
         item.transform = decomposed(canvas.world_from_canvas);
         // A node cannot shear, as a canvas does in a group that is stretched.
         if (!item.transform.matrix().isApprox(canvas.world_from_canvas, 1e-5F)) {

@@ -9,7 +9,7 @@ namespace toile {
 class CanvasAssets {
 public:
     /// `selection` must outlive it. `lift` is as in CanvasSurfaceOptions.
-    CanvasAssets(const Selection& selection, float lift, const Progress& progress);
+    CanvasAssets(const Selection& selection, std::optional<float> lift, const Progress& progress);
 
     /// What is drawn on a figure or on its garments, or hangs on its joints: in its bind pose, and bound to its
     /// skeleton.
@@ -28,7 +28,7 @@ private:
 
     const Selection& selection_;
     const Scene& scene_;
-    float lift_;
+    CanvasSurfaceOptions options_;
     Progress progress_;
     Frame frame_;  ///< with the chosen canvases, and all drawables
 };

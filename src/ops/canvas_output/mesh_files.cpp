@@ -8,7 +8,8 @@
 
 namespace toile {
 
-void stage_mesh_file(const std::filesystem::path& path, const Selection& selection, float lift, Context& context) {
+void stage_mesh_file(const std::filesystem::path& path, const Selection& selection, std::optional<float> lift,
+                     Context& context) {
     const std::string extension = extension_of(path);
     const bool has_canvases = !selection.canvases().empty();
     if (extension == ".obj" && !has_canvases) {

@@ -11,7 +11,6 @@
 #include "output.h"
 #include "registry.h"
 #include "toile/core/text.h"
-#include "toile/io/canvas_surfaces.h"
 #include "toile/io/gltf.h"
 #include "toile/io/scan_file.h"
 #include "toile/io/toile_file.h"
@@ -138,7 +137,7 @@ struct Export {
     Choice choice;
     LengthUnit units = LengthUnit::cm;
     Sight sight;
-    float lift = CanvasSurfaceOptions().lift;
+    std::optional<float> lift;
 
     static void fields(auto& self, auto&& field) {
         field(self.file, {.name = "file",
@@ -150,7 +149,8 @@ struct Export {
         field(self.units, {.name = "units", .help = "Of the lengths in a table; meshes are always in metres"});
         Sight::fields(self.sight, field);
         field(self.lift, {.name = "lift",
-                          .help = "How far from its canvas the uppermost stroke of a mesh may lie",
+                          .help = "How far from its canvas the uppermost stroke of a mesh may lie; else 0.3 mm, or "
+                                  "more for a large flat drawing",
                           .quantity = Quantity::length,
                           .minimum = 0,
                           .maximum = 1});
