@@ -10,7 +10,7 @@ set_tests_properties(exports.write PROPERTIES FIXTURES_SETUP exports)
 set_tests_properties(exports.khronos_validator exports.blender PROPERTIES FIXTURES_REQUIRED exports)
 set_tests_properties(exports.khronos_validator PROPERTIES ENVIRONMENT NODE_PATH=${tools}/node_modules)
 
-foreach(subject cloth garments)
+foreach(subject cloth garments strokes)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${subject})
     add_test(NAME exports.${subject}
              COMMAND ${tools}/venv/bin/python -B ${here}/compare_${subject}.py $<TARGET_FILE:toile> ${folder})
