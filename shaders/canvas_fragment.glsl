@@ -1,14 +1,11 @@
 // What all that lies on a canvas shares: where it shows, and how it goes onto the picture. Canvases are painted from
-// back to front with no depth test. With OCCLUDERS (its number of samples), a depth texture hides some of them; with
-// BLOCKS, their opaque parts are drawn into that texture instead.
+// back to front with no depth test. With BLOCKS, their opaque parts give their depth instead of a colour.
 in vec3 position;  // in the layer's frame
 in float depth;    // metres in front of the eye
 
 uniform int cut_count;
-uniform vec4 cuts[16];     // planes in the layer's frame, behind which another piece of the canvas is drawn
-uniform vec3 depth_terms;  // of 1, the depth and its inverse, in a depth buffer's value
-uniform vec2 pixel_span;   // metres: of 1 and the depth
-uniform vec2 lift;         // towards the eye, for the test of occlusion alone: metres, and pixels of its slope
+uniform vec4 cuts[16];    // planes in the layer's frame, behind which another portion of the canvas is drawn
+uniform vec2 pixel_span;  // metres: of 1 and the depth
 
 #ifdef FACETS
 flat in float facing;  // the cosine between the facet's normal and the way to the eye
@@ -17,73 +14,80 @@ uniform float side;    // 1 for the facets that face the eye, -1 for the others,
 const float facing = 1.0;
 #endif
 
-#if OCCLUDERS > 1
-uniform sampler2DMS occluders;
-#elif OCCLUDERS == 1
+#ifdef OCCLUDED
+// The depths of the nearer and of the farther opaque surface in a pixel, the share of it that the nearer leaves open,
+// and the depth of the nearest clear surface.
 uniform sampler2D occluders;
+uniform sampler2D veil;  // the clear surfaces: the colour that they add, and the share that shows through them
+uniform vec2 lift;       // metres by which it counts as nearer: along the line of sight, or along its normal
+#endif
+
+#ifdef BLOCKED
+uniform sampler2D blocks;
 #endif
 
 #ifdef UNDER
-// All that is in front, painted over nothing and over white. The second is needed only where it multiplies colours.
-uniform sampler2D front;
-uniform sampler2D front_on_white;
+uniform sampler2D front;          // all that is in front, painted over nothing
+uniform sampler2D front_through;  // the share of each colour that shows through it, if it tints
 uniform float front_tints;
 #endif
 
-#ifndef BLOCKS
+#ifdef BLOCKS
+out vec4 blocking;
+#else
 layout(location = 0, index = 0) out vec4 added;
 layout(location = 0, index = 1) out vec4 kept;  // the share of the picture that stays
-#endif
 
-float buffered(float metres) {
-    return depth_terms.x + depth_terms.y * metres + depth_terms.z / max(metres, 1e-9);
+// Makes the paint go in behind a film that the picture already has over it.
+void slip_under(vec3 film, vec3 through) {
+    added.rgb = through * added.rgb + (1.0 - kept.rgb) * film;
 }
+#endif
 
 // `multiplies` is 1 to mix with what is there as inks do, and 0 to paint over it.
 void lay(vec3 colour, float alpha, float multiplies) {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
     float slope = fwidth(depth);
-    float inside = 1.0;
+    bool shows = true;
     for (int i = 0; i < cut_count; ++i) {
-        inside = min(inside, dot(cuts[i], vec4(position, 1.0)));
+        // A fragment that is exactly on a cut belongs to one of its sides.
+        float height = dot(cuts[i], vec4(position, 1.0));
+        shows = shows && (height == 0.0 ? dot(cuts[i].xyz, vec3(1.0, 0.71, 0.37)) : height) > 0.0;
     }
 #ifdef FACETS
-    inside = (facing < 0.0 ? -side : side) < 0.0 ? -1.0 : inside;
+    shows = shows && (facing < 0.0 ? -side : side) >= 0.0;
 #endif
-    if (inside < 0.0) {
+#ifdef BLOCKED
+    shows = shows && depth <= texelFetch(blocks, pixel, 0).r;
+#endif
+#ifdef OCCLUDED
+    vec4 hiding = texelFetch(occluders, pixel, 0);
+    float own = depth - 2e-5 * abs(depth) - max(lift.x, lift.y / max(abs(facing), 0.3)) -
+                0.6 * min(slope, 6.0 * dot(pixel_span, vec2(1.0, depth)));
+    shows = shows && own <= hiding.y;
+    alpha *= own <= hiding.x ? 1.0 : hiding.z;
+#endif
+#ifdef BLOCKS
+    shows = shows && alpha * (1.0 - multiplies) >= 0.98;
+#endif
+    if (!shows) {
         discard;
     }
 
 #ifdef BLOCKS
-    if (alpha * (1.0 - multiplies) < 0.98) {
-        discard;
-    }
     // Far enough behind that it hides nothing of its own canvas.
-    gl_FragDepth = buffered(depth + 2.0 * slope + 1e-4 * abs(depth));
+    blocking = vec4(depth + 2.0 * slope + 1e-4 * abs(depth));
 #else
-#if OCCLUDERS > 0
-    float lifted = lift.x / max(abs(facing), 0.3) + lift.y * min(slope, 4.0 * dot(pixel_span, vec2(1.0, depth)));
-    float own = min(buffered(depth - lifted) - 3e-7, 1.0);
-    int seen = 0;
-    for (int i = 0; i < OCCLUDERS; ++i) {
-        seen |= own <= texelFetch(occluders, ivec2(gl_FragCoord.xy), i).r ? 1 << i : 0;
-    }
-    if (seen == 0) {
-        discard;
-    }
-#ifdef SAMPLED
-    gl_SampleMask[0] = seen;
-#else
-    alpha *= float(bitCount(seen)) / float(OCCLUDERS);
+    vec3 laid = colour * alpha;
+    kept = vec4(1.0 - alpha + multiplies * laid, 1.0 - alpha);
+    added = vec4((1.0 - multiplies) * laid, alpha);
+#ifdef OCCLUDED
+    vec4 clear = own > hiding.w ? texelFetch(veil, pixel, 0) : vec4(0.0, 0.0, 0.0, 1.0);
+    slip_under(clear.rgb, clear.aaa);
 #endif
-#endif
-    vec3 paint = colour * alpha;
-    kept = vec4(1.0 - alpha + multiplies * paint, 1.0 - alpha);
-    added = vec4((1.0 - multiplies) * paint, alpha);
 #ifdef UNDER
-    vec4 over = texelFetch(front, ivec2(gl_FragCoord.xy), 0);
-    vec3 on_white = texelFetch(front_on_white, ivec2(gl_FragCoord.xy), 0).rgb;
-    vec3 through = mix(vec3(1.0 - over.a), on_white - over.rgb, front_tints);
-    added.rgb = through * added.rgb + (1.0 - kept.rgb) * over.rgb;
+    vec4 over = texelFetch(front, pixel, 0);
+    slip_under(over.rgb, mix(vec3(1.0 - over.a), texelFetch(front_through, pixel, 0).rgb, front_tints));
 #endif
 #endif
 }

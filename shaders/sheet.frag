@@ -12,6 +12,7 @@ uniform vec2 size;
 #endif
 #ifdef FACETS
 in vec2 uv;
+in vec3 inward;
 #endif
 
 void main() {
@@ -28,7 +29,11 @@ void main() {
     }
     paint.a *= lines * max(1.0 - dot(from_centre, from_centre), 0.0);
 #else
-#ifndef FACETS
+#ifdef FACETS
+    vec3 per_pixel = sqrt(dFdx(inward) * dFdx(inward) + dFdy(inward) * dFdy(inward));
+    vec3 cover = max(clamp(inward / max(per_pixel, 1e-12), 0.0, 1.0), step(inward, vec3(-1.0)));
+    paint.a *= cover.x * cover.y * cover.z;
+#else
     vec2 uv = position.xy / size + 0.5;
     vec2 per_pixel = sqrt(dFdx(uv) * dFdx(uv) + dFdy(uv) * dFdy(uv));
     vec2 cover = clamp((0.5 - abs(uv - 0.5)) / max(per_pixel, 1e-12), 0.0, 1.0);

@@ -39,7 +39,7 @@ void main() {
     float width = strip.z * gl_FragCoord.w;
     float within = (1.0 - abs(strip.x)) * (0.5 * width + margin) - margin;  // pixels from the true edge
     within = medium == region_rim ? -strip.x * margin : medium == region ? softness : within;
-    float most = clamp(width / (2.0 * softness), 0.0, 1.0);
+    float most = medium == region ? 1.0 : clamp(width / (2.0 * softness), 0.0, 1.0);
     float cover = clamp(0.5 + 0.5 * within / softness, 0.0, most);
     float pressure = clamp(strip.y, 0.0, 1.0);
     float strength = cover * pressure;

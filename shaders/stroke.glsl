@@ -10,9 +10,4 @@ const float region_rim = 6.0;
 const float softness = 0.6;   // pixels on either side of an edge over which it fades
 const float faintest = 0.16;  // pixels: no line shows thinner
 
-// Pixels by which a strip is widened. Samples lie off a pixel's centre, and must not miss the edge's faint end.
-#ifdef SAMPLED
-const float margin = softness + 0.4;
-#else
-const float margin = softness;
-#endif
+const float margin = softness;  // pixels by which a strip is widened

@@ -1,5 +1,6 @@
 #include "toile/view/camera.h"
 
+#include "sketch/reference.h"
 #include "surface_bounds.h"
 #include "toile/sketch/shown.h"
 #include "toile/skin/crowd.h"
@@ -36,7 +37,7 @@ Box posed_bounds(const Frame& frame, ObjectId object) {
         }
     }
     for (const PlacedCanvas& placed : frame.canvases) {
-        if (object == 0 || placed.object == object) {
+        if (object == 0 ? placed.object != gl::reference_canvas : placed.object == object) {
             box.extend(canvas_bounds(placed, object != 0));
         }
     }

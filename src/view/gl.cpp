@@ -166,8 +166,9 @@ void Canvas::draw_into(PixelSize size) {
         return;
     }
     const bool depth = holds_ == Holds::depth;
+    constexpr std::array formats{GL_RGBA8, GL_DEPTH_COMPONENT32F, GL_R32F, GL_RGBA32F};
     bind_texture(0, texture_);
-    glTexImage2D(GL_TEXTURE_2D, 0, depth ? GL_DEPTH_COMPONENT32F : GL_RGBA8, size.width, size.height, 0,
+    glTexImage2D(GL_TEXTURE_2D, 0, formats[static_cast<int>(holds_)], size.width, size.height, 0,
                  depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     bind_texture(0, 0);
     glFramebufferTexture(GL_FRAMEBUFFER, depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, texture_, 0);

@@ -119,7 +119,7 @@ void copy_picture(GLuint from, const RenderTarget& to);
 /// A texture that can be drawn into, with linear filtering. A depth texture compares, as `sampler2DShadow` needs.
 class Canvas {
 public:
-    enum class Holds { colour, depth };
+    enum class Holds { colour, depth, one_float, four_floats };
 
     explicit Canvas(Holds holds);
 
@@ -189,6 +189,11 @@ private:
 /// Blends premultiplied colours. The picture's alpha marks the selection: it stays, unless `mark` sets it to 0.
 inline void blend_over(bool mark = false) {
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, mark ? GL_ZERO : GL_ONE);
+}
+
+/// The same for a film that starts as opaque black: its alpha becomes the share of what is behind that still shows.
+inline void blend_into_film() {
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 inline void set_enabled(GLenum capability, bool enabled) {

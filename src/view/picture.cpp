@@ -34,6 +34,17 @@ void draw_only_in(const Area& area, const RenderTarget& target) {
               to.y() - from.y());
 }
 
+void copy_area(GLuint from, GLuint to, const Area& area, PixelSize size) {
+    if (area.isEmpty()) {
+        return;
+    }
+    const auto [left, right] = std::pair<int, int>(area.min().x(), area.max().x());
+    const auto [bottom, top] = std::pair<int, int>(size.height - area.max().y(), size.height - area.min().y());
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(left, bottom, right, top, left, bottom, right, top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
 void Picture::begin(PixelSize size, int samples, GLuint backdrop) {
     resolved_.draw_into(size);
     samples_ = samples;

@@ -17,18 +17,21 @@ struct Attachment {
 /// Turns the scissor test on for the whole pixels around an area of the target.
 void draw_only_in(const Area& area, const RenderTarget& target);
 
+/// Copies an area of whole pixels between two pictures of one size, and resolves its samples.
+void copy_area(GLuint from, GLuint to, const Area& area, PixelSize size);
+
 /// The buffers in which a picture is put together, before it goes to the caller's framebuffer.
 class Picture {
 public:
-    /// Binds them, with the depth cleared and the colours of the framebuffer `backdrop`, as far as the scissor test
-    /// allows. With `samples` 0 there is no antialiasing.
+    /// Binds them, with the depth cleared and the colours of the framebuffer `backdrop`. With `samples` 0 there is no
+    /// antialiasing.
     void begin(PixelSize size, int samples, GLuint backdrop);
     /// Binds them again.
     void resume() const;
-    /// Brings `resolved` up to date, as far as the scissor test allows.
+    /// Brings `resolved` up to date.
     void resolve() const;
 
-    [[nodiscard]] Attachment colour() const;
+    [[nodiscard]] GLuint framebuffer() const { return buffers().framebuffer; }
     [[nodiscard]] Attachment depth() const { return {buffers().depth, samples_}; }
     [[nodiscard]] const Canvas& resolved() const { return resolved_; }
 
@@ -41,6 +44,7 @@ private:
         PixelSize size{0, 0};
     };
 
+    [[nodiscard]] Attachment colour() const;
     [[nodiscard]] const Buffers& buffers() const { return samples_ > 0 ? sampled_ : plain_; }
 
     Canvas resolved_{Canvas::Holds::colour};

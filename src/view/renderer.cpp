@@ -1,15 +1,38 @@
 #include "toile/view/renderer.h"
 
 #include <algorithm>
+#include <list>
 
 #include "backdrop.h"
 #include "crowd/crowd_cache.h"
 #include "line_pass.h"
 #include "picture.h"
+#include "sketch/kept_picture.h"
 #include "surface_pass.h"
 
 namespace toile {
 namespace {
+
+constexpr std::size_t most_panes = 3;
+/// Of strokes that no picture shows now, such as the other drawings of an animation.
+constexpr std::size_t spare_stroke_bytes = std::size_t{64} << 20;
+
+/// A rectangle, and what was last drawn in it.
+struct Pane {
+    RenderTarget place;
+    Frame frame;
+    Camera camera;
+    ViewSettings settings;
+    std::unique_ptr<gl::KeptPicture> kept;  ///< only for canvases or a wet stroke
+
+    [[nodiscard]] bool is_at(const RenderTarget& target) const {
+        return place.size == target.size && place.left == target.left && place.bottom == target.bottom;
+    }
+    [[nodiscard]] bool overlaps(const RenderTarget& target) const {
+        return place.left < target.left + target.size.width && target.left < place.left + place.size.width &&
+               place.bottom < target.bottom + target.size.height && target.bottom < place.bottom + place.size.height;
+    }
+};
 
 /// A toolkit that shares the context may have left anything on.
 void reset_state() {
@@ -51,6 +74,12 @@ struct Renderer::State {
     gl::SurfacePass surface_pass;
     gl::Backdrop backdrop;
     gl::LinePass line_pass;
+    gl::Outline outline;
+    gl::UnderlayMaker underlays;
+    gl::CoatMaker coats;
+    gl::Painter painter;
+    std::list<Pane> panes;  ///< the latest first
+    std::size_t surface_bytes = 0;
 
     void begin() {
         uploads = {};
@@ -60,7 +89,6 @@ struct Renderer::State {
 
     std::vector<gl::PosedSurface> pose(const Frame& frame, const Camera& camera, const ViewSettings& settings,
                                        PixelSize size) {
-        begin();
         // The wire view is there to show the faces that are measured and exported.
         const bool smooth = settings.smooth && settings.quality == Quality::full && settings.shading != Shading::wire;
         std::vector<gl::PosedSurface> posed;
@@ -68,9 +96,96 @@ struct Renderer::State {
         for (const PlacedCrowd& placed : frame.crowds) {
             crowds.pose(placed, gl::sight_members(placed, camera, settings, size), smooth, posed, uploads);
         }
-        uploads.resident_bytes = crowds.sweep();
-        uploads.resident_bytes += surfaces.sweep();
+        surface_bytes = crowds.sweep();
+        surface_bytes += surfaces.sweep();
         return posed;
+    }
+
+    /// All but the canvases and the lines on top, into `picture`.
+    void draw_surfaces(const gl::Stage& stage, const Frame& frame) {
+        key_shadow.update(stage);
+        floor_shadow.update(stage);
+        picture.begin(stage.size, stage.is_draft() ? 0 : samples, backdrop.update(stage));
+        glEnable(GL_BLEND);
+        floor_shadow.draw(stage);
+        glDisable(GL_BLEND);
+        glEnable(GL_DEPTH_TEST);
+        surface_pass.draw_opaque(stage, key_shadow);
+        draw_clear(stage, frame, false, false);
+        picture.resolve();
+    }
+
+    void draw_clear(const gl::Stage& stage, const Frame& frame, bool into_film, bool depths_alone) {
+        const GLboolean colours = depths_alone ? GL_FALSE : GL_TRUE;
+        glColorMask(colours, colours, colours, colours);
+        glDepthMask(depths_alone ? GL_TRUE : GL_FALSE);
+        glEnable(GL_DEPTH_TEST);
+        glEnable(GL_BLEND);
+        surface_pass.draw_clear(stage, key_shadow, into_film, uploads);
+        line_pass.draw(stage, frame.lines, false, uploads);
+        reset_state();
+    }
+
+    void draw_underlay(const Pane& pane, gl::Underlay& underlay) {
+        Box lines;
+        float widest = 0;
+        for (const Polyline& line : pane.frame.lines) {
+            lines.extend(line.on_top ? Box() : bounds(line.points));
+            widest = std::max(widest, line.width * pane.settings.pixel_ratio);
+        }
+        const PixelSize size = pane.place.size;
+        const gl::Stage stage(pose(pane.frame, pane.camera, pane.settings, size), lines, pane.camera, pane.settings,
+                              size);
+        if (stage.surfaces.empty() && lines.isEmpty()) {
+            gl::UnderlayMaker::begin(underlay, stage, backdrop.update(stage));
+            return;
+        }
+        draw_surfaces(stage, pane.frame);
+        gl::UnderlayMaker::begin(underlay, stage, picture.resolved().framebuffer());
+        underlays.add_occluders(underlay, stage, picture);
+
+        // What is clear is drawn again by itself, so that a canvas can go behind it.
+        const gl::Area veiled = gl::SurfacePass::clear_area(stage).merged(stage.area_of(lines, widest + 2));
+        if (!veiled.isEmpty()) {
+            picture.resume();
+            gl::draw_only_in(veiled, {.size = size});
+            glClearBufferfv(GL_COLOR, 0, Vec4(0, 0, 0, 1).data());
+            draw_clear(stage, pane.frame, true, false);
+            draw_clear(stage, pane.frame, true, true);
+            underlays.add_veil(underlay, stage, picture, veiled);
+        }
+    }
+
+    /// `kept` may be null. It goes to the pane only if nothing fails.
+    void draw_canvases(Pane& pane, std::unique_ptr<gl::KeptPicture> kept, bool has_underlay) {
+        if (!kept) {
+            kept = std::make_unique<gl::KeptPicture>(coats, painter);
+        }
+        if (!has_underlay) {
+            kept->forget();
+            draw_underlay(pane, kept->underlay);
+        }
+        kept->update(pane.frame.canvases, pane.settings.ruled_canvas, uploads);
+        pane.kept = std::move(kept);
+    }
+
+    void present(const gl::Canvas& shown, const gl::Stage& stage, const gl::Area& outlined, const Frame& frame,
+                 const RenderTarget& target) {
+        outline.present(shown, stage, outlined, target);
+        glEnable(GL_BLEND);
+        line_pass.draw(stage, frame.lines, true, uploads);
+        glDisable(GL_BLEND);
+        unbind();
+        uploads.resident_bytes = surface_bytes + coats.sweep(frame.canvases.empty() ? 0 : spare_stroke_bytes);
+    }
+
+    /// Puts the pane of a rectangle first, and drops those that it covers.
+    Pane& take_pane(const RenderTarget& target) {
+        const auto covered = std::ranges::find_if(panes, [&](const Pane& pane) { return pane.overlaps(target); });
+        panes.splice(panes.begin(), panes, covered != panes.end() ? covered : panes.emplace(panes.end()));
+        panes.remove_if([&](const Pane& pane) { return &pane != &panes.front() && pane.overlaps(target); });
+        panes.resize(std::min(panes.size(), most_panes));
+        return panes.front();
     }
 };
 
@@ -80,8 +195,12 @@ Renderer::Renderer() {
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
     state_ = std::make_unique<State>();
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glGetIntegerv(GL_MAX_SAMPLES, &state_->samples);
-    state_->samples = std::min(state_->samples, is_software() ? 4 : 8);
+    state_->samples = is_software() ? 4 : 8;
+    for (const GLenum limit : {GL_MAX_COLOR_TEXTURE_SAMPLES, GL_MAX_DEPTH_TEXTURE_SAMPLES}) {
+        GLint most = 0;
+        glGetIntegerv(limit, &most);
+        state_->samples = std::min(state_->samples, most);
+    }
 }
 
 Renderer::~Renderer() = default;
@@ -93,30 +212,38 @@ void Renderer::draw(const Frame& frame, const Camera& camera, const ViewSettings
     }
     camera.validate();
     State& state = *state_;
-    const bool full = settings.quality == Quality::full;
-    const gl::Stage stage(state.pose(frame, camera, settings, target.size), camera, settings, target.size);
-    state.key_shadow.update(stage);
-    state.floor_shadow.update(stage);
+    state.begin();
+    Pane& pane = state.take_pane(target);
+    std::unique_ptr<gl::KeptPicture> kept = std::move(pane.kept);
+    const bool has_underlay = kept && pane.is_at(target) && pane.camera == camera &&
+                              (settings.quality == Quality::draft || !kept->underlay.stage->is_draft()) &&
+                              gl::same_underlay(pane.settings, settings) && gl::same_underlay(pane.frame, frame);
+    pane = {target, frame, camera, settings};
+    if (!frame.canvases.empty()) {
+        state.draw_canvases(pane, std::move(kept), has_underlay);
+        const gl::Underlay& underlay = pane.kept->underlay;
+        state.present(pane.kept->picture(), *underlay.stage, underlay.outlined, frame, target);
+        return;
+    }
+    kept.reset();
+    const gl::Stage stage(state.pose(frame, camera, settings, target.size), {}, camera, settings, target.size);
+    state.draw_surfaces(stage, frame);
+    state.present(state.picture.resolved(), stage, gl::Outline::area_in(stage), frame, target);
+}
 
-    state.picture.begin(target.size, full ? state.samples : 0, state.backdrop.update(stage));
-    glEnable(GL_BLEND);
-    state.floor_shadow.draw(stage);
-    glDisable(GL_BLEND);
-    glEnable(GL_DEPTH_TEST);
-    state.surface_pass.draw_opaque(stage, state.key_shadow);
-    glDepthMask(GL_FALSE);
-    glEnable(GL_BLEND);
-    state.surface_pass.draw_clear(stage, state.key_shadow, state.uploads);
-    state.line_pass.draw(stage, frame.lines, false, state.uploads);
-    glDisable(GL_BLEND);
-    glDisable(GL_DEPTH_TEST);
-    glDepthMask(GL_TRUE);
-
-    state.picture.present(stage, target);
-    glEnable(GL_BLEND);
-    state.line_pass.draw(stage, frame.lines, true, state.uploads);
-    glDisable(GL_BLEND);
-    unbind();
+void Renderer::draw_wet(const sketch::WetStroke& stroke, ObjectId canvas, const RenderTarget& target, int layer) {
+    State& state = *state_;
+    const auto pane = std::ranges::find_if(state.panes, [&](const Pane& one) { return one.is_at(target); });
+    if (pane == state.panes.end()) {
+        return;
+    }
+    state.begin();
+    if (!pane->kept) {
+        state.draw_canvases(*pane, nullptr, false);
+    }
+    const gl::Underlay& underlay = pane->kept->underlay;
+    state.present(pane->kept->with_wet(stroke, canvas, layer, state.uploads), *underlay.stage, underlay.outlined,
+                  pane->frame, target);
 }
 
 std::vector<Vec3> Renderer::shaded_positions(const Drawable& drawable) {

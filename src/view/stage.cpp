@@ -21,7 +21,7 @@ Lamps place_lamps(const Mat3& camera_axes) {
 
 }  // namespace
 
-Stage::Stage(std::vector<PosedSurface> posed, const Box& drawn, Camera seen_by, ViewSettings shown_as, PixelSize pixels)
+Stage::Stage(std::vector<PosedSurface> posed, const Box& also, Camera seen_by, ViewSettings shown_as, PixelSize pixels)
     : surfaces(std::move(posed)),
       camera(std::move(seen_by)),
       settings(std::move(shown_as)),
@@ -39,23 +39,15 @@ Stage::Stage(std::vector<PosedSurface> posed, const Box& drawn, Camera seen_by, 
         largest = std::max(largest, bounds.sizes().y() / 2);
         scale = largest / std::clamp(largest, 1.2F, 2.5F);
     }
-    // Depth is spent on surfaces and canvases alone: lines are clamped into its range, and the floor has none.
-    const Box seen = transformed(bounds.isEmpty() ? Box(camera.target) : bounds, view_from_world);
+    // Depth is spent on the surfaces and on `also`: other lines are clamped into its range, and the floor has none.
+    const Box deep = bounds.merged(also);
+    const Box seen = transformed(deep.isEmpty() ? Box(camera.target) : deep, view_from_world);
     const float margin = 0.05F * scale + 0.05F * seen.sizes().z();
     float near = -seen.max().z() - margin;
-    float far = -seen.min().z();
-    if (!drawn.isEmpty()) {
-        // In wide steps, so that a new stroke seldom changes the depths of a picture that is kept.
-        const Box canvases = transformed(drawn, view_from_world);
-        const float reach = std::max({canvases.max().z(), -canvases.min().z(), 2 * camera.distance()});
-        const float rounded = std::exp2(std::ceil(std::log2(1.1F * reach)));
-        near = std::min(near, -rounded);
-        far = std::max(far, rounded);
-    }
     if (!camera.orthographic) {
         near = std::max(near, 0.02F * camera.distance());
     }
-    projection = clip_from_view(camera, size.aspect(), near, std::max(far, near) + margin);
+    projection = clip_from_view(camera, size.aspect(), near, std::max(-seen.min().z(), near) + margin);
 }
 
 Area Stage::area_of(const Box& box, float margin) const {
@@ -68,7 +60,7 @@ Area Stage::area_of(const Box& box, float margin) const {
             return whole_area();
         }
         const Vec2 pixel = half + half.cwiseProduct(Vec2(corner.x(), -corner.y())) / corner.w();
-        area.extend(pixel - Vec2::Constant(margin)).extend(pixel + Vec2::Constant(margin));
+        area.extend(Vec2((pixel.array() - margin).floor())).extend(Vec2((pixel.array() + margin).ceil()));
     }
     area = area.intersection(whole_area());
     return area.isEmpty() ? Area() : area;

@@ -9,6 +9,9 @@ namespace toile::gl {
 /// Pixels of a picture, from its top left corner.
 using Area = Eigen::AlignedBox2f;
 
+/// Subdivision lifts a rounded skin off the faces that cloth and strokes rest on, and it would show through. Metres.
+inline constexpr float subdivision_bulge = 0.004F;
+
 /// Unit vectors towards the lamps. They go round with the camera, so every side of a body is lit alike.
 struct Lamps {
     Vec3 key;
@@ -18,13 +21,13 @@ struct Lamps {
 
 /// What every pass of one picture works from.
 struct Stage {
-    /// `drawn` is the box around the canvases.
-    Stage(std::vector<PosedSurface> posed, const Box& drawn, Camera seen_by, ViewSettings shown_as, PixelSize pixels);
+    /// Depths are true around the surfaces, and within `also`.
+    Stage(std::vector<PosedSurface> posed, const Box& also, Camera seen_by, ViewSettings shown_as, PixelSize pixels);
 
     [[nodiscard]] bool is_selected(const PosedSurface& surface) const;
     [[nodiscard]] bool is_draft() const { return settings.quality == Quality::draft; }
     [[nodiscard]] Mat4 clip_from_world() const { return projection * view_from_world.matrix(); }
-    /// Where a box of the world may appear, with a margin in pixels.
+    /// The whole pixels in which a box of the world may appear, with a margin.
     [[nodiscard]] Area area_of(const Box& box, float margin) const;
     [[nodiscard]] Area whole_area() const { return {Vec2::Zero(), Vec2(size.width, size.height)}; }
 

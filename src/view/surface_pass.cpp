@@ -40,9 +40,6 @@ Response response_of(const Material& material) {
 /// that it hides what is behind it.
 constexpr float solid_alpha = 0.98F;
 
-/// Subdivision lifts a rounded skin off the faces that cloth rests on, and it would show through. Metres.
-constexpr float subdivision_bulge = 0.004F;
-
 bool is_sheet(const Material& material) {
     return material.two_sided && material.finish == Finish::plain;
 }
@@ -150,7 +147,17 @@ void SurfacePass::draw_opaque(const Stage& stage, const KeyShadow& shadow) {
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-void SurfacePass::draw_clear(const Stage& stage, const KeyShadow& shadow, UploadCounts& uploads) {
+Area SurfacePass::clear_area(const Stage& stage) {
+    Area area;
+    for (const PosedSurface& surface : stage.surfaces) {
+        if (stage.settings.shading == Shading::wire || has_clear_part(stage, *surface.material)) {
+            area.extend(stage.area_of(surface.geometry->extent().bounds, 2));
+        }
+    }
+    return area;
+}
+
+void SurfacePass::draw_clear(const Stage& stage, const KeyShadow& shadow, bool into_film, UploadCounts& uploads) {
     std::vector<PosedSurface> surfaces = stage.surfaces;
     std::erase_if(surfaces, [&](const PosedSurface& surface) {
         return !surface.in_picture || !has_clear_part(stage, *surface.material);
@@ -159,10 +166,10 @@ void SurfacePass::draw_clear(const Stage& stage, const KeyShadow& shadow, Upload
         return (stage.view_from_world * surface.geometry->extent().bounds.center()).z();
     });
     for (const PosedSurface& surface : surfaces) {
-        blend_over(stage.is_selected(surface));
+        into_film ? blend_into_film() : blend_over(stage.is_selected(surface));
         draw(stage, shadow, surface, true);
     }
-    blend_over();
+    into_film ? blend_into_film() : blend_over();
 
     for (const PosedSurface& surface : stage.surfaces) {
         if (stage.settings.shading == Shading::wire && surface.in_picture && surface.material->finish != Finish::hair) {

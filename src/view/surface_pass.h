@@ -10,7 +10,10 @@ public:
     /// Leaves alpha 0 on the selection, and 1 on other surfaces.
     void draw_opaque(const Stage& stage, const KeyShadow& shadow);
     /// Blends in what is clear, from the farthest to the nearest, and the edges of the wire view.
-    void draw_clear(const Stage& stage, const KeyShadow& shadow, UploadCounts& uploads);
+    /// It leaves `blend_into_film` or `blend_over` set.
+    void draw_clear(const Stage& stage, const KeyShadow& shadow, bool into_film, UploadCounts& uploads);
+    /// The pixels that `draw_clear` may touch.
+    [[nodiscard]] static Area clear_area(const Stage& stage);
 
 private:
     void draw(const Stage& stage, const KeyShadow& shadow, const PosedSurface& surface, bool clear);

@@ -1,6 +1,7 @@
 #include "sketch/coarse_strips.h"
 
 #include <cmath>
+#include <utility>
 
 namespace toile::gl {
 namespace {

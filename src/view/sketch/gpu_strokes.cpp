@@ -102,11 +102,11 @@ void GpuStrokes::grow(const PackedStrokes& packed, const PackedStrokes& sent, Up
 
 void GpuStrokes::describe_all() {
     flat_bounds_ = raised_bounds_ = Box();
-    shader_ = StrokeShader::plain;
+    multiplies_ = false;
     for (const StrokeRecord& record : records_) {
         if (record.levels[0].index_count > 0) {
             (record.flat ? flat_bounds_ : raised_bounds_).extend(record.box());
-            shader_ = std::max(shader_, record.shader);
+            multiplies_ = multiplies_ || record.multiplies;
         }
     }
     glBindVertexArray(array_);

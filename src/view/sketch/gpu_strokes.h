@@ -24,7 +24,8 @@ public:
     [[nodiscard]] std::span<const StrokeRecord> records() const { return records_; }
     /// Around the strokes that are `flat`, or around the others.
     [[nodiscard]] const Box& bounds(bool flat) const { return flat ? flat_bounds_ : raised_bounds_; }
-    [[nodiscard]] StrokeShader shader() const { return shader_; }
+    /// Whether any of them mixes with what is under it.
+    [[nodiscard]] bool multiplies() const { return multiplies_; }
     [[nodiscard]] std::size_t bytes() const;
 
 private:
@@ -34,7 +35,7 @@ private:
     std::vector<StrokeRecord> records_;
     Box flat_bounds_;
     Box raised_bounds_;
-    StrokeShader shader_ = StrokeShader::plain;
+    bool multiplies_ = false;
     Buffer vertices_;
     Buffer runs_;
     Buffer raised_;

@@ -259,7 +259,8 @@ StrokeRecord record_of(const sketch::StrokeView& stroke, const Piece& piece, boo
                         .reach = box.sizes() / 2,
                         .flat = on_plane && box.min().z() == 0 && box.max().z() == 0,
                         .covers = is_solid && least_opacity == 1 && style.mode == sketch::Mode::overlay,
-                        .fades = style.fade.fades()};
+                        .fades = style.fade.fades(),
+                        .multiplies = style.mode == sketch::Mode::blend};
     if (is_line && style.medium != Medium::ink && !record.covers) {
         record.shader = style.medium == Medium::textured ? StrokeShader::brush : StrokeShader::grain;
     }

@@ -47,6 +47,7 @@ struct StrokeRecord {
     bool flat = false;    ///< whether it lies in the plane z = 0
     bool covers = false;  ///< whether it is opaque all over
     bool fades = false;
+    bool multiplies = false;
 
     [[nodiscard]] Box box() const { return {centre - reach, centre + reach}; }
 };

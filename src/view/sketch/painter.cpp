@@ -1,0 +1,302 @@
+#include "sketch/painter.h"
+
+#include "picture.h"
+
+namespace toile::gl {
+namespace {
+
+/// A stroke takes 512 ranks, and a float counts exactly up to 2^24.
+constexpr std::size_t serial_count = 1 << 15;
+/// Square pixels. A larger stroke is worth a change to a simpler shader.
+constexpr float large_stroke = 4000;
+
+enum Unit { image, grain, items, facets, posed, rest, occluders, veil, blocks, front, front_through };
+
+float scale_of(const Coat& coat) {
+    return coat.world_from_coat.linear().leftCols(coat.facets ? 3 : 2).colwise().norm().maxCoeff();
+}
+
+std::vector<Vec4> cuts_of(const Portion& portion) {
+    const Eigen::Matrix4d transposed = portion.coat->world_from_coat.matrix().transpose().cast<double>();
+    std::vector<Vec4> cuts;
+    cuts.reserve(portion.cuts.size());
+    for (const Eigen::Vector4d& plane : portion.cuts) {
+        cuts.emplace_back((transposed * plane).cast<float>());
+    }
+    return cuts;
+}
+
+/// Takes the variant for the job, and sets what canvas_vertex.glsl and canvas_fragment.glsl need.
+const Program& use(Programs& programs, std::string defines, const PaintJob& job, const Portion& portion) {
+    const Coat& coat = *portion.coat;
+    const Hiding hiding = job.leaves == Leaves::blocks ? Hiding() : job.hiding;
+    defines += coat.facets ? "#define FACETS\n" : "";
+    defines += job.leaves == Leaves::blocks ? "#define BLOCKS\n" : "";
+    defines += hiding.occluders != 0 ? "#define OCCLUDED\n" : "";
+    defines += hiding.blocks != 0 ? "#define BLOCKED\n" : "";
+    defines += hiding.front != 0 ? "#define UNDER\n" : "";
+    const Program& program = programs.use(defines);
+
+    const Eigen::Matrix4d world_from_coat = coat.world_from_coat.matrix().cast<double>();
+    program.set("clip_from_layer", job.lens.clip_from(coat.world_from_coat));
+    program.set("depth_from_layer", Vec4((world_from_coat.transpose() * job.lens.depth_from_world).cast<float>()));
+    program.set("eye", Vec4((world_from_coat.inverse() * job.lens.eye).cast<float>()));
+    program.set("half_size", Vec2(job.lens.whole().center()));
+    program.set("pixel_span", job.lens.pixel_span);
+    program.set("cut_count", static_cast<int>(portion.cuts.size()));
+    program.set("cuts", std::span<const Vec4>(cuts_of(portion)));
+    if (coat.facets) {
+        program.set("side", static_cast<float>(portion.side));
+        coat.facets->triangles.bind(program.sampler("facets", facets));
+        coat.posed->positions.bind(program.sampler("posed_positions", posed));
+        coat.rest->positions.bind(program.sampler("rest_positions", rest));
+    }
+    if (hiding.occluders != 0) {
+        program.set("lift", coat.on_skin ? hiding.skin_lift : Vec2::Zero());
+        bind_texture(program.sampler("occluders", occluders), hiding.occluders);
+        bind_texture(program.sampler("veil", veil), hiding.veil);
+    }
+    if (hiding.blocks != 0) {
+        bind_texture(program.sampler("blocks", blocks), hiding.blocks);
+    }
+    if (hiding.front != 0) {
+        const bool tints = hiding.front_through != 0;
+        bind_texture(program.sampler("front", front), hiding.front);
+        bind_texture(program.sampler("front_through", front_through), tints ? hiding.front_through : hiding.front);
+        program.set("front_tints", tints ? 1.0F : 0.0F);
+    }
+    return program;
+}
+
+void set_blending(Leaves leaves) {
+    glEnable(GL_BLEND);
+    if (leaves == Leaves::blocks) {
+        glBlendEquation(GL_MIN);
+    } else if (leaves == Leaves::film) {
+        glBlendFuncSeparate(GL_ONE, GL_SRC1_COLOR, GL_ONE, GL_SRC1_ALPHA);
+    } else {
+        glBlendFuncSeparate(leaves == Leaves::colours ? GL_ONE : GL_ZERO, GL_SRC1_COLOR, GL_ZERO, GL_ONE);
+    }
+}
+
+/// The coarsest whose error does not show.
+const StrokeLevel& level_within(const StrokeRecord& record, float error) {
+    return record.levels[record.levels[2].error <= error ? 2 : record.levels[1].error <= error ? 1 : 0];
+}
+
+}  // namespace
+
+void Painter::clear(const PaintJob& job) {
+    const float nothing = job.leaves == Leaves::blocks ? farthest : job.leaves == Leaves::through ? 1 : 0;
+    glBindFramebuffer(GL_FRAMEBUFFER, job.target.framebuffer());
+    draw_only_in(job.area, {.size = job.lens.size});
+    glClearBufferfv(GL_COLOR, 0, Vec4(Vec4::Constant(nothing)).data());
+    glDisable(GL_SCISSOR_TEST);
+}
+
+void Painter::paint(const PaintJob& job, std::span<const Portion> portions, UploadCounts& uploads) {
+    const PixelSize size = job.lens.size;
+    if (job.area.isEmpty() || portions.empty()) {
+        return;
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, job.target.texture(), 0);
+    // The panes of a window take turns, and differ a little in size.
+    if (size.width > ranks_size_.width || size.height > ranks_size_.height || 4 * size.width < ranks_size_.width) {
+        ranks_size_ = {0, 0};
+        Attachment{ranks_}.allocate(GL_DEPTH_COMPONENT32F, size);
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, ranks_, 0);
+        check_framebuffer(size);
+        ranks_size_ = size;
+    }
+    glViewport(0, 0, size.width, size.height);
+    draw_only_in(job.area, {.size = size});
+    set_blending(job.leaves);
+    glDepthFunc(GL_GREATER);
+    next_serial_ = serial_count;
+
+    for (const Portion& portion : portions) {
+        const Coat& coat = *portion.coat;
+        const bool may_block = !portion.flat && !coat.on_skin && coat.opacity == 1 && coat.of != Coat::Of::cut_lines;
+        if (job.leaves == Leaves::blocks && !may_block) {
+            continue;
+        }
+        set_enabled(GL_DEPTH_TEST, coat.of == Coat::Of::strokes && job.leaves != Leaves::blocks);
+        if (coat.of == Coat::Of::strokes) {
+            paint_strokes(job, portion, uploads);
+        } else if (coat.of == Coat::Of::cut_lines) {
+            paint_cut_lines(job, portion, uploads);
+        } else {
+            paint_sheet(job, portion);
+        }
+    }
+
+    for (const GLenum capability : {GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST}) {
+        glDisable(capability);
+    }
+    glDepthFunc(GL_LEQUAL);
+    glBlendEquation(GL_FUNC_ADD);
+    blend_over();
+}
+
+void Painter::paint_sheet(const PaintJob& job, const Portion& portion) {
+    const Coat& coat = *portion.coat;
+    const char* defines = coat.of == Coat::Of::grid ? "#define GRID\n" : coat.picture ? "#define PICTURE\n" : "";
+    const Program& program = use(sheets_, defines, job, portion);
+    const Box& extent = coat.extent;
+    program.set("colour", Vec4(coat.colour.cwiseProduct(Vec4(1, 1, 1, coat.opacity))));
+    program.set("grid", coat.grid);
+    program.set("rectangle", Vec4(extent.min().x(), extent.min().y(), extent.max().x(), extent.max().y()));
+    program.set("size", Vec2(extent.sizes().head<2>()));
+    if (coat.picture) {
+        bind_texture(program.sampler("picture", image), coat.picture->name);
+    }
+    if (coat.sheet) {
+        coat.sheet->corners.bind(program.sampler("corners", items));
+    }
+    vertices_.draw_triangles(0, coat.sheet ? 3 * static_cast<int>(coat.sheet->source->triangles().size()) : 6);
+}
+
+void Painter::paint_cut_lines(const PaintJob& job, const Portion& portion, UploadCounts& uploads) {
+    const Coat& coat = *portion.coat;
+    const Program& program = use(guides_, "", job, portion);
+    uploads.line_bytes += ends_.store(coat.ends);
+    ends_.bind(program.sampler("ends", items));
+    program.set("colour", coat.colour);
+    program.set("grid", coat.grid);
+    program.set("reach", 0.5F + 0.7F * job.lens.pixel_ratio);
+    vertices_.draw_triangles(0, 3 * static_cast<int>(coat.ends.size()));
+}
+
+void Painter::paint_strokes(const PaintJob& job, const Portion& portion, UploadCounts& uploads) {
+    const Coat& coat = *portion.coat;
+    const Mat4 clip_from_coat = job.lens.clip_from(coat.world_from_coat);
+    std::vector<Vec4> planes;
+    if (coat.is_at_rest()) {
+        planes = job.lens.sides_of(job.area, clip_from_coat);
+        std::ranges::copy(cuts_of(portion), std::back_inserter(planes));
+    }
+    // The length on the coat that one pixel spans, at the least.
+    const Vec4 span = clip_from_coat.row(3) * job.lens.pixel_span.sum() / scale_of(coat);
+    const bool blocking = job.leaves == Leaves::blocks;
+
+    program_ = nullptr;
+    manner_.reset();
+    for (const auto& chunk : coat.chunks) {
+        const Box& box = chunk->bounds(portion.flat);
+        if (box.isEmpty() || !reaches_into(planes, box.center(), box.sizes() / 2)) {
+            continue;
+        }
+        const std::span records = chunk->records();
+        take_serials(records.size());
+        chunk->bind(items);
+        for (std::size_t index = &chunk == coat.chunks.data() ? job.first_stroke : 0; index < records.size(); ++index) {
+            const StrokeRecord& record = records[index];
+            if (record.flat != portion.flat || record.levels[0].index_count == 0 || (blocking && !record.covers) ||
+                !reaches_into(planes, record.centre, record.reach)) {
+                continue;
+            }
+            const float pixel =
+                std::max(span.dot(record.centre.homogeneous()) - span.head<3>().cwiseAbs().dot(record.reach), 0.0F);
+            const sketch::Style& style = chunk->source().heads[index].style;
+            Manner manner{.shader = record.shader,
+                          .opacity = record.fades ? coat.opacity * style.fade.opacity(coat.to_eye) : coat.opacity,
+                          .long_indices = record.long_indices};
+            if (manner.opacity <= 0) {
+                continue;
+            }
+            // Overlaps do not show in what is opaque or finer than a pixel, but those along facets' edges are many.
+            const bool shows_overlaps = record.widest > pixel && !(record.covers && manner.opacity == 1);
+            manner.marks = !blocking && record.overlaps && (shows_overlaps || coat.facets);
+            if (manner_ && 4 * record.reach.x() * record.reach.y() < large_stroke * pixel * pixel) {
+                manner.shader = std::max(manner.shader, manner_->shader);
+            }
+            if (manner.shader == StrokeShader::brush) {
+                manner.brush =
+                    record.shader == StrokeShader::brush ? brush_for(coat, style.texture, uploads) : manner_->brush;
+            }
+            if (manner != manner_) {
+                change_manner(job, portion, manner, uploads);
+            }
+            add(record, level_within(record, job.lens.tolerance * pixel));
+            uploads.strokes_drawn += blocking ? 0 : 1;
+        }
+        flush();
+    }
+}
+
+void Painter::take_serials(std::size_t count) {
+    if (next_serial_ + count > serial_count) {
+        constexpr float lowest = 0;
+        glClearBufferfv(GL_DEPTH, 0, &lowest);
+        next_serial_ = 0;
+    }
+    first_serial_ = std::exchange(next_serial_, next_serial_ + count);
+    if (program_ != nullptr) {
+        program_->set("first_serial", static_cast<int>(first_serial_));
+    }
+}
+
+const BrushMask* Painter::brush_for(const Coat& coat, std::uint32_t texture, UploadCounts& uploads) {
+    if (texture > 0 && texture <= coat.brushes.size()) {
+        return coat.brushes[texture - 1].get();
+    }
+    if (!chalk_) {
+        flush();
+        manner_.reset();
+        chalk_.emplace(nullptr, uploads);
+    }
+    return &*chalk_;
+}
+
+void Painter::change_manner(const PaintJob& job, const Portion& portion, const Manner& manner, UploadCounts& uploads) {
+    flush();
+    const bool is_new = !manner_ || manner.shader != manner_->shader;
+    if (is_new) {
+        constexpr std::array defines{"", "#define GRAIN\n", "#define GRAIN\n#define BRUSH\n"};
+        program_ = &use(strokes_, defines[static_cast<int>(manner.shader)], job, portion);
+        program_->set("styles", items);
+        program_->set("tint", portion.coat->colour);
+        program_->set("first_serial", static_cast<int>(first_serial_));
+        if (manner.shader != StrokeShader::plain) {
+            bind_texture(program_->sampler("grain", grain), (grain_ ? *grain_ : grain_.emplace(uploads)).name);
+            program_->set("grain_scale", job.lens.pixel_ratio / scale_of(*portion.coat));
+        }
+    }
+    if (manner.brush != nullptr && (is_new || manner.brush != manner_->brush)) {
+        bind_texture(program_->sampler("brush", image), manner.brush->name);
+        program_->set("brush_shape", Vec2(manner.brush->repeats, manner.brush->source ? 0 : 1));
+    }
+    if (is_new || manner.opacity != manner_->opacity) {
+        program_->set("opacity", manner.opacity);
+    }
+    program_->set("marks", manner.marks ? 1 : 0);
+    manner_ = manner;
+}
+
+void Painter::add(const StrokeRecord& record, const StrokeLevel& level) {
+    const std::size_t start = std::size_t{2} * level.first_index;
+    const auto* offset = reinterpret_cast<const void*>(start);  // NOLINT(performance-no-int-to-ptr): as OpenGL has it
+    if (manner_->marks) {
+        glDrawElementsInstancedBaseVertex(GL_TRIANGLES, level.index_count,
+                                          record.long_indices ? GL_UNSIGNED_INT : GL_UNSIGNED_SHORT, offset, 2,
+                                          record.first_vertex);
+        return;
+    }
+    counts_.push_back(level.index_count);
+    offsets_.push_back(offset);
+    first_vertices_.push_back(record.first_vertex);
+}
+
+void Painter::flush() {
+    if (!counts_.empty()) {
+        glMultiDrawElementsBaseVertex(GL_TRIANGLES, counts_.data(),
+                                      manner_->long_indices ? GL_UNSIGNED_INT : GL_UNSIGNED_SHORT, offsets_.data(),
+                                      static_cast<GLsizei>(counts_.size()), first_vertices_.data());
+    }
+    counts_.clear();
+    offsets_.clear();
+    first_vertices_.clear();
+}
+
+}  // namespace toile::gl

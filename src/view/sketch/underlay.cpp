@@ -1,0 +1,61 @@
+#include "sketch/underlay.h"
+
+#include <fmt/format.h>
+
+namespace toile::gl {
+
+Hiding Underlay::hiding() const {
+    return hides ? Hiding{.occluders = occluders.texture(), .veil = veil.texture(), .skin_lift = skin_lift} : Hiding();
+}
+
+void UnderlayMaker::begin(Underlay& underlay, const Stage& stage, GLuint colours) {
+    underlay.colours.draw_into(stage.size);
+    copy_picture(colours, {underlay.colours.framebuffer(), stage.size});
+    underlay.hides = false;
+    underlay.outlined = Outline::area_in(stage);
+    underlay.stage = stage;
+    underlay.stage->surfaces.clear();
+    // Strokes lie on the faces that subdivision lifts a skin off, and cloth is then drawn nearer than it is.
+    const bool subdivided = std::ranges::any_of(stage.surfaces, &PosedSurface::subdivided);
+    underlay.skin_lift = Vec2::Constant(0.0003F * stage.scale) + (subdivided ? subdivision_bulge : 0) * Vec2(1, 0.55F);
+}
+
+void UnderlayMaker::add_occluders(Underlay& underlay, const Stage& stage, const Picture& picture) {
+    underlay.hides = true;
+    underlay.veil.draw_into(stage.size);
+    underlay.occluders.draw_into(stage.size);
+    glClearBufferfv(GL_COLOR, 0, Vec4(farthest, farthest, 1, farthest).data());
+    Area area;
+    for (const PosedSurface& surface : stage.surfaces) {
+        area.extend(stage.area_of(surface.geometry->extent().bounds, 2));
+    }
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
+    take_depths(underlay, stage, picture, area);
+}
+
+void UnderlayMaker::add_veil(Underlay& underlay, const Stage& stage, const Picture& picture, const Area& area) {
+    copy_area(picture.framebuffer(), underlay.veil.framebuffer(), area, stage.size);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
+    take_depths(underlay, stage, picture, area);
+}
+
+void UnderlayMaker::take_depths(Underlay& underlay, const Stage& stage, const Picture& picture, const Area& area) {
+    if (!area.isEmpty()) {
+        const Mat4& clip = stage.projection;
+        const Attachment depths = picture.depth();
+        underlay.occluders.draw_into(stage.size);
+        draw_only_in(area, {.size = stage.size});
+        const Program& program = programs_.use(fmt::format("#define SAMPLES {}\n", std::max(depths.samples, 1)));
+        depths.bind(0);
+        program.set("depth_terms", stage.camera.orthographic ? Vec4(clip(2, 3), -1, clip(2, 2), 0)
+                                                             : Vec4(clip(2, 3), 0, clip(2, 2), 1));
+        const float span = 2 / (clip(1, 1) * stage.size.height);
+        program.set("pixel_span", stage.camera.orthographic ? Vec2(span, 0) : Vec2(0, span));
+        vertices_.cover_viewport();
+        Attachment{0, depths.samples}.bind(0);
+        glDisable(GL_SCISSOR_TEST);
+    }
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
+}  // namespace toile::gl

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "picture.h"
+#include "sketch/painter.h"
+
+namespace toile::gl {
+
+/// All of a picture but its canvases, which are painted over it: its colours, and what must hide or cover them.
+struct Underlay {
+    [[nodiscard]] Hiding hiding() const;
+
+    Canvas colours{Canvas::Holds::colour};
+    Canvas occluders{Canvas::Holds::four_floats};  ///< as in canvas_fragment.glsl
+    Canvas veil{Canvas::Holds::colour};
+    bool hides = false;  ///< whether it has more than a backdrop
+    Vec2 skin_lift = Vec2::Zero();
+
+    std::optional<Stage> stage;  ///< without its surfaces
+    Area outlined;
+};
+
+/// Fills an underlay from the buffers in which surfaces were drawn.
+class UnderlayMaker {
+public:
+    /// Takes the colours of a framebuffer.
+    static void begin(Underlay& underlay, const Stage& stage, GLuint colours);
+    /// Takes the depths of what is opaque.
+    void add_occluders(Underlay& underlay, const Stage& stage, const Picture& picture);
+    /// Takes the colours and the depths of what is clear, which must be alone in that area of the picture.
+    void add_veil(Underlay& underlay, const Stage& stage, const Picture& picture, const Area& area);
+
+private:
+    void take_depths(Underlay& underlay, const Stage& stage, const Picture& picture, const Area& area);
+
+    Programs programs_{{"screen.vert", "occluders.frag"}};
+    BareVertices vertices_;
+};
+
+}  // namespace toile::gl
