@@ -31,8 +31,8 @@ struct Morph {
     /// Two views of a mark fix it in space, so it goes along an arc. An outline, which both show at one place, stays.
     [[nodiscard]] Vec2 middle_between(const Vec2& from, const Vec2& to) const {
         const float angle = pairing.swing.angle;
-        const float is_mark = std::abs(from.x() - to.x()) / (std::abs(from.x()) + std::abs(to.x()) + 1e-9F);
-        const float trust = is_mark * smoothstep(radians(160), radians(110), angle);
+        const float moved = std::abs(from.x() - to.x()) / (std::abs(from.x()) + std::abs(to.x()) + 1e-9F);
+        const float trust = smoothstep(0.2F, 0.8F, moved) * smoothstep(radians(160), radians(110), angle);
         Vec2 middle = from + share * (to - from);
         if (trust > 0) {
             const float arc =

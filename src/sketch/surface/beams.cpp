@@ -94,7 +94,7 @@ void BeamSpreader::spread_side(const LaidFacet& laid, const std::array<Unfolded,
                                const std::array<Station, 2>& stations, const Unfolded& heading, float side) {
     const Unfolded span = ends[1] - ends[0];
     const double area = leftness(span, heading);
-    if (std::abs(area) < 1e-6 * span.norm()) {
+    if (std::abs(area) <= 1e-6 * span.norm()) {
         return;
     }
     beams_.push_back({.starts = ends,
@@ -276,6 +276,8 @@ bool BeamSpreader::is_covered(const Piece& piece, int edge, Interval lines) cons
     const Beam& beam = *piece.beam;
     const Unfolded& from = piece.laid.corner(edge);
     const Unfolded span = piece.laid.corner(edge + 1) - from;
+    // Beams from one spot start a hair apart, and must not each take the other to have come first.
+    const double rounding = 1e-6 * std::max(widest_, piece.laid.size());
     return std::ranges::any_of(std::array{edge, edge + 1}, [&](int corner) {
         const Mark* mark = mark_near(piece.laid.knot(corner), beam.stations[0]);
         return mark != nullptr && std::ranges::all_of(std::array{lines.low, lines.high}, [&](double line) {
@@ -283,7 +285,7 @@ bool BeamSpreader::is_covered(const Piece& piece, int edge, Interval lines) cons
                    const double share = leftness(mixed(beam.starts, line) - from, heading) / leftness(span, heading);
                    const Unfolded place = from + share * span;
                    return mark->depth - (place - piece.laid.corner(corner)).norm() >
-                          beam.depth_at(place) + 0.01 * beam.way_to(place) + 1e-6 * widest_;
+                          beam.depth_at(place) + 0.01 * beam.way_to(place) + rounding;
                });
     });
 }

@@ -1,4 +1,5 @@
 #include "surface/beams.h"
+#include "toile/mesh/triangle_tree.h"
 
 namespace toile::sketch {
 namespace {
@@ -6,6 +7,19 @@ namespace {
 constexpr double half_turn = std::numbers::pi;
 constexpr std::size_t spare_pieces = 400'000;
 constexpr std::size_t pieces_per_point = 200;
+/// In radii: how far the edge may move when points are dropped.
+constexpr float unseen_error = 0.01F;
+
+/// How far the edge of the ink moves if the line goes straight past a point. A change of opacity counts too.
+float error_without(const Point& from, const Point& point, const Point& to, const Facets& facets) {
+    const Vec3 start = facets.position(from.spot);
+    const Vec3 place = facets.position(point.spot);
+    const Vec3 end = facets.position(to.spot);
+    const float share = nearest_along(start, end, place);
+    return (start + share * (end - start) - place).norm() +
+           std::abs(std::lerp(from.width, to.width, share) - point.width) / 2 +
+           std::abs(std::lerp(from.opacity, to.opacity, share) - point.opacity) * point.width / 2;
+}
 
 /// Goes along one run, and unfolds the facets as it goes. The ink is what a disc covers as it moves and grows: along
 /// each stretch a side to the left and to the right, and at each point a fan wherever those sides part.
@@ -28,20 +42,20 @@ public:
         const Station next = station_of(point, station_.u + static_cast<float>(length) / widest_);
         const double shrinking = station_.radius - next.radius;
         const double rounding = 1e-6 * laid_.size();
-        if (length > rounding || std::abs(shrinking) > rounding) {
+        unheeded_ += length + std::abs(shrinking);
+        if (unheeded_ < std::min(100 * rounding, next.radius / 500)) {
+            // The heading of so short a stretch is mostly rounding, so the last one goes on.
+            spread_sides(ends, next);
+        } else if (length > rounding || std::abs(shrinking) > rounding) {
             const Unfolded span = ends[1] - ends[0];
             const double heading = length > rounding ? std::atan2(span.y(), span.x()) : heading_;
             // The sides lean forwards where the line gets thinner.
             const double opening = std::acos(std::clamp(shrinking / std::max(length, rounding), -1.0, 1.0));
             join(heading, opening);
-            for (const float side : {1.0F, -1.0F}) {
-                const double angle = heading + side * opening;
-                if (length > rounding) {
-                    spreader_.spread_side(laid_, ends, {station_, next}, {std::cos(angle), std::sin(angle)}, side);
-                }
-            }
             heading_ = heading;
             opening_ = opening;
+            unheeded_ = 0;
+            spread_sides(ends, next);
         }
         spot_ = point.spot;
         station_ = next;
@@ -52,6 +66,14 @@ public:
 private:
     [[nodiscard]] Station station_of(const Point& point, float u) const {
         return {facets_.position(point.spot), point.width / 2.0, point.opacity, u};
+    }
+
+    void spread_sides(const std::array<Unfolded, 2>& ends, const Station& next) {
+        for (const float side : {1.0F, -1.0F}) {
+            if (const double angle = heading_ + side * opening_; opening_ > 0 && opening_ < half_turn) {
+                spreader_.spread_side(laid_, ends, {station_, next}, {std::cos(angle), std::sin(angle)}, side);
+            }
+        }
     }
 
     /// About a corner of the facets the angles do not add up to a full turn, so no join can be measured there.
@@ -80,7 +102,8 @@ private:
             }
         }
         const LaidFacet entered = unfolded.value_or(LaidFacet(facets_, next.facet));
-        const Spot start = entered.spot_at(entered.place_of(spot_));
+        // By way of space, a file's rounding would slide the spot along a thin facet.
+        const Spot start = entered.spot_at((unfolded ? laid_ : entered).place_of(spot_));
         const bool touches = (facets_.position(start) - station_.position).norm() < 1e-3 * entered.size();
         if (!unfolded || !touches) {
             finish();
@@ -100,6 +123,7 @@ private:
     Station station_;
     double heading_ = 0;          ///< of the last stretch, in the plane
     double opening_ = half_turn;  ///< the angle from there to its sides; half a turn leaves the whole disc to cover
+    double unheeded_ = 0;         ///< how far the disc has moved and grown since those were taken
 };
 
 }  // namespace
@@ -113,8 +137,17 @@ void add_wrapped_strip(const StrokeView& stroke, const Facets& facets, Strips& s
         BeamSpreader spreader(facets, strips, widest, spare_pieces + pieces_per_point * stroke.points.size());
         for_each_run(stroke.points, [&](std::span<const Point> run) {
             RunWrapper wrapper(facets, spreader, run.front(), widest);
-            for (const Point& point : run.subspan(1)) {
-                wrapper.go_to(point);
+            float error = 0;
+            for (std::size_t kept = 0, k = 1; k < run.size(); ++k) {
+                if (k + 1 < run.size() && run[k].spot.facet == run[k + 1].spot.facet) {
+                    error += error_without(run[kept], run[k], run[k + 1], facets);
+                    if (error <= unseen_error * run[k].width / 2) {
+                        continue;
+                    }
+                }
+                wrapper.go_to(run[k]);
+                kept = k;
+                error = 0;
             }
             wrapper.finish();
         });
