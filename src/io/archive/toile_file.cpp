@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <utility>
 
 #include "archive/moved_templates.h"
 #include "archive/zip_archive.h"
@@ -60,6 +61,42 @@ int version_of(const Value& manifest) {
     return static_cast<int>(version);
 }
 
+/// The scene as the newest format stores it. It holds nothing of `bytes`.
+Value unpacked(std::string_view bytes) {
+    if (!bytes.starts_with("PK")) {
+        throw Error(bytes.empty() ? "the file is empty" : "this is not a .toile file");
+    }
+    const ZipReader archive(bytes);
+    check_size(archive.unpacked_size());
+    const Value manifest = read_manifest(archive);
+    const int version = version_of(manifest);
+
+    std::map<std::string, Blob> arrays;
+    Value scene = rewritten(manifest.at("scene"), [&](const Value& value) -> std::optional<Value> {
+        const Value* name = value.is<Value::Record>() ? value.find(array_key) : nullptr;
+        if (name == nullptr || !name->is<std::string>()) {
+            return std::nullopt;
+        }
+        Blob& blob = arrays[name->text()];
+        if (!blob.owner) {
+            blob = Blob::of(archive.read(name->text()));
+        }
+        return Value(blob);
+    });
+    for (const auto migrate : std::span(migrations).subspan(version - 1)) {
+        migrate(scene);
+    }
+    return scene;
+}
+
+Scene scene_of(const Value& stored) {
+    try {
+        return scene_from_value(stored);
+    } catch (const Error& error) {
+        throw Error("the file is damaged: " + error.cause());
+    }
+}
+
 }  // namespace
 
 std::string encode_scene(const Scene& scene, std::string_view earlier) {
@@ -97,34 +134,7 @@ std::string encode_scene(const Scene& scene, std::string_view earlier) {
 }
 
 Scene decode_scene(std::string_view bytes) {
-    if (!bytes.starts_with("PK")) {
-        throw Error(bytes.empty() ? "the file is empty" : "this is not a .toile file");
-    }
-    const ZipReader archive(bytes);
-    check_size(archive.unpacked_size());
-    const Value manifest = read_manifest(archive);
-    const int version = version_of(manifest);
-
-    std::map<std::string, Blob> arrays;
-    Value scene = rewritten(manifest.at("scene"), [&](const Value& value) -> std::optional<Value> {
-        const Value* name = value.is<Value::Record>() ? value.find(array_key) : nullptr;
-        if (name == nullptr || !name->is<std::string>()) {
-            return std::nullopt;
-        }
-        Blob& blob = arrays[name->text()];
-        if (!blob.owner) {
-            blob = Blob::of(archive.read(name->text()));
-        }
-        return Value(blob);
-    });
-    for (const auto migrate : std::span(migrations).subspan(version - 1)) {
-        migrate(scene);
-    }
-    try {
-        return scene_from_value(scene);
-    } catch (const Error& error) {
-        throw Error("the file is damaged: " + error.cause());
-    }
+    return scene_of(unpacked(bytes));
 }
 
 void save_scene(const Scene& scene, const std::filesystem::path& path) {
@@ -132,9 +142,11 @@ void save_scene(const Scene& scene, const std::filesystem::path& path) {
 }
 
 Scene load_scene(const std::filesystem::path& path) {
-    const std::string bytes = read_file(path, max_unpacked_bytes);
+    std::string bytes = read_file(path, max_unpacked_bytes);
     try {
-        return with_templates_found(decode_scene(bytes), path);
+        // The file's bytes go before the scene takes its own copy of each array.
+        const Value stored = unpacked(std::exchange(bytes, {}));
+        return with_templates_found(scene_of(stored), path);
     } catch (const Error& error) {
         throw error.in(path.string());
     }
