@@ -20,8 +20,8 @@ class Recent {
 public:
     explicit Recent(std::size_t capacity) : capacity_(capacity) {}
 
-    Result get(std::initializer_list<const StrokeList*> drawings, std::vector<float> numbers, const auto& make) {
-        Entry wanted{.numbers = std::move(numbers)};
+    Result get(std::initializer_list<const StrokeList*> drawings, const std::vector<float>& numbers, const auto& make) {
+        Entry wanted{.numbers = numbers};
         for (const StrokeList* drawing : drawings) {
             wanted.chunks.insert(wanted.chunks.end(), drawing->chunks.begin(), drawing->chunks.end());
             wanted.numbers.push_back(static_cast<float>(drawing->chunks.size()));

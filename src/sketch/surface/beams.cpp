@@ -119,7 +119,7 @@ void BeamSpreader::add_fan(const Piece& start, const Unfolded& centre, const Sta
                            Interval angles, float side) {
     const double span = angles.high - angles.low;
     const double reach = station.radius - way;
-    if (!(span > narrowest_wedge && reach > 0)) {
+    if (!(span > narrowest_wedge) || !(reach > 0)) {
         return;
     }
     const int count = static_cast<int>(std::ceil(span / widest_wedge - 1e-6));
