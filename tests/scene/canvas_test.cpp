@@ -206,6 +206,22 @@ TEST(Canvases, StayOnABodyAndItsShirtThroughAWalkAndANewSize) {
     const auto [usual, worst] = gaps_of(evaluate(scene, 0.3), print, shirt);
     EXPECT_LT(usual, 0.002);
     EXPECT_LT(worst, 0.02);
+    EXPECT_EQ(in_world(evaluate(scene_from_value(scene_to_value(scene))), print, badge), in_world(after, print, badge));
+
+    // What is drawn on a sleeve goes when the sleeves go, and does not land on what is left.
+    const Index cuff = find_canvas(before, print)->shown->posed->nearest({1, 1.2F, 0}).facet;
+    const auto cuff_size = [&](const Frame& frame) {
+        return (in_world(frame, print, {{1, 0, 0}, cuff}) - in_world(frame, print, {{0, 1, 0}, cuff})).norm();
+    };
+    change<GarmentPart>(scene, shirt, [](GarmentPart& part) {
+        Design vest = *part.design;
+        set_option(vest, "sleeves", false);
+        part.design = std::make_shared<const Design>(vest);
+    });
+    const Frame sleeveless = evaluate(refreshed(scene));
+    EXPECT_GT(cuff_size(after), 0.01);
+    EXPECT_EQ(cuff_size(sleeveless), 0);
+    EXPECT_LT((in_world(sleeveless, print, badge) - in_world(after, print, badge)).norm(), 0.03);
 }
 
 }  // namespace
