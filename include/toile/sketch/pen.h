@@ -73,7 +73,7 @@ public:
     ~WetStroke();
 
     /// Each sample that meets the canvas at a new place becomes a point. One that misses it breaks the line. A pen that
-    /// rests leaves the mark of its greatest pressure. A stabiliser keeps one sample in each 24th of its length.
+    /// rests leaves the mark of its greatest pressure. So do steps under 1/384 of a stabiliser (facets: 1/144).
     void add(const PenSample& sample, const View& view);
 
     /// Whether it is so near `max_stroke_points` that it takes no more samples: finish it, and go on with another.

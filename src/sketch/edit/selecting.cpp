@@ -86,7 +86,7 @@ std::vector<StrokeId> strokes_within(const StrokeList& strokes, const Support& s
     Loop ring(lasso.begin(), lasso.end());
     ring.push_back(lasso.front());
     const Swath rope(ring, 0);
-    const EvenOdd inside({Loop(rope.path().begin(), rope.path().end())});
+    const EvenOdd inside(unchained({Loop(rope.path().begin(), rope.path().end())}));
     const Sight sight(support, view);
 
     const auto is_caught = [&](const StrokeView& stroke, const Ball& ball) {

@@ -16,6 +16,7 @@ constexpr std::size_t spare_points = 1000;
 constexpr float farthest = 9e5F;
 /// Pixels.
 constexpr float same_place = 1e-3F;
+constexpr float longest_step = 1e6F;
 
 }  // namespace
 
@@ -35,7 +36,7 @@ struct WetStroke::State {
     [[nodiscard]] const Facets* facets() const { return support.facets.get(); }
 
     /// On facets each point that is still loose costs far more.
-    [[nodiscard]] Stabiliser new_stabiliser() const { return {brush.stabiliser, facets() != nullptr ? 2 : 16}; }
+    [[nodiscard]] Stabiliser new_stabiliser() const { return {brush.stabiliser, facets() != nullptr ? 6 : 16}; }
 
     void add(const PenSample& sample, const View& now) {
         Point point = mark_at(sample);
@@ -99,11 +100,14 @@ struct WetStroke::State {
         if (stabiliser.empty()) {
             return 0;
         }
-        const Vec3 step = place - stabiliser.latest().spot.at;
-        const Vec3 in_world = support.world_from_canvas * place;
-        const Vec3 sight = view.camera.orthographic ? view.camera.forward() : (in_world - view.camera.eye).normalized();
-        const Vec3 way = support.world_from_canvas.linear() * step;
-        return (step.z() != 0 ? way.norm() : way.cross(sight).norm()) / std::max(view.pixel_span(in_world), 1e-12F);
+        const Vec3& last = stabiliser.latest().spot.at;
+        const Vec3 here = support.world_from_canvas * place;
+        const std::optional<Vec2> from = view.pixel_of(support.world_from_canvas * last);
+        const std::optional<Vec2> to = view.pixel_of(here);
+        const float pixels = from && to && place.z() == last.z()
+                                 ? (*to - *from).norm()
+                                 : (support.world_from_canvas.linear() * (place - last)).norm() / view.pixel_span(here);
+        return pixels < longest_step ? std::max(pixels, 0.0F) : longest_step;
     }
 
     void go_to(Point point, float step) {

@@ -1,34 +1,23 @@
 #include "region/even_odd.h"
 
 namespace toile::sketch {
-namespace {
 
-/// Few where the sides are tall, since each band that a side reaches holds a copy of it.
-std::size_t band_count(const Loops& loops, float height) {
+EvenOdd::EvenOdd(const Rim& rim) : bounds_(bounds_of({rim.points})) {
     double climb = 0;
-    for (const Loop& loop : loops) {
-        for (std::size_t corner = 1; corner < loop.size(); ++corner) {
-            climb += std::abs(loop[corner].y() - loop[corner - 1].y());
-        }
+    for (const auto& [from, to] : rim.sides) {
+        climb += std::abs(rim.points[to].y() - rim.points[from].y());
     }
-    const auto corners = static_cast<double>(corner_count(loops));
-    return climb > 0 ? static_cast<std::size_t>(std::clamp(corners * std::min(0.25, 8 * height / climb), 1.0, 4096.0))
-                     : 1;
-}
-
-}  // namespace
-
-EvenOdd::EvenOdd(const Loops& loops) : bounds_(bounds_of(loops)), bands_(band_count(loops, bounds_.sizes().y())) {
-    for (const Loop& loop : loops) {
-        for (std::size_t corner = 0; corner < loop.size(); ++corner) {
-            std::array side{loop[corner], loop[(corner + 1) % loop.size()]};
-            if (side[0].y() > side[1].y()) {
-                std::swap(side[0], side[1]);
-            }
-            if (side[0].y() < side[1].y()) {
-                for (std::size_t band = band_of(side[0].y()); band <= band_of(side[1].y()); ++band) {
-                    bands_[band].push_back(side);
-                }
+    // Few where the sides are tall, since each band that a side reaches holds a copy of it.
+    const double per_side = climb > 0 ? std::min(0.25, 8 * bounds_.sizes().y() / climb) : 0;
+    bands_.resize(static_cast<std::size_t>(std::clamp(per_side * static_cast<double>(rim.sides.size()), 1.0, 4096.0)));
+    for (const auto& [from, to] : rim.sides) {
+        std::array side{rim.points[from], rim.points[to]};
+        if (side[0].y() > side[1].y()) {
+            std::swap(side[0], side[1]);
+        }
+        if (side[0].y() < side[1].y()) {
+            for (std::size_t band = band_of(side[0].y()); band <= band_of(side[1].y()); ++band) {
+                bands_[band].push_back(side);
             }
         }
     }

@@ -7,7 +7,7 @@ namespace toile::sketch {
 /// The area inside loops by the even-odd rule, prepared for many questions.
 class EvenOdd {
 public:
-    explicit EvenOdd(const Loops& loops);
+    explicit EvenOdd(const Rim& rim);
 
     [[nodiscard]] bool contains(const Eigen::Vector2d& point) const;
     [[nodiscard]] const Rectangle& bounds() const { return bounds_; }

@@ -17,15 +17,13 @@ constexpr double most_posts = 150'000;
 constexpr std::size_t most_crossings = 300'000;
 
 /// Centre lines, with points so close that the edges of their triangulation measure the gaps between them.
-struct Walls {
+struct Walls : Rim {
     struct Post {
         float radius;
         float spacing;
     };
 
-    std::vector<Vec2> points;
     std::vector<Post> posts;  ///< for each point
-    std::vector<Side> sides;
     Post usual{};
 
     void add(const Point& point, float spacing, bool joined) {
@@ -68,7 +66,8 @@ Walls walls_of(std::span<const Point> lines, float gap) {
             {(gap + (width > 0 ? width : usual_width)) / 3, static_cast<float>(length / most_posts), 1e-9F});
     };
 
-    Walls walls{.usual = {usual_width / 2, spacing_at(usual_width)}};
+    Walls walls;
+    walls.usual = {usual_width / 2, spacing_at(usual_width)};
     for_each_run(lines, [&](std::span<const Point> run) {
         walls.add(run.front(), spacing_at(run.front().width), false);
         for (std::size_t index = 1; index < run.size(); ++index) {
@@ -146,6 +145,7 @@ Loops room_around(std::span<const Point> lines, const Vec2& point, float gap) {
             fmt::format("the lines here cross more than {} times, which is too often for a fill: merge them first",
                         most_crossings));
     }
+    uncross(walls);
     const std::vector<LinkedTriangle> triangles = linked_delaunay_triangles(walls.points, walls.sides);
     walls.posts.resize(walls.points.size(), walls.usual);
     const auto holds_the_point = [&](const LinkedTriangle& triangle) {
@@ -174,7 +174,8 @@ Loops room_around(std::span<const Point> lines, const Vec2& point, float gap) {
     }
     const Loops loops = chained(walls.points, std::move(rim));
     const float unseen = std::min(walls.usual.radius / 10, 1e-3F * bounds_of(loops).sizes().norm());
-    return simplified(loops, {.distance = unseen, .speck = unseen * unseen});
+    const std::vector<float> distances(corner_count(loops), unseen);
+    return simplified(loops, {.distances = distances, .speck = unseen * unseen});
 }
 
 struct Candidate {

@@ -6,7 +6,7 @@ namespace toile::sketch {
 namespace {
 
 /// The points that Douglas and Peucker's method keeps of a loop whose first point is repeated at its end.
-std::vector<std::size_t> kept_points(std::span<const Vec2> ring, const Slack& slack) {
+std::vector<std::size_t> kept_points(std::span<const Vec2> ring, std::span<const float> distances, float most_area) {
     std::vector<std::size_t> kept{0};
     std::vector<std::size_t> ends{ring.size() - 1};
     while (!ends.empty()) {
@@ -16,17 +16,19 @@ std::vector<std::size_t> kept_points(std::span<const Vec2> ring, const Slack& sl
         float most = 0;
         float area = 0;
         float before = 0;
+        bool strays = false;
         const Vec2 along = (ring[last] - ring[first]).normalized();
         for (std::size_t index = first + 1; index <= last; ++index) {
             const float distance = std::sqrt(squared_distance_to_segment(ring[index], ring[first], ring[last]));
             area += (before + distance) / 2 * std::abs(along.dot(ring[index] - ring[index - 1]));
             before = distance;
+            strays = strays || distance > distances[index];
             if (distance > most && index < last) {
                 most = distance;
                 farthest = index;
             }
         }
-        if (farthest != first && (most > slack.distance || area > slack.area || kept.size() + ends.size() < 4)) {
+        if (farthest != first && (strays || area > most_area || kept.size() + ends.size() < 4)) {
             ends.push_back(farthest);
         } else {
             kept.push_back(last);
@@ -37,7 +39,7 @@ std::vector<std::size_t> kept_points(std::span<const Vec2> ring, const Slack& sl
 }
 
 /// Chords lie inside a curve. Each is moved out until it cuts off as much as it adds, which more than halves the error.
-Loop balanced(std::span<const Vec2> ring, std::span<const std::size_t> kept, float most) {
+Loop balanced(std::span<const Vec2> ring, std::span<const std::size_t> kept, std::span<const float> distances) {
     const std::size_t count = kept.size() - 1;
     std::vector<Eigen::Matrix2f> weights(count, Eigen::Matrix2f::Zero());
     std::vector<Vec2> pulls(count, Vec2::Zero());
@@ -56,6 +58,7 @@ Loop balanced(std::span<const Vec2> ring, std::span<const std::size_t> kept, flo
         // The damping keeps a point between sides in line from sliding along them.
         const Eigen::Matrix2f damped = weights[corner] / scale + 0.05F * Eigen::Matrix2f::Identity();
         const Vec2 move = scale > 0 ? Vec2(damped.inverse() * (pulls[corner] / scale)) : Vec2::Zero();
+        const float most = distances[kept[corner]];
         loop[corner] = ring[kept[corner]] + (move.norm() > most ? Vec2(most * move.normalized()) : move);
     }
     return loop;
@@ -172,18 +175,24 @@ double signed_area(std::span<const Vec2> loop) {
 
 Loops simplified(const Loops& loops, const Slack& slack) {
     Loops simple;
+    std::size_t corners = 0;
     for (Loop ring : loops) {
-        if (ring.size() < 3 || std::abs(signed_area(ring)) <= slack.speck) {
+        const std::span<const float> own = slack.distances.subspan(corners, ring.size());
+        corners += ring.size();
+        if (const double area = signed_area(ring); area <= 0 && -area <= slack.speck) {
             continue;
         }
         // It starts at a point that any outline of this shape would have.
-        const Vec2 anywhere = ring.front();
-        std::ranges::rotate(
-            ring, std::ranges::max_element(ring, {}, [&](const Vec2& point) { return (point - anywhere).norm(); }));
+        const auto start =
+            std::ranges::max_element(ring, {}, [&](const Vec2& point) { return (point - ring.front()).norm(); });
+        std::vector<float> distances(own.begin(), own.end());
+        std::ranges::rotate(distances, distances.begin() + (start - ring.begin()));
+        std::ranges::rotate(ring, start);
         ring.push_back(ring.front());
-        const std::vector<std::size_t> kept = kept_points(ring, slack);
+        distances.push_back(distances.front());
+        const std::vector<std::size_t> kept = kept_points(ring, distances, slack.area);
         if (kept.size() > 3) {
-            simple.push_back(balanced(ring, kept, slack.distance));
+            simple.push_back(balanced(ring, kept, distances));
         }
     }
     return simple;

@@ -37,9 +37,9 @@ struct Rim {
 
 /// How far a loop may change to lose a point.
 struct Slack {
-    float distance = 0;
+    std::span<const float> distances;                ///< for each corner, loop after loop
     float area = std::numeric_limits<float>::max();  ///< between one new side and the points that it replaces
-    float speck = 0;                                 ///< a loop that encloses no more goes
+    float speck = 0;                                 ///< a hole of no greater area goes
 };
 
 /// With fewer points.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "region/clipping.h"
+#include "region/crossings.h"
 #include "toile/core/error.h"
 #include "toile/sketch/regions.h"
 
@@ -13,7 +14,7 @@ namespace {
 // Shares of the area that may change: the first always, and the second if the triangles are not yet few enough.
 constexpr double unseen_change = 0.002;
 constexpr double most_change = 0.008;
-constexpr std::size_t wanted_saving = 12;
+constexpr std::size_t wanted_saving = 11;
 
 /// Loops that wind about each place once for each triangle that covers it: the edges that no two triangles share.
 Loops rim_of(std::span<const StripVertex> vertices, std::span<const Triangle> triangles) {
@@ -64,14 +65,29 @@ std::size_t triangles_in(const Loops& loops) {
     return corner_count(loops) + 4 * holes - 2 * loops.size();
 }
 
+/// How far the outline may move at each corner. A thin line has too little area to count, but must stay a line.
+std::vector<float> distances_for(const Loops& loops, float farthest) {
+    constexpr float share_of_depth = 0.25F;
+    const Rim rim = unchained(loops);
+    const std::vector<float> depths = depths_behind(rim, farthest / share_of_depth);
+    std::vector<float> distances(rim.points.size(), farthest);
+    for (std::size_t side = 0; side < depths.size(); ++side) {
+        for (const Index corner : rim.sides[side]) {
+            distances[corner] = std::min(distances[corner], share_of_depth * depths[side]);
+        }
+    }
+    return distances;
+}
+
 /// The area of a side's error is what counts in pixels, so the search is for the greatest that each side may have.
 Loops thinned(const Loops& exact, double area, float farthest, std::size_t triangles_before) {
+    const std::vector<float> distances = distances_for(exact, farthest);
     Loops best = exact;
     double fine = 1e-9 * area;
     double coarse = most_change * area;
     for (int round = 0; round < 9; ++round) {
         const auto slack = static_cast<float>(std::sqrt(fine * coarse));
-        Loops loops = simplified(exact, {.distance = farthest, .area = slack, .speck = 2 * slack});
+        Loops loops = simplified(exact, {.distances = distances, .area = slack, .speck = 2 * slack});
         const double change = area_between(exact, loops) / area;
         const bool is_enough = wanted_saving * triangles_in(loops) <= triangles_before;
         (change <= unseen_change || (change <= most_change && !is_enough) ? fine : coarse) = slack;

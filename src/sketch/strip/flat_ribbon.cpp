@@ -29,12 +29,14 @@ Vec2 mitre(const Vec2& normal, const Vec2& next_normal, float radius) {
     return (normal + next_normal) * (radius / (1 + normal.dot(next_normal)));
 }
 
-void add_link(std::vector<Link>& links, Link link) {
-    link.along += links.empty() ? 0 : links.back().along;
-    if (!links.empty() && links.back().to != link.from) {
-        link.along += (link.from - links.back().to).norm();
+/// Its `along` comes as its own length.
+void add_link(std::vector<Link>& links, const Link& link) {
+    float before = 0;
+    if (!links.empty()) {
+        const Link& last = links.back();
+        before = last.along + (last.to != link.from ? (link.from - last.to).norm() : 0);
     }
-    links.push_back(link);
+    links.emplace_back(link).along += before;
 }
 
 }  // namespace
@@ -105,8 +107,8 @@ void FlatRibbon::reach(const Disc& disc) {
         return;
     }
     // A thin line that leaves a blot at speed must not become a cone.
-    if (std::exchange(swallows_, false) && swallowed_.radius < 0.9F * last_.radius &&
-        (disc.centre - swallowed_.centre).norm() > last_.radius / 2) {
+    if (std::exchange(swallows_, false) && swallowed_.radius < 0.97F * last_.radius &&
+        length + disc.radius > 1.1F * last_.radius) {
         end_piece();
         folds_ = true;
         last_ = swallowed_;
@@ -135,7 +137,7 @@ void FlatRibbon::link(const Disc& disc, const Vec2& step, float length) {
     } else {
         join(next, disc.centre);
     }
-    if (links_ != nullptr) {
+    if (links_ != nullptr && !folds_) {
         add_link(*links_, {last_.centre, disc.centre, std::max(last_.radius, disc.radius), length, turned_,
                            pi * std::abs(narrowing)});
     }
@@ -290,8 +292,12 @@ void FlatRibbon::add_fan(Index centre, Index from, Index to, const Vec2& normal,
 
 Index FlatRibbon::add_vertex(const Vec2& outward, float v, float ahead) {
     const Vec2 at = last_.centre + outward;
-    strips_->vertices.push_back(
-        {{at.x(), at.y(), 0}, {outward.x(), outward.y(), 0}, {(along_ + ahead) * per_width_, v}, last_.opacity});
+    // Made in its place, since a copy would have to wait for each of these small stores.
+    StripVertex& vertex = strips_->vertices.emplace_back();
+    vertex.position = {at.x(), at.y(), 0};
+    vertex.outward = {outward.x(), outward.y(), 0};
+    vertex.uv = {(along_ + ahead) * per_width_, v};
+    vertex.opacity = last_.opacity;
     return static_cast<Index>(strips_->vertices.size() - 1);
 }
 

@@ -1,5 +1,5 @@
+#include "region/crossings.h"
 #include "region/even_odd.h"
-#include "region/loops.h"
 #include "strip/flat_ribbon.h"
 #include "strip/rounding.h"
 #include "strip/space_ribbon.h"
@@ -43,9 +43,10 @@ bool add_line(std::span<const Point> line, Strips& strips) {
 
 void add_region(std::span<const Point> outline, Strips& strips) {
     const Affine canvas_from_region = frame_of_region(outline);
-    const Loops loops = loops_of_region(outline, canvas_from_region);
-    auto [points, sides] = unchained(loops);
-    const EvenOdd area(loops);
+    Rim rim = unchained(loops_of_region(outline, canvas_from_region));
+    uncross(rim);
+    const EvenOdd area(rim);
+    auto& [points, sides] = rim;
     const auto first = static_cast<Index>(strips.vertices.size());
     for (const LinkedTriangle& triangle : linked_delaunay_triangles(points, sides)) {
         const auto [a, b, c] = triangle.corners;

@@ -6,11 +6,13 @@ namespace toile::sketch {
 namespace {
 
 // A bend is the distance between two unit directions, which is nearly the angle between them.
-constexpr float unseen_bend = radians(7.5F);
+constexpr float unseen_bend = radians(5);
 constexpr float lone_corner_bend = radians(18);
 constexpr float corner_bend = 0.92F;  // 55°, so that a hexagon keeps its corners
 /// In widths: a curve that stays this near its chord is left straight.
-constexpr float unseen_bulge = 0.04F;
+constexpr float unseen_bulge = 0.02F;
+/// A segment is cut finer than it need be, so that a rounded line stays as it is when it is rounded again.
+constexpr float spare_fineness = 1.3F;
 
 /// The segments and bends of a stretch of a line.
 class Legs {
@@ -47,22 +49,22 @@ public:
         if (leg->length * (leg->bend + leg[-1].bend) <= 16 * unseen) {
             return 1;
         }
-        const float swing =
-            (tangent(point - 1, *leg) - leg->direction).norm() + (tangent(point, *leg) - leg->direction).norm();
+        const auto [leaving, arriving] = tangents_to(point);
+        const float swing = (leaving - leg->direction).norm() + (arriving - leg->direction).norm();
         const float by_bulge = unseen > 0 ? std::sqrt(leg->length * swing / (8 * unseen)) : 1;
-        return std::max(static_cast<int>(std::ceil(std::min(swing / unseen_bend, by_bulge))), 1);
+        return std::max(static_cast<int>(std::ceil(spare_fineness * std::min(swing / unseen_bend, by_bulge))), 1);
     }
 
     void add_between(std::size_t point, int pieces, std::vector<Point>& curve) const {
         const Leg& leg = leg_to(point);
         const Point& from = line_[point - 1];
         const Point& to = line_[point];
-        const Vec3 leaving = leg.length * tangent(point - 1, leg);
-        const Vec3 arriving = leg.length * tangent(point, leg);
+        const auto [leaving, arriving] = tangents_to(point);
         for (int piece = 1; piece < pieces; ++piece) {
             const float share = static_cast<float>(piece) / static_cast<float>(pieces);
             curve.push_back(mixed(from, to, share));
-            curve.back().spot.at = on_cubic(from.spot.at, leaving, to.spot.at, arriving, share);
+            curve.back().spot.at =
+                on_cubic(from.spot.at, leg.length * leaving, to.spot.at, leg.length * arriving, share);
         }
     }
 
@@ -81,8 +83,21 @@ private:
     [[nodiscard]] const Leg& leg_to(std::size_t point) const { return legs_[point - first_ + 1]; }
 
     /// Catmull and Rom's direction, which the longer segment governs: a hook does not bow a long straight line.
-    [[nodiscard]] Vec3 tangent(std::size_t point, const Leg& own) const {
-        return is_corner(point) ? own.direction : (line_[point + 1].spot.at - line_[point - 1].spot.at).normalized();
+    [[nodiscard]] Vec3 tangent(std::size_t point) const {
+        return (line_[point + 1].spot.at - line_[point - 1].spot.at).normalized();
+    }
+
+    /// At both ends of the segment that ends at a point. A corner's mirrors the other, which makes an arc.
+    [[nodiscard]] std::array<Vec3, 2> tangents_to(std::size_t point) const {
+        const Vec3& chord = leg_to(point).direction;
+        const auto mirrored = [&](const Vec3& other) -> Vec3 { return 2 * other.dot(chord) * chord - other; };
+        const bool ends_sharply = is_corner(point);
+        if (is_corner(point - 1)) {
+            const Vec3 arriving = ends_sharply ? chord : tangent(point);
+            return {mirrored(arriving), arriving};
+        }
+        const Vec3 leaving = tangent(point - 1);
+        return {leaving, ends_sharply ? mirrored(leaving) : tangent(point)};
     }
 
     std::span<const Point> line_;
