@@ -18,6 +18,7 @@ const float facing = 1.0;
 // The depths of the nearer and of the farther opaque surface in a pixel, the share of it that the nearer leaves open,
 // and the depth of the nearest clear surface.
 uniform sampler2D occluders;
+uniform sampler2D rims;  // the colour that the nearer adds
 uniform sampler2D veil;  // the clear surfaces: the colour that they add, and the share that shows through them
 uniform vec2 lift;       // metres by which it counts as nearer: along the line of sight, or along its normal
 #endif
@@ -65,7 +66,9 @@ void lay(vec3 colour, float alpha, float multiplies) {
     float own = depth - 2e-5 * abs(depth) - max(lift.x, lift.y / max(abs(facing), 0.3)) -
                 0.6 * min(slope, 6.0 * dot(pixel_span, vec2(1.0, depth)));
     shows = shows && own <= hiding.y;
-    alpha *= own <= hiding.x ? 1.0 : hiding.z;
+    // On a skin, the nearer surface may already have been painted on, and its rim is then not as it was.
+    bool is_behind = own > hiding.x && lift.x == 0.0;
+    alpha *= own > hiding.x && lift.x > 0.0 ? hiding.z : 1.0;
 #endif
 #ifdef BLOCKS
     shows = shows && alpha * (1.0 - multiplies) >= 0.98;
@@ -82,6 +85,7 @@ void lay(vec3 colour, float alpha, float multiplies) {
     kept = vec4(1.0 - alpha + multiplies * laid, 1.0 - alpha);
     added = vec4((1.0 - multiplies) * laid, alpha);
 #ifdef OCCLUDED
+    slip_under(is_behind ? texelFetch(rims, pixel, 0).rgb : vec3(0.0), vec3(is_behind ? hiding.z : 1.0));
     vec4 clear = own > hiding.w ? texelFetch(veil, pixel, 0) : vec4(0.0, 0.0, 0.0, 1.0);
     slip_under(clear.rgb, clear.aaa);
 #endif

@@ -31,7 +31,9 @@ void main() {
 #else
 #ifdef FACETS
     vec3 per_pixel = sqrt(dFdx(inward) * dFdx(inward) + dFdy(inward) * dFdy(inward));
-    vec3 cover = max(clamp(inward / max(per_pixel, 1e-12), 0.0, 1.0), step(inward, vec3(-1.0)));
+    // Where the sheet turns away, its back must not fill in the soft edge of its front.
+    vec3 within = inward / max(per_pixel, 1e-12) - (facing < 0.0 ? 1.0 : 0.0);
+    vec3 cover = max(clamp(within, 0.0, 1.0), step(inward, vec3(-1.0)));
     paint.a *= cover.x * cover.y * cover.z;
 #else
     vec2 uv = position.xy / size + 0.5;

@@ -9,6 +9,9 @@ flat in vec3 manner;
 
 uniform float opacity;
 
+const float even_pencil = 0.86;
+const float even_wash = 0.8;
+
 #ifdef GRAIN
 in vec4 paper;
 
@@ -37,46 +40,48 @@ uniform vec2 brush_shape;  // repeats in a width, and 1 if the paper's tooth bre
 void main() {
     float medium = manner.x;
     float width = strip.z * gl_FragCoord.w;
-    float within = (1.0 - abs(strip.x)) * (0.5 * width + margin) - margin;  // pixels from the true edge
-    within = medium == region_rim ? -strip.x * margin : medium == region ? softness : within;
+    float aside = strip.x * gl_FragCoord.w;
+    float within = 0.5 * width - abs(aside);  // pixels from the true edge
+    within = medium == region_rim ? -aside : medium == region ? softness : within;
     float most = medium == region ? 1.0 : clamp(width / (2.0 * softness), 0.0, 1.0);
     float cover = clamp(0.5 + 0.5 * within / softness, 0.0, most);
     float pressure = clamp(strip.y, 0.0, 1.0);
+    float load = pressure * paint.a;
     float strength = cover * pressure;
-    float alpha = strength * paint.a;
 
 #ifdef GRAIN
     vec3 noise = paper_grain();
-    float broad = smoothstep(1.5, 7.0, width);  // a thin line has no room for what happens across a stroke
+    float grainy = smoothstep(0.8, 2.0, width);  // a finer line is even, and needs no shader of its medium
+    float broad = smoothstep(1.5, 7.0, width);   // a thin line has no room for what happens across a stroke
     float inward = clamp(2.0 * within / max(width, 1e-6), 0.0, 1.0);
-    float load = pressure * paint.a;
+    float v = aside / (0.5 * width + margin);
+#endif
 
-    float lead = load * mix(0.86, 0.96 * smoothstep(-0.25, 0.6, inward), broad);
-    alpha = medium == pencil ? cover * deposit(lead, noise.r, mix(0.8, 1.15, broad)) : alpha;
-
+#if defined(PENCIL)
+    float lead = load * mix(even_pencil, 0.96 * smoothstep(-0.25, 0.6, inward), broad);
+    float alpha = cover * deposit(lead, noise.r, grainy * mix(0.75, 0.95, broad));
+    strength = cover * lead;
+#elif defined(MARKER)
     // Felt leaves streaks, and its ink bleeds into the paper's fibres. An opaque marker covers both.
-    float across = strip.x * min(0.12 * width, 3.0);
+    float across = v * min(0.12 * width, 3.0);
     float streaks = broad * (0.5 + 0.25 * sin(3.1 * across + 3.0 * noise.b) + 0.25 * sin(7.3 * across + 1.0));
-    float sheer = max(manner.y, min(5.0 * (1.0 - paint.a), 1.0));
-    alpha *= medium == marker ? 1.0 - sheer * min(4.0 * inward, 1.0) * (0.06 * streaks + 0.04 * noise.g) : 1.0;
-
+    float sheer = grainy * max(manner.y, min(5.0 * (1.0 - paint.a), 1.0));
+    float alpha = cover * load * (1.0 - sheer * min(4.0 * inward, 1.0) * (0.08 * streaks + 0.05 * noise.g));
+#elif defined(WASH)
     // A wash ends raggedly, pigment dries along its rim, and granules settle in the paper.
     float wet = within - broad * min(0.13 * width, 7.0) * (0.75 * noise.b + 0.25 * noise.g);
     float wet_cover = clamp(0.5 + 0.5 * wet / mix(softness, 0.9, broad), 0.0, most);
-    float rim = broad * exp(-max(wet, 0.0) / (0.8 + min(0.05 * width, 4.0)));
-    float wash = mix(0.8, 0.62, broad) + 0.3 * (noise.b - 0.5) + 0.17 * (noise.g - 0.5);
-    alpha = medium == watercolour ? wet_cover * load * mix(wash, 1.0, rim) : alpha;
-    strength = medium == watercolour ? wet_cover * pressure * (1.0 - 0.5 * rim) : strength;
-    strength = medium == pencil ? cover * lead : strength;
-
-#ifdef BRUSH
-    float true_v = sign(strip.x) * (1.0 - inward);
-    vec2 along = vec2(paper.w * brush_shape.x, 0.5 * strip.x);
-    float mask = textureGrad(brush, vec2(along.x, 0.5 - 0.5 * true_v), dFdx(along), dFdy(along)).r;
-    float rubbed = mix(load * mask, deposit(load * mask, mix(noise.r, noise.g, 0.6), 2.0), brush_shape.y);
-    alpha = medium == textured ? cover * rubbed : alpha;
-    strength *= medium == textured ? mask : 1.0;
-#endif
+    float rim = broad * exp(-max(wet, 0.0) / (1.2 + min(0.05 * width, 4.0)));
+    float wash = mix(even_wash, 0.62, broad) + grainy * (0.3 * (noise.b - 0.5) + 0.17 * (noise.g - 0.5));
+    float alpha = wet_cover * min(load * mix(wash, 1.15, rim), 1.0);
+    strength = wet_cover * pressure * (1.0 - 0.5 * rim);
+#elif defined(BRUSH)
+    vec2 along = vec2(paper.w * brush_shape.x, 0.5 * v);
+    float mask = textureGrad(brush, vec2(along.x, 0.5 - 0.5 * sign(v) * (1.0 - inward)), dFdx(along), dFdy(along)).r;
+    float alpha = cover * deposit(load * mask, mix(noise.r, noise.g, 0.35), 1.7 * grainy * brush_shape.y);
+    strength *= mask;
+#else
+    float alpha = cover * load * (medium == pencil ? even_pencil : medium == watercolour ? even_wash : 1.0);
 #endif
 
 #ifndef BLOCKS

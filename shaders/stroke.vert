@@ -14,7 +14,7 @@ uniform vec4 tint;
 uniform int first_serial;
 uniform int marks;  // 1 if the first instance only marks the fragments that the second may paint
 
-out vec3 strip;       // v, the point's opacity, and the width in pixels times w
+out vec3 strip;       // pixels from the centre line times w, the point's opacity, and the width in pixels times w
 flat out vec4 paint;  // the colour and the style's opacity
 flat out vec3 manner;  // the medium, whether it multiplies, and the rank of its weakest fragment
 
@@ -64,7 +64,8 @@ void main() {
 #endif
     shift(widening);
 
-    strip = vec3(v, float((bits >> 8) & 255u) / 255.0, 2.0 * shown);
+    // Unlike v, a distance is linear over both triangles of a stretch that tapers.
+    strip = vec3(v * ((is_rim ? 0.0 : shown) + margin * gl_Position.w), float((bits >> 8) & 255u) / 255.0, 2.0 * shown);
     paint = unpackUnorm4x8(style.x);
     paint.rgb = mix(paint.rgb, tint.rgb, tint.a);
     manner = vec3(is_rim ? region_rim : float(style.y & 7u), float((style.y >> 3) & 1u),

@@ -156,6 +156,8 @@ public:
 
     /// Throws Error, with the driver's log, if it does not compile.
     void use();
+    /// For one that has been used.
+    void use_again() const { glUseProgram(name_); }
 
     // These set a uniform of the program, which must be in use.
     void set(const char* name, int value) const;

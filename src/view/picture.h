@@ -32,6 +32,7 @@ public:
     void resolve() const;
 
     [[nodiscard]] GLuint framebuffer() const { return buffers().framebuffer; }
+    [[nodiscard]] Attachment colour() const;
     [[nodiscard]] Attachment depth() const { return {buffers().depth, samples_}; }
     [[nodiscard]] const Canvas& resolved() const { return resolved_; }
 
@@ -44,7 +45,6 @@ private:
         PixelSize size{0, 0};
     };
 
-    [[nodiscard]] Attachment colour() const;
     [[nodiscard]] const Buffers& buffers() const { return samples_ > 0 ? sampled_ : plain_; }
 
     Canvas resolved_{Canvas::Holds::colour};

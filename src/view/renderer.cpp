@@ -17,6 +17,9 @@ constexpr std::size_t most_panes = 3;
 /// Of strokes that no picture shows now, such as the other drawings of an animation.
 constexpr std::size_t spare_stroke_bytes = std::size_t{64} << 20;
 
+/// How clear surfaces and lines are drawn.
+enum class Clear { over_picture, into_film, depths_alone };
+
 /// A rectangle, and what was last drawn in it.
 struct Pane {
     RenderTarget place;
@@ -101,8 +104,8 @@ struct Renderer::State {
         return posed;
     }
 
-    /// All but the canvases and the lines on top, into `picture`.
-    void draw_surfaces(const gl::Stage& stage, const Frame& frame) {
+    /// Begins `picture`.
+    void draw_opaque(const gl::Stage& stage) {
         key_shadow.update(stage);
         floor_shadow.update(stage);
         picture.begin(stage.size, stage.is_draft() ? 0 : samples, backdrop.update(stage));
@@ -111,17 +114,24 @@ struct Renderer::State {
         glDisable(GL_BLEND);
         glEnable(GL_DEPTH_TEST);
         surface_pass.draw_opaque(stage, key_shadow);
-        draw_clear(stage, frame, false, false);
+        glDisable(GL_DEPTH_TEST);
+    }
+
+    /// Ends `picture`, which then has all but the canvases and the lines on top.
+    void draw_rest(const gl::Stage& stage, const Frame& frame) {
+        picture.resume();
+        draw_clear(stage, frame, Clear::over_picture);
         picture.resolve();
     }
 
-    void draw_clear(const gl::Stage& stage, const Frame& frame, bool into_film, bool depths_alone) {
+    void draw_clear(const gl::Stage& stage, const Frame& frame, Clear how) {
+        const bool depths_alone = how == Clear::depths_alone;
         const GLboolean colours = depths_alone ? GL_FALSE : GL_TRUE;
         glColorMask(colours, colours, colours, colours);
         glDepthMask(depths_alone ? GL_TRUE : GL_FALSE);
         glEnable(GL_DEPTH_TEST);
         glEnable(GL_BLEND);
-        surface_pass.draw_clear(stage, key_shadow, into_film, uploads);
+        surface_pass.draw_clear(stage, key_shadow, how == Clear::into_film, uploads);
         line_pass.draw(stage, frame.lines, false, uploads);
         reset_state();
     }
@@ -136,13 +146,15 @@ struct Renderer::State {
         const PixelSize size = pane.place.size;
         const gl::Stage stage(pose(pane.frame, pane.camera, pane.settings, size), lines, pane.camera, pane.settings,
                               size);
+        gl::UnderlayMaker::begin(underlay, stage);
         if (stage.surfaces.empty() && lines.isEmpty()) {
-            gl::UnderlayMaker::begin(underlay, stage, backdrop.update(stage));
+            gl::UnderlayMaker::add_colours(underlay, backdrop.update(stage));
             return;
         }
-        draw_surfaces(stage, pane.frame);
-        gl::UnderlayMaker::begin(underlay, stage, picture.resolved().framebuffer());
+        draw_opaque(stage);
         underlays.add_occluders(underlay, stage, picture);
+        draw_rest(stage, pane.frame);
+        gl::UnderlayMaker::add_colours(underlay, picture.resolved().framebuffer());
 
         // What is clear is drawn again by itself, so that a canvas can go behind it.
         const gl::Area veiled = gl::SurfacePass::clear_area(stage).merged(stage.area_of(lines, widest + 2));
@@ -150,8 +162,8 @@ struct Renderer::State {
             picture.resume();
             gl::draw_only_in(veiled, {.size = size});
             glClearBufferfv(GL_COLOR, 0, Vec4(0, 0, 0, 1).data());
-            draw_clear(stage, pane.frame, true, false);
-            draw_clear(stage, pane.frame, true, true);
+            draw_clear(stage, pane.frame, Clear::into_film);
+            draw_clear(stage, pane.frame, Clear::depths_alone);
             underlays.add_veil(underlay, stage, picture, veiled);
         }
     }
@@ -227,7 +239,8 @@ void Renderer::draw(const Frame& frame, const Camera& camera, const ViewSettings
     }
     kept.reset();
     const gl::Stage stage(state.pose(frame, camera, settings, target.size), {}, camera, settings, target.size);
-    state.draw_surfaces(stage, frame);
+    state.draw_opaque(stage);
+    state.draw_rest(stage, frame);
     state.present(state.picture.resolved(), stage, gl::Outline::area_in(stage), frame, target);
 }
 

@@ -33,12 +33,49 @@ void CoarseStrips::trace(std::span<const sketch::StripVertex> fine, float widest
     level_ = 0;
     error_ = 0;
     if (nodes_.size() >= 2) {
-        weigh();
+        weigh(0);
     }
 }
 
-/// As Douglas and Peucker (1973) simplify a line.
-void CoarseStrips::weigh() {
+bool CoarseStrips::outline(std::span<const sketch::Point> line, float error) {
+    // The error is shared between the points that are left out and the curve that goes through them.
+    const float share = error / 2;
+    nodes_.clear();
+    float widest = 0;
+    float along = 0;
+    Vec2 before = Vec2::Zero();
+    for (const sketch::Point& point : line) {
+        const Vec2 centre = point.spot.at.head<2>();
+        const Vec2 step = nodes_.empty() ? Vec2::Zero() : Vec2(centre - nodes_.back().centre);
+        const float length = step.norm();
+        // Between two points, a curve strays from their chord by less than a quarter of it times the turn's sine.
+        const float shorter = std::min(length, before.norm());
+        const float turned = step.dot(before) > 0 ? std::abs(step.dot(left_of(before))) : length * before.norm();
+        if (point.spot.at.z() != 0 || (point.begins != 0 && !nodes_.empty()) || turned > 4 * share * shorter) {
+            return false;
+        }
+        along += length;
+        widest = std::max(widest, point.width);
+        nodes_.push_back({centre, point.width / 2, point.opacity, along});
+        before = step;
+    }
+    if (nodes_.size() < 2 || nodes_.size() > most_nodes || !std::isnormal(widest) || along < 2 * widest) {
+        return false;
+    }
+    // However far off it is, it keeps about as much ink.
+    const float least = std::min(share, widest / 4);
+    weigh(least);
+    std::erase_if(nodes_, [&](const Node& node) { return node.worth <= least; });
+    std::ranges::for_each(nodes_, [&](Node& node) { node.u /= widest; });
+    const float end_radius = std::max(nodes_.front().radius, nodes_.back().radius);
+    const bool capped = 0.6F * end_radius > error;
+    error_ = std::max(std::min(error, along), (capped ? 0.15F : 0.6F) * end_radius);
+    add_ribbon(capped);
+    return error_ <= error;
+}
+
+/// As Douglas and Peucker (1973) simplify a line. Nodes that are worth no more than `least` keep a worth of 0.
+void CoarseStrips::weigh(float least) {
     nodes_.front().worth = nodes_.back().worth = INFINITY;
     stretches_.assign(1, {0, nodes_.size() - 1});
     while (!stretches_.empty()) {
@@ -64,6 +101,9 @@ void CoarseStrips::weigh() {
             worst = miss > most ? index : worst;
             most = std::max(most, miss);
         }
+        if (most <= least) {
+            continue;
+        }
         nodes_[worst].worth = std::min({most, from.worth, to.worth});
         stretches_.push_back({first, worst});
         stretches_.push_back({worst, last});
@@ -87,12 +127,12 @@ bool CoarseStrips::coarsen() {
     const bool capped = level_++ == 0 && 0.6F * end_radius > error_;
     error_ = std::max(error_, (capped ? 0.15F : 0.6F) * end_radius);
     add_ribbon(capped);
-    return 3 * vertices_.size() <= 2 * std::exchange(last_count_, vertices_.size());
+    return 3 * strips_.vertices.size() <= 2 * std::exchange(last_count_, strips_.vertices.size());
 }
 
 void CoarseStrips::add_ribbon(bool capped) {
-    vertices_.clear();
-    triangles_.clear();
+    strips_.vertices.clear();
+    strips_.triangles.clear();
     const auto direction_from = [&](std::size_t node) -> Vec2 {
         return (nodes_[node + 1].centre - nodes_[node].centre).normalized();
     };
@@ -124,19 +164,22 @@ void CoarseStrips::add_ribbon(bool capped) {
         before = after;
     }
     add_end(nodes_.back(), before, 1);
+    strips_.strips.assign(1, {.vertex_count = static_cast<Index>(strips_.vertices.size()),
+                              .triangle_count = static_cast<Index>(strips_.triangles.size()),
+                              .overlaps = nodes_.size() > 2});
 }
 
 /// `left` and `ahead` are in radii.
 void CoarseStrips::add_rung(const Node& node, const Vec2& left, const Vec2& ahead) {
-    const auto first = static_cast<Index>(vertices_.size());
+    const auto first = static_cast<Index>(strips_.vertices.size());
     for (const float v : {1.0F, -1.0F}) {
         const Vec2 outward = node.radius * (v * left + ahead);
         const Vec2 at = node.centre + outward;
-        vertices_.push_back({{at.x(), at.y(), 0}, {outward.x(), outward.y(), 0}, {node.u, v}, node.opacity});
+        strips_.vertices.push_back({{at.x(), at.y(), 0}, {outward.x(), outward.y(), 0}, {node.u, v}, node.opacity});
     }
     if (first > 0) {
-        triangles_.push_back({first - 2, first - 1, first + 1});
-        triangles_.push_back({first - 2, first + 1, first});
+        strips_.triangles.push_back({first - 2, first - 1, first + 1});
+        strips_.triangles.push_back({first - 2, first + 1, first});
     }
 }
 

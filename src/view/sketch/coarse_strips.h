@@ -12,8 +12,10 @@ public:
     /// Makes the next strip, with far fewer vertices than the last. Returns false if there is none.
     [[nodiscard]] bool coarsen();
 
-    [[nodiscard]] std::span<const sketch::StripVertex> vertices() const { return vertices_; }
-    [[nodiscard]] std::span<const Triangle> triangles() const { return triangles_; }
+    /// Makes a strip straight from a line's points. Returns false if none is within `error` metres of the line.
+    [[nodiscard]] bool outline(std::span<const sketch::Point> line, float error);
+
+    [[nodiscard]] const sketch::Strips& strips() const { return strips_; }
     /// Metres by which its edge may be off.
     [[nodiscard]] float error() const { return error_; }
 
@@ -26,15 +28,14 @@ private:
         float worth = 0;  ///< the error of leaving it out, with all that are worth less
     };
 
-    void weigh();
+    void weigh(float least);
     void add_ribbon(bool capped);
     void add_rung(const Node& node, const Vec2& left, const Vec2& ahead = Vec2::Zero());
 
     std::vector<Node> nodes_;
     std::vector<float> worths_;
     std::vector<std::array<std::size_t, 2>> stretches_;
-    std::vector<sketch::StripVertex> vertices_;
-    std::vector<Triangle> triangles_;
+    sketch::Strips strips_;
     std::size_t last_count_ = 0;  ///< of vertices
     int level_ = 0;
     float error_ = 0;

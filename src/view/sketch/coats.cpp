@@ -16,7 +16,7 @@ bool has_volume(const Affine& frame) {
 Coat grid_of(Coat coat, const Lens& lens) {
     Vec3 centre = coat.world_from_coat.inverse() * lens.camera.target;
     centre.z() = 0;
-    const float scale = coat.world_from_coat.linear().leftCols<2>().colwise().norm().maxCoeff();
+    const float scale = coat.scale();
     const float distance = std::max((coat.world_from_coat * centre - lens.camera.eye).norm(), lens.camera.distance());
     const float radius = std::max(0.9F, 3 * std::tan(lens.camera.field_of_view / 2)) * distance / scale;
     const float pixel = lens.pixel_ratio * lens.pixel_span.dot(Vec2(1, distance)) / scale;
@@ -112,8 +112,10 @@ std::vector<Coat> CoatMaker::coats_of(std::span<const PlacedCanvas> canvases, co
             coat.opacity = layer.opacity;
             coat.colour = layer.tint ? Vec4(layer.tint->homogeneous()) : Vec4::Zero();
             coat.chunks.resize(layer.strokes.chunks.size());
+            const auto sight = std::make_shared<const Sight>(
+                lens.sight_of(lens.whole(), lens.clip_from(coat.world_from_coat), coat.scale()));
             for (const auto& chunk : layer.strokes.chunks) {
-                wanted.push_back({chunk, shown.rest});
+                wanted.push_back({chunk, shown.rest, sight});
             }
         }
     }

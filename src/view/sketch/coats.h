@@ -15,6 +15,10 @@ struct Coat {
 
     /// Around what lies in its plane z = 0, or around the rest.
     [[nodiscard]] Box box(bool flat) const;
+    /// The greatest length in the world of a unit length on it.
+    [[nodiscard]] float scale() const {
+        return world_from_coat.linear().leftCols(facets ? 3 : 2).colwise().norm().maxCoeff();
+    }
     /// Whether the boxes of its strokes' records say where they are now.
     [[nodiscard]] bool is_at_rest() const { return posed == rest; }
 

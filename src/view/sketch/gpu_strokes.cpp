@@ -3,10 +3,11 @@
 #include <tbb/task_group.h>
 
 #include <cstring>
-#include <set>
 
 namespace toile::gl {
 namespace {
+
+constexpr std::size_t most_in_full_detail = 20'000;  // strokes at once
 
 /// The locations of stroke.vert's inputs.
 enum Input : GLuint { at, flat_reach, bits, run, height, tilt };
@@ -47,6 +48,33 @@ std::size_t send_changes(Buffer& buffer, const std::vector<T>& items, const std:
         first = items.begin();
     }
     return buffer.write(first - items.begin(), std::vector<T>(first, items.end()));
+}
+
+/// Metres by which the edges in a box may be off unseen.
+float unseen_error(const Sight& sight, const Box& box) {
+    const Vec3 reach = box.sizes() / 2;
+    return sight.reaches(box.center(), reach) ? edge_tolerance * sight.pixel_in(box.center(), reach) : INFINITY;
+}
+
+bool is_fine_enough(const GpuStrokes& strokes, const Sight& sight) {
+    return strokes.roughness() == 0 || strokes.roughness() <= unseen_error(sight, strokes.bounds(true));
+}
+
+/// With room for the view to come half as near again.
+float rough_error(const sketch::Chunk& chunk, std::span<const Sight* const> sights) {
+    Box box;
+    float widest = 0;
+    for (const sketch::Point& point : chunk.points) {
+        box.extend(point.spot.at);
+        widest = std::max(widest, point.width);
+    }
+    float error = box.sizes().norm() / 100;
+    const Vec3 margin = (widest + error) * Vec3(1, 1, 0);
+    box = {box.min() - margin, box.max() + margin};
+    for (const Sight* sight : sights) {
+        error = std::min(error, unseen_error(*sight, box) / 1.5F);
+    }
+    return error;
 }
 
 }  // namespace
@@ -103,9 +131,11 @@ void GpuStrokes::grow(const PackedStrokes& packed, const PackedStrokes& sent, Up
 void GpuStrokes::describe_all() {
     flat_bounds_ = raised_bounds_ = Box();
     multiplies_ = false;
+    roughness_ = 0;
     for (const StrokeRecord& record : records_) {
         if (record.levels[0].index_count > 0) {
             (record.flat ? flat_bounds_ : raised_bounds_).extend(record.box());
+            roughness_ = std::max(roughness_, record.levels[0].error);
             multiplies_ = multiplies_ || record.multiplies;
         }
     }
@@ -134,20 +164,28 @@ std::size_t GpuStrokes::bytes() const {
 
 struct StrokeCache::Job {
     const Wanted* wanted = nullptr;
-    const GpuStrokes* earlier = nullptr;
+    std::vector<const Sight*> sights;  ///< of all the coats that have the chunk
+    std::shared_ptr<const GpuStrokes> earlier;
     std::size_t kept = 0;  ///< how many strokes it has in common with `earlier`, from the first on
 };
 
 std::vector<std::shared_ptr<const GpuStrokes>> StrokeCache::get(std::span<const Wanted> wanted, UploadCounts& uploads) {
     std::vector<Job> jobs;
-    std::set<Key> planned;
+    std::map<Key, std::size_t> planned;
     for (const Wanted& one : wanted) {
         const Key key(one.chunk.get(), one.facets.get());
-        if (!entries_.contains(key) && planned.insert(key).second) {
-            find_earlier(jobs.emplace_back(&one));
+        const auto entry = entries_.find(key);
+        if (entry == entries_.end() || !is_fine_enough(*entry->second.strokes, *one.sight)) {
+            const auto [job, is_new] = planned.emplace(key, jobs.size());
+            (is_new ? jobs.emplace_back(&one) : jobs[job->second]).sights.push_back(one.sight.get());
         }
     }
-    run(jobs, uploads);
+    std::size_t count = 0;
+    for (Job& job : jobs) {
+        find_earlier(job);
+        count += job.wanted->chunk->size() - job.kept;
+    }
+    run(jobs, count > most_in_full_detail, uploads);
 
     ++clock_;
     std::vector<std::shared_ptr<const GpuStrokes>> found;
@@ -163,7 +201,8 @@ std::vector<std::shared_ptr<const GpuStrokes>> StrokeCache::get(std::span<const 
 void StrokeCache::find_earlier(Job& job) const {
     const sketch::Chunk& chunk = *job.wanted->chunk;
     for (const auto& [key, entry] : entries_) {
-        if (entry.strokes.use_count() == 1 || key.second != job.wanted->facets.get()) {
+        const GpuStrokes& strokes = *entry.strokes;
+        if (entry.strokes.use_count() == 1 || key.first == &chunk || key.second != job.wanted->facets.get()) {
             continue;
         }
         const sketch::Chunk& other = *key.first;
@@ -171,14 +210,16 @@ void StrokeCache::find_earlier(Job& job) const {
         while (common < std::min(chunk.size(), other.size()) && same_stroke(chunk[common], other[common])) {
             ++common;
         }
-        if (common > job.kept) {
-            job = {job.wanted, entry.strokes.get(), common};
+        if (common > job.kept &&
+            std::ranges::all_of(job.sights, [&](const Sight* sight) { return is_fine_enough(strokes, *sight); })) {
+            job.earlier = entry.strokes;
+            job.kept = common;
         }
     }
 }
 
 /// In rounds, so that few triangles are ever held here: one round is made while the one before it is sent.
-void StrokeCache::run(std::span<const Job> jobs, UploadCounts& uploads) {
+void StrokeCache::run(std::span<const Job> jobs, bool roughly, UploadCounts& uploads) {
     constexpr std::size_t round = 8;
     std::vector<PackedStrokes> packed(std::min(jobs.size(), 2 * round));
     for (std::size_t first = 0; first < jobs.size() + round && !jobs.empty(); first += round) {
@@ -186,13 +227,14 @@ void StrokeCache::run(std::span<const Job> jobs, UploadCounts& uploads) {
         for (std::size_t index = first; index < std::min(first + round, jobs.size()); ++index) {
             making.run([&, index] {
                 const Job& job = jobs[index];
-                pack_strokes(*job.wanted->chunk, job.kept, job.wanted->facets.get(), packed[index % packed.size()]);
+                pack_strokes(*job.wanted->chunk, job.kept, job.wanted->facets.get(),
+                             roughly ? rough_error(*job.wanted->chunk, job.sights) : 0, packed[index % packed.size()]);
             });
         }
         for (std::size_t index = first - std::min(first, round); index < std::min(first, jobs.size()); ++index) {
-            const auto& [chunk, facets] = *jobs[index].wanted;
+            const auto& [chunk, facets, sight] = *jobs[index].wanted;
             entries_[{chunk.get(), facets.get()}] = {
-                std::make_shared<GpuStrokes>(chunk, packed[index % packed.size()], jobs[index].earlier, uploads),
+                std::make_shared<GpuStrokes>(chunk, packed[index % packed.size()], jobs[index].earlier.get(), uploads),
                 facets};
         }
         making.wait();

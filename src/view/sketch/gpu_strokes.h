@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl.h"
+#include "sketch/lens.h"
 #include "sketch/packed_strokes.h"
 
 namespace toile::gl {
@@ -24,6 +25,8 @@ public:
     [[nodiscard]] std::span<const StrokeRecord> records() const { return records_; }
     /// Around the strokes that are `flat`, or around the others.
     [[nodiscard]] const Box& bounds(bool flat) const { return flat ? flat_bounds_ : raised_bounds_; }
+    /// Metres by which an edge may be off even at its finest level.
+    [[nodiscard]] float roughness() const { return roughness_; }
     /// Whether any of them mixes with what is under it.
     [[nodiscard]] bool multiplies() const { return multiplies_; }
     [[nodiscard]] std::size_t bytes() const;
@@ -35,6 +38,7 @@ private:
     std::vector<StrokeRecord> records_;
     Box flat_bounds_;
     Box raised_bounds_;
+    float roughness_ = 0;
     bool multiplies_ = false;
     Buffer vertices_;
     Buffer runs_;
@@ -48,13 +52,15 @@ private:
 /// the steps of undo do.
 class StrokeCache {
 public:
-    /// A chunk, and the facets on which its strips are cut.
+    /// A chunk, the facets on which its strips are cut, and how it is seen.
     struct Wanted {
         std::shared_ptr<const sketch::Chunk> chunk;
         std::shared_ptr<const sketch::Facets> facets;
+        std::shared_ptr<const Sight> sight;
     };
 
-    /// Makes and sends the triangles of the strokes that the card lacks.
+    /// Makes and sends the triangles of the strokes that the card lacks. Where those are very many, as when a large
+    /// drawing is opened, they get only the detail that shows, and are made again when more does.
     [[nodiscard]] std::vector<std::shared_ptr<const GpuStrokes>> get(std::span<const Wanted> wanted,
                                                                      UploadCounts& uploads);
     /// Frees what nobody holds, but for the latest `spare` bytes. Returns the bytes of the rest.
@@ -70,7 +76,7 @@ private:
     struct Job;
 
     void find_earlier(Job& job) const;
-    void run(std::span<const Job> jobs, UploadCounts& uploads);
+    void run(std::span<const Job> jobs, bool roughly, UploadCounts& uploads);
 
     std::map<Key, Entry> entries_;
     std::size_t clock_ = 0;

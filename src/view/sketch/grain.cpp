@@ -65,7 +65,7 @@ Image chalk() {
 PaperGrain::PaperGrain(UploadCounts& uploads) {
     constexpr int side = 512;
     std::mt19937 random(1);
-    const std::array fields{octaves(blurred_noise(side, side, 6, 6, random), {0.4F, 0.8F, 1}),
+    const std::array fields{octaves(blurred_noise(side, side, 6, 6, random), {0.15F, 0.5F, 1}),
                             octaves(blurred_noise(side, side, 12, 12, random), {0.45F, 0.85F, 1, 0.6F}),
                             octaves(blurred_noise(side, side, 56, 56, random), {0.9F, 1, 0.6F, 0.3F})};
     Image image(side, side);

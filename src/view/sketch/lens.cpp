@@ -12,7 +12,7 @@ Lens::Lens(const Camera& seen_by, PixelSize pixels, const ViewSettings& settings
     : camera(seen_by),
       size(pixels),
       pixel_ratio(settings.pixel_ratio),
-      tolerance(settings.quality == Quality::draft ? 0.6F : 0.25F) {
+      tolerance(settings.quality == Quality::draft ? 3 * edge_tolerance : edge_tolerance) {
     const Eigen::Matrix4d world_from_view = camera.world_from_view().matrix().cast<double>();
     const Eigen::Matrix4d view_from_world = world_from_view.inverse();
     Mat4 projection = clip_from_view(camera, size.aspect(), 1, 2);
@@ -38,7 +38,7 @@ Area Lens::area_of(const Box& box, const Mat4& clip_from_local) const {
     for (int k = 0; k < 8; ++k) {
         const Vec4 corner = clip_from_local * box.corner(static_cast<Box::CornerType>(k)).homogeneous();
         if (!(corner.w() > 0)) {
-            return reaches_into(sides_of(whole(), clip_from_local), box.center(), box.sizes() / 2) ? whole() : Area();
+            return sight_of(whole(), clip_from_local, 1).reaches(box.center(), box.sizes() / 2) ? whole() : Area();
         }
         area.extend(half + half.cwiseProduct(Vec2(corner.x(), -corner.y())) / corner.w());
     }
@@ -47,7 +47,7 @@ Area Lens::area_of(const Box& box, const Mat4& clip_from_local) const {
     return (area.sizes().array() > 0).all() ? area : Area();
 }
 
-std::vector<Vec4> Lens::sides_of(const Area& area, const Mat4& clip_from_local) const {
+Sight Lens::sight_of(const Area& area, const Mat4& clip_from_local, float scale) const {
     std::vector<Vec4> sides;
     for (int axis = 0; axis < 2; ++axis) {
         const Vec4 w = clip_from_local.row(3);
@@ -56,7 +56,7 @@ std::vector<Vec4> Lens::sides_of(const Area& area, const Mat4& clip_from_local) 
         sides.emplace_back(pixels - (area.min()[axis] - soft_edge) * w);
         sides.emplace_back((area.max()[axis] + soft_edge) * w - pixels);
     }
-    return sides;
+    return {sides, clip_from_local.row(3) * pixel_span.sum() / scale};
 }
 
 }  // namespace toile::gl

@@ -4,6 +4,26 @@
 
 namespace toile::gl {
 
+/// Pixels by which a stroke's edge may be off, but for a draft.
+inline constexpr float edge_tolerance = 0.25F;
+
+/// How one coat appears in an area of a picture.
+struct Sight {
+    /// The least length on the coat that a pixel spans within a box.
+    [[nodiscard]] float pixel_in(const Vec3& centre, const Vec3& reach) const {
+        return std::max(span.dot(centre.homogeneous()) - span.head<3>().cwiseAbs().dot(reach), 0.0F);
+    }
+    /// Whether some of a box is on the positive side of each plane.
+    [[nodiscard]] bool reaches(const Vec3& centre, const Vec3& reach) const {
+        return std::ranges::all_of(sides, [&](const Vec4& plane) {
+            return plane.head<3>().dot(centre) + plane.head<3>().cwiseAbs().dot(reach) + plane.w() >= 0;
+        });
+    }
+
+    std::vector<Vec4> sides;  ///< planes, on whose positive side lies all that may show
+    Vec4 span;
+};
+
 /// How canvases appear in one picture. It has no far plane, and its sums are in double precision, so that a drawing
 /// holds still when it is seen from very near.
 struct Lens {
@@ -13,8 +33,8 @@ struct Lens {
     [[nodiscard]] Mat4 clip_from(const Affine& world_from_local) const;
     /// The whole pixels in which what lies in a box may show, with its soft edge.
     [[nodiscard]] Area area_of(const Box& box, const Mat4& clip_from_local) const;
-    /// Four planes, on whose positive side lies all that may show in an area.
-    [[nodiscard]] std::vector<Vec4> sides_of(const Area& area, const Mat4& clip_from_local) const;
+    /// `scale` is the greatest length in the world of a unit length on the coat.
+    [[nodiscard]] Sight sight_of(const Area& area, const Mat4& clip_from_local, float scale) const;
 
     Camera camera;
     PixelSize size;
@@ -25,12 +45,5 @@ struct Lens {
     Eigen::Vector4d eye;               ///< a point, or for an orthographic camera the direction towards it
     Vec2 pixel_span;                   ///< metres: the terms of 1 and of the depth
 };
-
-/// Whether some of a box is on the positive side of each plane.
-[[nodiscard]] inline bool reaches_into(std::span<const Vec4> planes, const Vec3& centre, const Vec3& reach) {
-    return std::ranges::all_of(planes, [&](const Vec4& plane) {
-        return plane.head<3>().dot(centre) + plane.head<3>().cwiseAbs().dot(reach) + plane.w() >= 0;
-    });
-}
 
 }  // namespace toile::gl

@@ -20,6 +20,8 @@ constexpr std::uint32_t region_medium = 5;  // in stroke.glsl
 constexpr std::uint32_t rim_bit = 1U << 16;
 /// Nearer to the centre line than this, `outward` tells no direction.
 constexpr float least_v = 0.02F;
+/// In widths. A shorter reach would lose its direction, along which the edge is softened.
+constexpr float least_reach = 0.001F;
 
 std::int32_t scaled(float value, float most) {
     const float product = std::min(std::max(-1.0F, value), 1.0F) * most;
@@ -165,11 +167,16 @@ private:
         reaches_.resize(piece.vertices.size());
         lacks_.resize(piece.vertices.size());
         std::size_t lacking = 0;
+        bool has_points = false;
         for (std::size_t index = 0; index < piece.vertices.size(); ++index) {
             const float v = std::abs(piece.vertices[index].uv.y());
             reaches_[index] = piece.vertices[index].outward * (1 / (std::max(v, least_v) * record_.widest));
             lacks_[index] = v < least_v ? 1 : 0;
             lacking += lacks_[index];
+            has_points = has_points || is_pointed(index);
+        }
+        if (has_points) {
+            blunt_points(piece);
         }
         for (int round = 0; round < 4 && lacking > 0; ++round) {
             for (const Triangle& triangle : piece.triangles) {
@@ -189,6 +196,28 @@ private:
         }
         for (std::size_t index = 0; index < piece.vertices.size() && lacking > 0; ++index) {
             reaches_[index] = lacks_[index] != 0 ? Vec3(0.5F, 0, 0) : reaches_[index];
+        }
+    }
+
+    static bool is_pointed(std::size_t vertex) {
+        return lacks_[vertex] == 0 && reaches_[vertex].squaredNorm() < 0.99F * least_reach * least_reach;
+    }
+
+    /// Where a line comes to a point, each side goes on in the direction that it had before.
+    static void blunt_points(const Piece& piece) {
+        for (const Triangle& triangle : piece.triangles) {
+            for (const Index corner : triangle) {
+                if (!is_pointed(corner - piece.first)) {
+                    continue;
+                }
+                for (const Index other : triangle) {
+                    if (const float side = piece.corner(other).uv.y() * piece.corner(corner).uv.y();
+                        side != 0 && lacks_[other - piece.first] == 0 && !is_pointed(other - piece.first)) {
+                        reaches_[corner - piece.first] =
+                            std::copysign(least_reach, side) * reaches_[other - piece.first].normalized();
+                    }
+                }
+            }
         }
     }
 
@@ -262,7 +291,7 @@ StrokeRecord record_of(const sketch::StrokeView& stroke, const Piece& piece, boo
                         .fades = style.fade.fades(),
                         .multiplies = style.mode == sketch::Mode::blend};
     if (is_line && style.medium != Medium::ink && !record.covers) {
-        record.shader = style.medium == Medium::textured ? StrokeShader::brush : StrokeShader::grain;
+        record.shader = static_cast<StrokeShader>(style.medium);
     }
     for (const sketch::Point& point : stroke.points) {
         record.widest = std::max(record.widest, point.width);
@@ -336,8 +365,9 @@ void PackedStrokes::add(const sketch::StrokeView& stroke, const sketch::Strips& 
             coarse.trace(piece.vertices, record.widest);
             for (std::size_t level = 1; level < record.levels.size() && coarse.coarsen(); ++level) {
                 add_level(record.levels[level], coarse.error(), [&] {
-                    packer.add_line({coarse.vertices(), coarse.triangles()});
-                    packer.place_in_space({coarse.vertices(), {}}, Vec3::Zero());
+                    const Piece simpler{coarse.strips().vertices, coarse.strips().triangles};
+                    packer.add_line(simpler);
+                    packer.place_in_space(simpler, Vec3::Zero());
                 });
             }
         }
@@ -349,7 +379,22 @@ void PackedStrokes::add(const sketch::StrokeView& stroke, const sketch::Strips& 
     records.push_back(record);
 }
 
-void pack_strokes(const sketch::Chunk& chunk, std::size_t first, const sketch::Facets* facets, PackedStrokes& packed) {
+bool PackedStrokes::add_roughly(const sketch::StrokeView& stroke, float error) {
+    thread_local CoarseStrips coarse;
+    if (stroke.head.form != sketch::Form::line || !coarse.outline(stroke.points, error)) {
+        return false;
+    }
+    const sketch::Strips& strips = coarse.strips();
+    add(stroke, strips, strips.strips[0], nullptr, false);
+    // Its box must hold the true line, whose ends and bends were cut.
+    StrokeRecord& record = records.back();
+    record.levels[0].error = coarse.error();
+    record.reach.head<2>().array() += coarse.error();
+    return true;
+}
+
+void pack_strokes(const sketch::Chunk& chunk, std::size_t first, const sketch::Facets* facets, float error,
+                  PackedStrokes& packed) {
     if (chunk.size() > sketch::Chunk::max_strokes) {
         throw Error(fmt::format("a drawing is damaged: it has {} strokes in a row, where {} is the most", chunk.size(),
                                 sketch::Chunk::max_strokes));
@@ -357,6 +402,9 @@ void pack_strokes(const sketch::Chunk& chunk, std::size_t first, const sketch::F
     packed.start(first);
     sketch::Strips strips;
     for (std::size_t index = first; index < chunk.size(); ++index) {
+        if (error > 0 && facets == nullptr && packed.add_roughly(chunk[index], error)) {
+            continue;
+        }
         strips.clear();
         sketch::add_strip(chunk[index], facets, strips);
         packed.add(chunk[index], strips, strips.strips.back(), facets, true);

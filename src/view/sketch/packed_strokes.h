@@ -24,8 +24,8 @@ struct RaisedVertex {
     bool operator==(const RaisedVertex&) const = default;
 };
 
-/// The fragment shaders, of which each can draw what those before it can.
-enum class StrokeShader : std::uint8_t { plain, grain, brush };
+/// The variants of stroke.frag, in the order of `sketch::Medium`.
+enum class StrokeShader : std::uint8_t { plain, pencil, marker, wash, brush };
 
 /// A stroke's triangles at one level of detail.
 struct StrokeLevel {
@@ -59,6 +59,9 @@ struct PackedStrokes {
     /// `facets` is null for the plane. With `coarsely`, a line on the plane also gets its coarser levels.
     void add(const sketch::StrokeView& stroke, const sketch::Strips& strips, const sketch::Strip& strip,
              const sketch::Facets* facets, bool coarsely);
+    /// Adds a line on the plane with no more detail than keeps its edge within `error` metres, which is far quicker.
+    /// Returns false, having added nothing, if that is too fine for it.
+    [[nodiscard]] bool add_roughly(const sketch::StrokeView& stroke, float error);
 
     std::size_t first_stroke = 0;
     std::vector<StrokeVertex> vertices;
@@ -69,7 +72,9 @@ struct PackedStrokes {
     std::vector<StrokeRecord> records;
 };
 
-/// The chunk's strokes from `first` on. Throws Error if it holds more than a chunk may.
-void pack_strokes(const sketch::Chunk& chunk, std::size_t first, const sketch::Facets* facets, PackedStrokes& packed);
+/// The chunk's strokes from `first` on. Their edges may be off by `error` metres. Throws Error if it holds more than a
+/// chunk may.
+void pack_strokes(const sketch::Chunk& chunk, std::size_t first, const sketch::Facets* facets, float error,
+                  PackedStrokes& packed);
 
 }  // namespace toile::gl

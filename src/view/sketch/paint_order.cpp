@@ -130,7 +130,7 @@ std::optional<std::size_t> best_divider(std::span<const Item> items) {
     return best;
 }
 
-/// Each canvas on facets shows all of its far side before its near side.
+/// Each canvas on facets shows all of its far side before its near side. A skin hides its far side itself.
 void add_whole(std::vector<Item> items, std::vector<Portion>& order) {
     std::ranges::stable_sort(items, std::greater{}, &Item::depth);
     for (auto first = items.begin(); first != items.end();) {
@@ -138,10 +138,12 @@ void add_whole(std::vector<Item> items, std::vector<Portion>& order) {
         const auto last = std::find_if(first, items.end(), [&](const Item& item) {
             return item.portion.coat->object != coat.object || item.portion.coat->facets != coat.facets;
         });
-        for (const int side : {-1, 1}) {
-            for (auto item = first; item != last && (side > 0 || (coat.facets && !coat.one_sided)); ++item) {
-                order.emplace_back(item->portion).side = side;
-            }
+        const bool takes_turns = coat.facets && !coat.on_skin && !coat.one_sided;
+        for (auto item = first; takes_turns && item != last; ++item) {
+            order.emplace_back(item->portion).side = -1;
+        }
+        for (auto item = first; item != last; ++item) {
+            order.emplace_back(std::move(item->portion)).side = takes_turns || coat.one_sided ? 1 : 0;
         }
         first = last;
     }

@@ -11,7 +11,7 @@ inline constexpr std::size_t most_cuts = 16;
 struct Portion {
     const Coat* coat = nullptr;
     bool flat = true;                   ///< what lies in the coat's plane, or else the rest
-    int side = 0;                       ///< 1 for the facets that face the eye, -1 for the others
+    int side = 0;                       ///< 1 for the facets that face the eye, -1 for the others, 0 for all
     std::vector<Eigen::Vector4d> cuts;  ///< planes in the world, on whose positive side it lies
 };
 

@@ -7,14 +7,10 @@ namespace {
 
 /// A stroke takes 512 ranks, and a float counts exactly up to 2^24.
 constexpr std::size_t serial_count = 1 << 15;
-/// Square pixels. A larger stroke is worth a change to a simpler shader.
-constexpr float large_stroke = 4000;
+/// Pixels. As in stroke.frag, a finer line shows no grain.
+constexpr float even_width = 0.8F;
 
-enum Unit { image, grain, items, facets, posed, rest, occluders, veil, blocks, front, front_through };
-
-float scale_of(const Coat& coat) {
-    return coat.world_from_coat.linear().leftCols(coat.facets ? 3 : 2).colwise().norm().maxCoeff();
-}
+enum Unit { image, grain, items, facets, posed, rest, occluders, rims, veil, blocks, front, front_through };
 
 std::vector<Vec4> cuts_of(const Portion& portion) {
     const Eigen::Matrix4d transposed = portion.coat->world_from_coat.matrix().transpose().cast<double>();
@@ -26,17 +22,24 @@ std::vector<Vec4> cuts_of(const Portion& portion) {
     return cuts;
 }
 
-/// Takes the variant for the job, and sets what canvas_vertex.glsl and canvas_fragment.glsl need.
-const Program& use(Programs& programs, std::string defines, const PaintJob& job, const Portion& portion) {
-    const Coat& coat = *portion.coat;
-    const Hiding hiding = job.leaves == Leaves::blocks ? Hiding() : job.hiding;
-    defines += coat.facets ? "#define FACETS\n" : "";
+Hiding hiding_of(const PaintJob& job) {
+    return job.leaves == Leaves::blocks ? Hiding() : job.hiding;
+}
+
+std::string defines_of(const PaintJob& job, const Portion& portion) {
+    const Hiding hiding = hiding_of(job);
+    std::string defines = portion.coat->facets ? "#define FACETS\n" : "";
     defines += job.leaves == Leaves::blocks ? "#define BLOCKS\n" : "";
     defines += hiding.occluders != 0 ? "#define OCCLUDED\n" : "";
     defines += hiding.blocks != 0 ? "#define BLOCKED\n" : "";
     defines += hiding.front != 0 ? "#define UNDER\n" : "";
-    const Program& program = programs.use(defines);
+    return defines;
+}
 
+/// Sets what canvas_vertex.glsl and canvas_fragment.glsl need.
+void set_up(const Program& program, const PaintJob& job, const Portion& portion) {
+    const Coat& coat = *portion.coat;
+    const Hiding hiding = hiding_of(job);
     const Eigen::Matrix4d world_from_coat = coat.world_from_coat.matrix().cast<double>();
     program.set("clip_from_layer", job.lens.clip_from(coat.world_from_coat));
     program.set("depth_from_layer", Vec4((world_from_coat.transpose() * job.lens.depth_from_world).cast<float>()));
@@ -54,6 +57,7 @@ const Program& use(Programs& programs, std::string defines, const PaintJob& job,
     if (hiding.occluders != 0) {
         program.set("lift", coat.on_skin ? hiding.skin_lift : Vec2::Zero());
         bind_texture(program.sampler("occluders", occluders), hiding.occluders);
+        bind_texture(program.sampler("rims", rims), hiding.rims);
         bind_texture(program.sampler("veil", veil), hiding.veil);
     }
     if (hiding.blocks != 0) {
@@ -65,7 +69,6 @@ const Program& use(Programs& programs, std::string defines, const PaintJob& job,
         bind_texture(program.sampler("front_through", front_through), tints ? hiding.front_through : hiding.front);
         program.set("front_tints", tints ? 1.0F : 0.0F);
     }
-    return program;
 }
 
 void set_blending(Leaves leaves) {
@@ -142,7 +145,8 @@ void Painter::paint(const PaintJob& job, std::span<const Portion> portions, Uplo
 void Painter::paint_sheet(const PaintJob& job, const Portion& portion) {
     const Coat& coat = *portion.coat;
     const char* defines = coat.of == Coat::Of::grid ? "#define GRID\n" : coat.picture ? "#define PICTURE\n" : "";
-    const Program& program = use(sheets_, defines, job, portion);
+    const Program& program = sheets_.use(defines + defines_of(job, portion));
+    set_up(program, job, portion);
     const Box& extent = coat.extent;
     program.set("colour", Vec4(coat.colour.cwiseProduct(Vec4(1, 1, 1, coat.opacity))));
     program.set("grid", coat.grid);
@@ -159,7 +163,8 @@ void Painter::paint_sheet(const PaintJob& job, const Portion& portion) {
 
 void Painter::paint_cut_lines(const PaintJob& job, const Portion& portion, UploadCounts& uploads) {
     const Coat& coat = *portion.coat;
-    const Program& program = use(guides_, "", job, portion);
+    const Program& program = guides_.use(defines_of(job, portion));
+    set_up(program, job, portion);
     uploads.line_bytes += ends_.store(coat.ends);
     ends_.bind(program.sampler("ends", items));
     program.set("colour", coat.colour);
@@ -170,21 +175,18 @@ void Painter::paint_cut_lines(const PaintJob& job, const Portion& portion, Uploa
 
 void Painter::paint_strokes(const PaintJob& job, const Portion& portion, UploadCounts& uploads) {
     const Coat& coat = *portion.coat;
-    const Mat4 clip_from_coat = job.lens.clip_from(coat.world_from_coat);
-    std::vector<Vec4> planes;
-    if (coat.is_at_rest()) {
-        planes = job.lens.sides_of(job.area, clip_from_coat);
-        std::ranges::copy(cuts_of(portion), std::back_inserter(planes));
+    Sight sight = job.lens.sight_of(job.area, job.lens.clip_from(coat.world_from_coat), coat.scale());
+    std::ranges::copy(cuts_of(portion), std::back_inserter(sight.sides));
+    if (!coat.is_at_rest()) {
+        sight.sides.clear();
     }
-    // The length on the coat that one pixel spans, at the least.
-    const Vec4 span = clip_from_coat.row(3) * job.lens.pixel_span.sum() / scale_of(coat);
     const bool blocking = job.leaves == Leaves::blocks;
 
-    program_ = nullptr;
+    programs_ = {};
     manner_.reset();
     for (const auto& chunk : coat.chunks) {
         const Box& box = chunk->bounds(portion.flat);
-        if (box.isEmpty() || !reaches_into(planes, box.center(), box.sizes() / 2)) {
+        if (box.isEmpty() || !sight.reaches(box.center(), box.sizes() / 2)) {
             continue;
         }
         const std::span records = chunk->records();
@@ -193,11 +195,10 @@ void Painter::paint_strokes(const PaintJob& job, const Portion& portion, UploadC
         for (std::size_t index = &chunk == coat.chunks.data() ? job.first_stroke : 0; index < records.size(); ++index) {
             const StrokeRecord& record = records[index];
             if (record.flat != portion.flat || record.levels[0].index_count == 0 || (blocking && !record.covers) ||
-                !reaches_into(planes, record.centre, record.reach)) {
+                !sight.reaches(record.centre, record.reach)) {
                 continue;
             }
-            const float pixel =
-                std::max(span.dot(record.centre.homogeneous()) - span.head<3>().cwiseAbs().dot(record.reach), 0.0F);
+            const float pixel = coat.is_at_rest() ? sight.pixel_in(record.centre, record.reach) : 0;
             const sketch::Style& style = chunk->source().heads[index].style;
             Manner manner{.shader = record.shader,
                           .opacity = record.fades ? coat.opacity * style.fade.opacity(coat.to_eye) : coat.opacity,
@@ -208,12 +209,10 @@ void Painter::paint_strokes(const PaintJob& job, const Portion& portion, UploadC
             // Overlaps do not show in what is opaque or finer than a pixel, but those along facets' edges are many.
             const bool shows_overlaps = record.widest > pixel && !(record.covers && manner.opacity == 1);
             manner.marks = !blocking && record.overlaps && (shows_overlaps || coat.facets);
-            if (manner_ && 4 * record.reach.x() * record.reach.y() < large_stroke * pixel * pixel) {
-                manner.shader = std::max(manner.shader, manner_->shader);
-            }
-            if (manner.shader == StrokeShader::brush) {
-                manner.brush =
-                    record.shader == StrokeShader::brush ? brush_for(coat, style.texture, uploads) : manner_->brush;
+            if (record.shader == StrokeShader::brush) {
+                manner.brush = brush_for(coat, style.texture, uploads);
+            } else if (record.widest < even_width * pixel) {
+                manner.shader = StrokeShader::plain;
             }
             if (manner != manner_) {
                 change_manner(job, portion, manner, uploads);
@@ -232,9 +231,7 @@ void Painter::take_serials(std::size_t count) {
         next_serial_ = 0;
     }
     first_serial_ = std::exchange(next_serial_, next_serial_ + count);
-    if (program_ != nullptr) {
-        program_->set("first_serial", static_cast<int>(first_serial_));
-    }
+    manner_.reset();
 }
 
 const BrushMask* Painter::brush_for(const Coat& coat, std::uint32_t texture, UploadCounts& uploads) {
@@ -243,7 +240,6 @@ const BrushMask* Painter::brush_for(const Coat& coat, std::uint32_t texture, Upl
     }
     if (!chalk_) {
         flush();
-        manner_.reset();
         chalk_.emplace(nullptr, uploads);
     }
     return &*chalk_;
@@ -251,26 +247,29 @@ const BrushMask* Painter::brush_for(const Coat& coat, std::uint32_t texture, Upl
 
 void Painter::change_manner(const PaintJob& job, const Portion& portion, const Manner& manner, UploadCounts& uploads) {
     flush();
-    const bool is_new = !manner_ || manner.shader != manner_->shader;
-    if (is_new) {
-        constexpr std::array defines{"", "#define GRAIN\n", "#define GRAIN\n#define BRUSH\n"};
-        program_ = &use(strokes_, defines[static_cast<int>(manner.shader)], job, portion);
-        program_->set("styles", items);
-        program_->set("tint", portion.coat->colour);
-        program_->set("first_serial", static_cast<int>(first_serial_));
+    const auto number = static_cast<std::size_t>(manner.shader);
+    if (programs_[number] == nullptr) {
+        constexpr std::array defines{"", "#define GRAIN\n#define PENCIL\n", "#define GRAIN\n#define MARKER\n",
+                                     "#define GRAIN\n#define WASH\n", "#define GRAIN\n#define BRUSH\n"};
+        const Program& program = strokes_.use(defines[number] + defines_of(job, portion));
+        set_up(program, job, portion);
+        program.set("styles", items);
+        program.set("tint", portion.coat->colour);
         if (manner.shader != StrokeShader::plain) {
-            bind_texture(program_->sampler("grain", grain), (grain_ ? *grain_ : grain_.emplace(uploads)).name);
-            program_->set("grain_scale", job.lens.pixel_ratio / scale_of(*portion.coat));
+            bind_texture(program.sampler("grain", grain), (grain_ ? *grain_ : grain_.emplace(uploads)).name);
+            program.set("grain_scale", job.lens.pixel_ratio / portion.coat->scale());
         }
+        programs_[number] = &program;
     }
-    if (manner.brush != nullptr && (is_new || manner.brush != manner_->brush)) {
-        bind_texture(program_->sampler("brush", image), manner.brush->name);
-        program_->set("brush_shape", Vec2(manner.brush->repeats, manner.brush->source ? 0 : 1));
+    const Program& program = *programs_[number];
+    program.use_again();
+    if (manner.brush != nullptr) {
+        bind_texture(program.sampler("brush", image), manner.brush->name);
+        program.set("brush_shape", Vec2(manner.brush->repeats, manner.brush->source ? 0 : 1));
     }
-    if (is_new || manner.opacity != manner_->opacity) {
-        program_->set("opacity", manner.opacity);
-    }
-    program_->set("marks", manner.marks ? 1 : 0);
+    program.set("first_serial", static_cast<int>(first_serial_));
+    program.set("opacity", manner.opacity);
+    program.set("marks", manner.marks ? 1 : 0);
     manner_ = manner;
 }
 

@@ -10,6 +10,7 @@ inline constexpr float farthest = 1e30F;
 /// The textures that hide or cover what is painted, as canvas_fragment.glsl describes them. 0 is none.
 struct Hiding {
     GLuint occluders = 0;
+    GLuint rims = 0;
     GLuint veil = 0;
     Vec2 skin_lift = Vec2::Zero();
     GLuint blocks = 0;
@@ -76,7 +77,7 @@ private:
     std::size_t first_serial_ = 0;
     std::size_t next_serial_ = 0;
 
-    const Program* program_ = nullptr;  ///< in use, and set up for the portion
+    std::array<const Program*, 5> programs_{};  ///< for each StrokeShader, once it is set up for the portion
     std::optional<Manner> manner_;
     std::vector<GLsizei> counts_;
     std::vector<const void*> offsets_;

@@ -5,12 +5,14 @@
 namespace toile::gl {
 
 Hiding Underlay::hiding() const {
-    return hides ? Hiding{.occluders = occluders.texture(), .veil = veil.texture(), .skin_lift = skin_lift} : Hiding();
+    return hides ? Hiding{.occluders = occluders.texture(),
+                          .rims = rims.texture(),
+                          .veil = veil.texture(),
+                          .skin_lift = skin_lift}
+                 : Hiding();
 }
 
-void UnderlayMaker::begin(Underlay& underlay, const Stage& stage, GLuint colours) {
-    underlay.colours.draw_into(stage.size);
-    copy_picture(colours, {underlay.colours.framebuffer(), stage.size});
+void UnderlayMaker::begin(Underlay& underlay, const Stage& stage) {
     underlay.hides = false;
     underlay.outlined = Outline::area_in(stage);
     underlay.stage = stage;
@@ -20,10 +22,19 @@ void UnderlayMaker::begin(Underlay& underlay, const Stage& stage, GLuint colours
     underlay.skin_lift = Vec2::Constant(0.0003F * stage.scale) + (subdivided ? subdivision_bulge : 0) * Vec2(1, 0.55F);
 }
 
+void UnderlayMaker::add_colours(Underlay& underlay, GLuint framebuffer) {
+    underlay.colours.draw_into(underlay.stage->size);
+    copy_picture(framebuffer, {underlay.colours.framebuffer(), underlay.stage->size});
+}
+
 void UnderlayMaker::add_occluders(Underlay& underlay, const Stage& stage, const Picture& picture) {
     underlay.hides = true;
-    underlay.veil.draw_into(stage.size);
-    underlay.occluders.draw_into(stage.size);
+    for (Canvas* canvas : {&underlay.veil, &underlay.rims, &underlay.occluders}) {
+        canvas->draw_into(stage.size);
+    }
+    constexpr std::array<GLenum, 2> both{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+    glFramebufferTexture(GL_FRAMEBUFFER, both[1], underlay.rims.texture(), 0);
+    glDrawBuffers(both.size(), both.data());
     glClearBufferfv(GL_COLOR, 0, Vec4(farthest, farthest, 1, farthest).data());
     Area area;
     for (const PosedSurface& surface : stage.surfaces) {
@@ -47,12 +58,14 @@ void UnderlayMaker::take_depths(Underlay& underlay, const Stage& stage, const Pi
         draw_only_in(area, {.size = stage.size});
         const Program& program = programs_.use(fmt::format("#define SAMPLES {}\n", std::max(depths.samples, 1)));
         depths.bind(0);
+        if (depths.samples > 0) {
+            picture.colour().bind(program.sampler("colours", 1));
+        }
         program.set("depth_terms", stage.camera.orthographic ? Vec4(clip(2, 3), -1, clip(2, 2), 0)
                                                              : Vec4(clip(2, 3), 0, clip(2, 2), 1));
         const float span = 2 / (clip(1, 1) * stage.size.height);
         program.set("pixel_span", stage.camera.orthographic ? Vec2(span, 0) : Vec2(0, span));
         vertices_.cover_viewport();
-        Attachment{0, depths.samples}.bind(0);
         glDisable(GL_SCISSOR_TEST);
     }
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);

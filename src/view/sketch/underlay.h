@@ -11,6 +11,7 @@ struct Underlay {
 
     Canvas colours{Canvas::Holds::colour};
     Canvas occluders{Canvas::Holds::four_floats};  ///< as in canvas_fragment.glsl
+    Canvas rims{Canvas::Holds::colour};
     Canvas veil{Canvas::Holds::colour};
     bool hides = false;  ///< whether it has more than a backdrop
     Vec2 skin_lift = Vec2::Zero();
@@ -22,9 +23,10 @@ struct Underlay {
 /// Fills an underlay from the buffers in which surfaces were drawn.
 class UnderlayMaker {
 public:
+    static void begin(Underlay& underlay, const Stage& stage);
     /// Takes the colours of a framebuffer.
-    static void begin(Underlay& underlay, const Stage& stage, GLuint colours);
-    /// Takes the depths of what is opaque.
+    static void add_colours(Underlay& underlay, GLuint framebuffer);
+    /// Takes the depths and the rims of what is opaque, which must be all that the picture has yet.
     void add_occluders(Underlay& underlay, const Stage& stage, const Picture& picture);
     /// Takes the colours and the depths of what is clear, which must be alone in that area of the picture.
     void add_veil(Underlay& underlay, const Stage& stage, const Picture& picture, const Area& area);
