@@ -1,10 +1,11 @@
 #include <benchmark/benchmark.h>
 
 #include "support/worn.h"
-#include "toile/garment/attach.h"
 #include "toile/garment/fit.h"
 #include "toile/garment/geometry.h"
 #include "toile/garment/regrade.h"
+#include "toile/ops/operation.h"
+#include "toile/scene/garment_part.h"
 
 namespace toile {
 namespace {
@@ -42,16 +43,26 @@ void regrade_and_sew(benchmark::State& state, const char* design, Sex sex) {
     state.counters["seams_mm"] = 1e3 * worst;
 }
 
-/// The same by the garment's formulas. The time is that of following, drafting and sewing again.
+/// The same by the garment's formulas, as a change of the body's measurements does it in a scene.
 void draft_and_sew(benchmark::State& state, const char* design, Sex sex) {
     const SolvedBody from = testing::small_person(sex);
     const SolvedBody to = testing::large_person(sex);
-    const Drape drape = sew(draft(stock_design(design), from), {.body = from}).drape;
+    const auto size_of = [](const SolvedBody& body) {
+        return Value::Record{{"stature", body.readings.at("stature").value}, {"mass", body.readings.at("mass").value}};
+    };
+    Scene scene;
+    const auto run = [&](const char* operation, const Value::Record& parameters) {
+        Context context;
+        scene = perform(scene, {operation, parameters}, context).scene;
+    };
+    const auto drape = [&] { return *drape_of(scene, *scene.all<GarmentPart>().front()); };
+    run("add_body", {{"sex", sex == Sex::male ? "male" : "female"}, {"set", size_of(from)}});
+    run("dress", {{"garment", design}});
+    const std::vector<GirthEase> eases = ease_of(drape(), from);
     for ([[maybe_unused]] auto pass : state) {
-        const Drape carried = Attachment(drape, from.figure).follow(to.figure);
-        count_changes(state, ease_of(drape, from),
-                      sew_again(draft(stock_design(design), to), carried, {.body = to}).drape, to);
+        run("set_body", {{"set", size_of(to)}});
     }
+    count_changes(state, eases, drape(), to);
 }
 
 void once(benchmark::internal::Benchmark* benchmark) {

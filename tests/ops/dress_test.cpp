@@ -71,6 +71,15 @@ TEST_F(Wardrobe, ANewBodyRegradesTheGarmentAndTheOldOneBringsItBackExactly) {
     EXPECT_EQ(positions("skirt"), first);
 }
 
+TEST_F(Wardrobe, OnAFarLargerBodyItHangsAsIfItWereMadeForThatOne) {
+    put_on_skirt();
+    run(R"({"op": "set_body", "set": {"waist": "98cm", "hip": "124cm"}})");
+    const std::vector<Vec3> resized = positions("skirt");
+    run(R"({"op": "delete", "object": "skirt"})");
+    put_on_skirt();
+    EXPECT_EQ(positions("skirt"), resized);
+}
+
 TEST_F(Wardrobe, AFixedPatternIsRegradedTooAndEditedInItsNewSize) {
     put_on_skirt();
     fix_pattern();

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <utility>
 
 #include "garment/cutting.h"
@@ -20,6 +22,20 @@ const Mesh& skin_of(const SolvedBody& body) {
 
 bool has_same_vertices(const SolvedBody& a, const SolvedBody& b) {
     return skin_of(a).positions.size() == skin_of(b).positions.size();
+}
+
+/// Whether the stature or a main girth differs by over a tenth.
+bool is_far_from(const SolvedBody& a, const SolvedBody& b) {
+    return std::ranges::any_of(std::array{"stature", "chest", "waist", "hip"}, [&](const char* name) {
+        const auto one = a.readings.find(name);
+        const auto other = b.readings.find(name);
+        return one != a.readings.end() && other != b.readings.end() &&
+               std::abs(one->second.value - other->second.value) > 0.1 * one->second.value;
+    });
+}
+
+bool is_placed_by_hand(const Pattern& pattern) {
+    return std::ranges::any_of(pattern.pieces, [](const auto& piece) { return piece.place && piece.place->by_hand; });
 }
 
 /// The same drape in the colours and prints that the part now has.
@@ -191,6 +207,10 @@ private:
         const auto& from =
             has_reference() || !before_.worn || !before_.failure.empty() ? solved_.reference : before_.worn;
         if (!from || !has_same_vertices(*from->body, body_)) {
+            return sew(pattern_, dressing);
+        }
+        // Carried far, a loose garment slips on the shoulders, and friction then keeps it askew.
+        if (!part_.keep_size && is_far_from(*from->body, body_) && !is_placed_by_hand(pattern_)) {
             return sew(pattern_, dressing);
         }
         // A size that is kept may be too small for this body, and is still to be tried on.
