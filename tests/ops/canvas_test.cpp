@@ -122,6 +122,7 @@ TEST_F(Canvases, ABareMeshGivesItsShapeAndPlaceAndIsHidden) {
            {"op": "draw_stroke", "points": [[0.1, 0.2, 9]]})");
     EXPECT_FALSE(object("cube").visible);
     EXPECT_TRUE(is_at(line("Box")[0], {3.1F, 0.2F, 0.5F}));
+    EXPECT_THAT(refusal(R"({"op": "add_canvas", "mesh": "Box"})"), HasSubstr("'Box' is a canvas"));
 }
 
 TEST_F(Canvases, APictureShowsAtOnceAndOtherFieldsStay) {
@@ -169,7 +170,7 @@ TEST_F(Canvases, AssembliesStandAsTheirNamesSay) {
     EXPECT_TRUE(is_at(place("Ring 4") * Vec3::UnitZ(), {0, 0, -3}));
     const Vec3 edge(canvas("Ring 1").look.size.x() / 2, 0, 0);
     EXPECT_TRUE(is_at(place("Ring 1") * edge, place("Ring 2") * -edge));
-    EXPECT_EQ(object("Ring 7.3").parent.object, object("Ring 7").id);
+    EXPECT_EQ(object("Ring B 3").parent.object, object("Ring B").id);
 }
 
 TEST_F(Canvases, JoinedPlanesKeepTheirStrokesWhereTheyWere) {
@@ -211,6 +212,9 @@ TEST_F(Canvases, GroupingMovesNothingAndTheGroupActsAsOne) {
     run(R"({"op": "delete", "object": "G"})");
     EXPECT_EQ(document.scene().objects().size(), 1);
     document.undo();
+    run(R"({"op": "delete", "object": ["Stack", "Other", "Stack 1"]})");
+    EXPECT_EQ(document.scene().objects().size(), 2);
+    document.undo();
 
     run(R"({"op": "set_property", "object": "G", "path": "transform.translation", "value": [2, 1, 5]})");
     EXPECT_THAT(run(R"({"op": "ungroup_canvases", "group": "G"})").warnings, IsEmpty());
@@ -222,14 +226,18 @@ TEST_F(Canvases, ADuplicateSharesItsStrokesUntilOneIsChanged) {
     run(R"({"op": "add_assembly", "kind": "axial", "count": 2, "name": "Tree"},
            {"op": "draw_stroke", "canvas": "Tree 1", "points": [[0, 0], [0, 1]]},
            {"op": "duplicate_canvas", "object": "Tree", "name": "Oak", "offset": [2, 0, 0]})");
-    const auto copies = document.scene().all<CanvasPart>();
-    ASSERT_EQ(copies.size(), 4);
-    const std::string copy = copies[2]->name;
-    EXPECT_EQ(copies[2]->parent.object, object("Oak").id);
+    const std::string copy = "Oak 1";
+    EXPECT_EQ(object(copy).parent.object, object("Oak").id);
     EXPECT_TRUE(is_at(line(copy).back(), {2, 1, 0}));
     EXPECT_EQ(canvas(copy).drawing.layers[0].cels[0].strokes, canvas("Tree 1").drawing.layers[0].cels[0].strokes);
     run(R"({"op": "delete_strokes", "canvas": "Tree 1", "strokes": [1]})");
     EXPECT_THAT(ids(copy), ElementsAre(1));
+
+    run(R"({"op": "duplicate_canvas", "object": "Tree"}, {"op": "duplicate_canvas", "object": "Tree B"},
+           {"op": "duplicate_canvas", "object": "Tree", "name": "Elm 1"}, {"op": "duplicate_canvas", "object": "Oak 1"})");
+    EXPECT_EQ(object("Tree C 2").parent.object, object("Tree C").id);
+    EXPECT_EQ(object("Elm 1.2").parent.object, object("Elm 1").id);
+    EXPECT_EQ(object("Oak 3").parent.object, object("Oak").id);
 }
 
 TEST_F(Canvases, ASavedAssemblyComesIntoAnotherSceneAndReplaysAfterItsStrokes) {
@@ -269,6 +277,8 @@ TEST_F(Canvases, OneOnAHostFollowsItIsMergedWithItAndGoesWithIt) {
     const Value made = run(R"({"op": "add_canvas", "on": "Limbs", "name": "Ink"})").data.at("object");
     const Scene with_one = document.scene();
     EXPECT_EQ(run(R"({"op": "add_canvas", "on": "Limbs"})").data.at("object"), made);
+    EXPECT_THAT(run(R"({"op": "add_canvas", "on": "Limbs", "name": "Paint"})").warnings,
+                ElementsAre(HasSubstr("'Ink'")));
     EXPECT_EQ(document.scene(), with_one);
 
     run(R"({"op": "draw_stroke", "points": [[0.2, 0.1, 1], [0.2, 0.9, 1]]})");
@@ -305,14 +315,63 @@ TEST_F(Canvases, TheyAreDescribedAndTheirPropertiesSetWithNoCopyOfTheirStrokes) 
     EXPECT_THAT(refusal(R"({"op": "get_property", "object": "Canvas", "path": "drawing"})"), HasSubstr("binary"));
 }
 
-TEST_F(Canvases, TheManualsScriptDrawsItsScene) {
+TEST_F(Canvases, StrokesOnABodyAndOnItsShoesKeepToThemAtAnotherSize) {
+    run(R"({"op": "add_body", "name": "Ana", "set": {"stature": "160cm"}}, {"op": "dress", "garment": "shoes"},
+           {"op": "add_canvas", "on": "Ana", "name": "Skin"},
+           {"op": "draw_stroke", "canvas": "Skin", "points": [[0, 3, 0]]})");
+    run(R"({"op": "add_canvas", "on": "shoes", "name": "Leather"},
+           {"op": "draw_stroke", "canvas": "Leather", "points": [[0.2, 0, 3]]})");
+    const auto toes = [&] {
+        Box box;
+        for (const Drawable& drawable : evaluate(document.scene()).drawables) {
+            if (drawable.object == object("shoes").id) {
+                box.extend(bounds(drawable.world_positions()));
+            }
+        }
+        return box.max().z();
+    };
+    const float before = toes();
+    EXPECT_NEAR(line("Skin")[0].y(), 1.6, 0.005);
+    run(R"({"op": "set_body", "set": {"stature": "190cm"}})");
+    document.reset(decode_scene(encode_scene(document.scene())));
+    EXPECT_NEAR(line("Skin")[0].y(), 1.9, 0.005);
+    EXPECT_GT(toes(), before + 0.01);
+    EXPECT_NEAR(line("Leather")[0].z(), toes(), 0.003);
+
+    // Widths are stored for the smaller body, and given for the one that is seen.
+    run(R"({"op": "draw_stroke", "canvas": "Skin", "points": [[0.1, 0.8, 1]], "brush": {"width": "2cm"}})");
+    const float stored = strokes("Skin")[1].points[0].width;
+    EXPECT_NEAR(stored, 0.02 * 160 / 190, 0.002);
+    run(R"({"op": "restyle_strokes", "canvas": "Skin", "strokes": [2], "width": "4cm"})");
+    EXPECT_NEAR(strokes("Skin")[1].points[0].width, 2 * stored, 1e-6);
+    const Value clip = run(R"({"op": "copy_strokes", "canvas": "Skin", "strokes": [2]})").data.at("clip");
+    run(R"({"op": "add_canvas"}, {"op": "paste_strokes", "canvas": "Canvas", "clip": )" + to_json(clip) + "}");
+    EXPECT_NEAR(strokes()[0].points[0].width, 0.04, 1e-6);
+}
+
+TEST_F(Canvases, WhatIsMadeAtTheEndsOfTheRangesOpensAgain) {
+    run(R"({"op": "add_canvas", "look": {"fade": {"full": "180deg"}}}, {"op": "add_cel", "frame": 1000000, "hold": 1},
+           {"op": "add_assembly", "kind": "ring", "count": 100, "radius": "1mm"})");
+    EXPECT_THAT(refusal(R"({"op": "add_cel"})"), HasSubstr("at the latest"));
+    EXPECT_THAT(refusal(R"({"op": "draw_stroke", "time": 1e5, "points": [[0, 0]]})"), HasSubstr("at the latest"));
+    EXPECT_TRUE(scene_to_value(decode_scene(encode_scene(document.scene()))) == scene_to_value(document.scene()));
+}
+
+TEST_F(Canvases, EachScriptOfTheManualRunsWithNoWarning) {
     const std::string page = read_file(TOILE_SOURCE "/docs/sketch-scripts.md");
-    const std::size_t start = page.find("```json\n") + 8;
-    for (const Call& call : read_script(parse_json(page.substr(start, page.find("```", start) - start)))) {
-        EXPECT_THAT(document.apply(call).warnings, IsEmpty());
+    const std::string fence = "```json\n";
+    int scripts = 0;
+    for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at), ++scripts) {
+        at += fence.size();
+        document.reset({});
+        for (const Call& call : read_script(parse_json(page.substr(at, page.find("```", at) - at)))) {
+            EXPECT_THAT(document.apply(call).warnings, IsEmpty());
+        }
+        for (const Object* each : document.scene().all<CanvasPart>()) {
+            EXPECT_GT(each->as<CanvasPart>()->drawing.stroke_count(), 0) << each->name;
+        }
     }
-    EXPECT_EQ(strokes("Front")[0].head.form, sketch::Form::region);
-    EXPECT_EQ(strokes("Fence").size(), 2);
+    EXPECT_EQ(scripts, 3);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ struct Example {
     std::string bad;
 };
 
-/// What the examples start from. It has no body, so that they are quick. The folder also holds cube.obj and dots.png.
+/// What the examples start from. It has no body, so that they are quick. They may read the files of `SketchTest`.
 inline constexpr const char* sketch_scene = R"([
 {"op": "add_canvas", "name": "Wall"},
 {"op": "draw_stroke", "points": [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], "closed": true},
@@ -24,7 +24,10 @@ inline constexpr const char* sketch_scene = R"([
 {"op": "draw_stroke", "canvas": "Film", "cel": 1, "points": [[0, 0]]},
 {"op": "add_canvas", "name": "Cube", "mesh": "cube.obj", "position": [5, 0, 0]},
 {"op": "add_assembly", "kind": "ring", "name": "Tower", "position": [-5, 0, 0]},
-{"op": "save_assembly", "object": "Tower", "path": "tower.toile"}])";
+{"op": "save_assembly", "object": "Tower", "path": "tower.toile"},
+{"op": "add_bookmark", "name": "Near", "camera": {"eye": [0, 0, 2], "target": [0, 0, 0]}},
+{"op": "add_bookmark", "name": "Far", "camera": {"eye": [4, 1, 6], "target": [0, 0, 0]}},
+{"op": "key_view", "bookmark": "Near", "hold": 1}])";
 
 /// The operations on canvases. A new one needs a line here, in place of one in every_operation_test.cpp.
 inline const std::map<std::string, Example, std::less<>> sketch_examples{
@@ -73,6 +76,16 @@ inline const std::map<std::string, Example, std::less<>> sketch_examples{
       R"("clip": "a shopping list")"}},
     {"transfer_strokes",
      {R"("strokes": [1], "to": "Film", "camera": {"eye": [0, 0, 4], "target": [0, 0, 0]})",
-      R"("strokes": [1], "to": "Cube", "camera": {"eye": [0, 0, 4], "target": [0, 0, 0]})"}}};
+      R"("strokes": [1], "to": "Cube", "camera": {"eye": [0, 0, 4], "target": [0, 0, 0]})"}},
+    {"draw",
+     {R"("canvas": "Wall", "pen": "pen.csv", "camera": {"eye": [0, 0, 2], "target": [0, 0, 0]})",
+      R"("canvas": "Wall", "pen": "cube.obj", "camera": {"eye": [0, 0, 2], "target": [0, 0, 0]})"}},
+    {"add_bookmark",
+     {R"("camera": {"eye": [1, 0, 2], "target": [0, 0, 0]})", R"("camera": {"eye": [1, 0, 2], "target": [1, 0, 2]})"}},
+    {"delete_bookmark", {R"("name": "Near")", R"("name": "Neat")"}},
+    {"rename_bookmark", {R"("name": "Near", "to": "Close")", R"("name": "Near", "to": "Far")"}},
+    {"key_view", {R"("bookmark": "Far", "time": 3)", R"("bookmark": "Far", "time": 0.5)"}},
+    {"unkey_view", {R"("time": 0)", R"("time": 2)"}},
+    {"fly_through", {R"("seconds": 4)", R"("bookmarks": ["Far"])"}}};
 
 }  // namespace toile::testing

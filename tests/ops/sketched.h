@@ -8,7 +8,8 @@
 
 namespace toile::testing {
 
-/// Works on an empty document, in a scratch folder that holds dots.png, and cube.obj: a metre wide, about the origin.
+/// Works on an empty document, in a scratch folder that holds dots.png, pen.csv, and cube.obj, which is a metre
+/// wide about the origin.
 class SketchTest : public ::testing::Test {
 protected:
     SketchTest() {
@@ -16,6 +17,7 @@ protected:
         write_file("cube.obj",
                    "v -.5 -.5 -.5\nv .5 -.5 -.5\nv .5 .5 -.5\nv -.5 .5 -.5\nv -.5 -.5 .5\nv .5 -.5 .5\nv .5 .5 .5\n"
                    "v -.5 .5 .5\nf 5 6 7 8\nf 2 1 4 3\nf 6 2 3 7\nf 1 5 8 4\nf 8 7 3 4\nf 1 2 6 5\n");
+        write_file("pen.csv", "stroke,x,y,pressure\n1,0,0,1\n1,0.2,0.1,0.5\n");
         Image dots(4, 2);
         std::fill_n(dots.pixel(1, 1), 4, 255);
         write_file("dots.png", encode_png(dots));

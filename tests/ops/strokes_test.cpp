@@ -47,8 +47,7 @@ TEST_F(Strokes, OneFromTheWindowIsKeptExactlyEvenThroughARecordedScript) {
 TEST_F(Strokes, EachStartsWhenTheLastEndedOnAnyCanvas) {
     const std::string two_seconds = R"("points": [0, 0, 0, 0, 0.01, 1, 0, 0, 1, 0, 0, 0, 0.01, 1, 2, 0]})";
     run(R"({"op": "add_stroke", )" + two_seconds);
-    run(R"({"op": "add_stroke", "new_canvas": {"name": "B"}, "picture": "dots.png", "style": {"medium": "textured"},)" +
-        two_seconds);
+    run(R"({"op": "add_stroke", "new_canvas": {"name": "B"}, "picture": "dots.png",)" + two_seconds);
     run(R"({"op": "add_stroke", )" + two_seconds);
     EXPECT_EQ(strokes("B")[0].head.started, 2);
     EXPECT_EQ(strokes("B")[0].head.style.texture, 1);
@@ -63,7 +62,10 @@ TEST_F(Strokes, AScriptsBrushStartsFromItsMediumAndItsPressuresGiveTheWidths) {
     EXPECT_EQ(stroke.head.style.colour, Vec3(1, 0, 0));
     EXPECT_FLOAT_EQ(stroke.points.front().width, 0.01F);
     EXPECT_FLOAT_EQ(stroke.points.back().width, 0.04F);
-    EXPECT_THAT(refusal(R"({"op": "draw_stroke", "points": [[0, 0]], "brush": {"widht": 1}})"), HasSubstr("'width'"));
+    EXPECT_THAT(refusal(R"({"op": "draw_stroke", "points": [[0, 0]], "brush": {"color": 1}})"), HasSubstr("'colour'"));
+    EXPECT_THAT(refusal(R"({"op": "draw_stroke", "points": [[0, 0]], "brush": {"texture": 1}})"),
+                HasSubstr("no brush texture 1"));
+    EXPECT_THAT(refusal(R"({"op": "draw_stroke", "points": [[0, 0]], "brush": 7})"), HasSubstr("brush: "));
     EXPECT_THAT(refusal(R"({"op": "draw_stroke", "points": [[0, 0], [1]]})"), HasSubstr("points: a point is"));
     EXPECT_THAT(refusal(R"({"op": "draw_stroke", "points": []})"), HasSubstr("from 1 to"));
 }

@@ -176,6 +176,10 @@ struct AddCanvas {
                 source.drawables.push_back(std::move(drawable));
             }
         }
+        if (source.drawables.empty()) {
+            throw Error(
+                fmt::format("'{}' is a {}, and has no mesh to take the shape of", original.name, original.kind()));
+        }
         if (original.visible && original.as<RiggedPart>() && figure_of(original).bind_pose.empty()) {
             work.report.notes.push_back(fmt::format("'{}' is hidden now, so that the strokes show", original.name));
             original.visible = false;

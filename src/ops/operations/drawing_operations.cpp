@@ -161,6 +161,9 @@ struct AddStroke {
         if (points.size() % numbers_per_point != 0) {
             throw Error(fmt::format("points: each has {} numbers, and there are {}", numbers_per_point, points.size()));
         }
+        if (filled && points.size() < 3 * numbers_per_point) {
+            throw Error("a filled area needs three points");
+        }
         std::vector<Point> line;
         line.reserve(points.size() / numbers_per_point);
         for (std::size_t first = 0; first < points.size(); first += numbers_per_point) {

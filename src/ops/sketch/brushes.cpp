@@ -29,7 +29,14 @@ Brush read_brush(const Value& given) {
     if (given.is<std::string>()) {
         return brush_of(from_value<Medium>(given));
     }
-    const Value style_fields = to_value(Style());
+    std::vector<FieldInfo> names;
+    const auto list = [&](const auto& /*member*/, const FieldInfo& info) { names.push_back(info); };
+    const Brush plain;
+    Brush::fields(plain, list);
+    Style::fields(plain.style, list);
+    field_detail::check_members(given, names);
+
+    const Value style_fields = to_value(plain.style);
     Value nested = Value::Record{{"style", given.find("style") != nullptr ? given.at("style") : Value::Record{}}};
     for (const auto& [name, value] : given.record()) {
         if (name != "style") {

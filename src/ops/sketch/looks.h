@@ -18,7 +18,8 @@ struct LookChange {
     std::optional<std::string> picture;
 
     static void fields(auto& self, auto&& field) {
-        field(self.opacity, info_of("opacity"));
+        field(self.opacity,
+              {.name = "opacity", .help = "From 0 to 1", .quantity = Quantity::fraction, .minimum = 0, .maximum = 1});
         field(self.one_sided, info_of("one_sided"));
         field(self.billboard, info_of("billboard"));
         field(self.fade, {.name = "fade",
