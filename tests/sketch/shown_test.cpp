@@ -90,6 +90,26 @@ TEST(InBetweens, PutMarksWhereTheyWouldBeOnTheThingAsItTurns) {
     EXPECT_EQ(strokes_from(shown, 150).size(), 1);
 }
 
+TEST(InBetweens, ShowNoFaceFromBehindWhereTheBackWasNotDrawn) {
+    Shown shown = head();
+    shown.layers[0].views.pop_back();
+    for (const float azimuth : {160.0F, 180.0F, -160.0F}) {
+        const StrokeList strokes = strokes_from(shown, azimuth);
+        EXPECT_EQ(strokes.size(), 1) << azimuth;
+        EXPECT_EQ(opacity_at(strokes, black, {0, 0}), 1) << azimuth;
+    }
+}
+
+TEST(InBetweens, TurnAShapeIntoAVeryDifferentOneOfItsColourInItsPlace) {
+    Shown shown = head();
+    const Vec3 brown(0.4F, 0.2F, 0.1F);
+    Stroke fringe = ring({0, 0}, 1, brown);
+    std::ranges::for_each(fringe.points, [](Point& point) { point.spot.at.y() = 0.6F + 0.4F * point.spot.at.y(); });
+    shown.layers[0].views[0].strokes.append(std::vector{fringe});
+    shown.layers[0].views[1].strokes.append(std::vector{ring({0, 0.1F}, 0.9F, brown)});
+    EXPECT_EQ(opacity_at(strokes_from(shown, 45), brown, {0, 0.35F}), 1);
+}
+
 TEST(InBetweens, GoOverTheTopToADrawingFromAbove) {
     Shown shown = head();
     Cel& top = shown.layers[0].views.emplace_back();

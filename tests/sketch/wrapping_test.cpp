@@ -113,6 +113,12 @@ TEST(WrappedStrips, LieOnThreeFacesOfACubeWithTheirWholeWidth) {
                 ASSERT_EQ(run_count(stroke), 1);
                 const Ink ink(stroke, *box.facets);
                 EXPECT_LT(ink.most(off_the_cube), 1e-5);
+                // The renderer takes the width from `outward`, also beyond an edge.
+                for (std::size_t k = 0; k < ink.positions.size(); ++k) {
+                    const StripVertex& vertex = ink.strips.vertices[k];
+                    ASSERT_NEAR(vertex.outward.cross(box.facets->normal(ink.strips.spots[k].facet)).norm(),
+                                std::abs(vertex.uv.y()) * width / 2, 1e-4 * width);
+                }
                 const auto off_the_line = [&](const Vec3& point) {
                     float least = 1;
                     for_each_stretch(stroke, box, [&](const Vec3& a, const Vec3& b) {

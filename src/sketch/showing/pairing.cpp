@@ -11,6 +11,10 @@ constexpr int sample_count = 16;
 constexpr std::ptrdiff_t most_candidates = 64;
 /// Strokes that differ more than this are different things.
 constexpr float most_unlike = 0.75F;
+/// Unless they have one style and overlap by this much, as hair does from the front and from the side.
+constexpr float least_overlap = 0.3F;
+constexpr float same_style = 0.15F;
+constexpr float opposite = radians(150);
 
 /// What strokes are compared by.
 struct Likeness {
@@ -106,6 +110,22 @@ float place_gap(float from, float to, float angle, float size) {
     return (std::min(std::abs(from - to), behind + 0.02F * size) + 0.1F * std::abs(from - to)) / size;
 }
 
+/// Between opposite sides, only a mark that goes from the near rim to the far one is seen all the way.
+bool would_be_hidden(const Contour& from, const Contour& to, float angle) {
+    const auto is_small = [](const Contour& contour) { return contour.box.sizes().x() < contour.body.y(); };
+    const auto is_inner = [](const Contour& contour) {
+        return std::abs(contour.middle.x() - contour.body.x()) < 0.5F * contour.body.y();
+    };
+    return angle > opposite && is_small(from) && is_small(to) &&
+           (is_inner(from) || is_inner(to) || to.middle.x() - from.middle.x() > from.body.y());
+}
+
+/// The share of the box about both that both cover.
+float overlap_of(const Contour& a, const Contour& b) {
+    const Eigen::AlignedBox2f both = a.box.intersection(b.box);
+    return both.isEmpty() ? 0 : both.volume() / std::max(a.box.merged(b.box).volume(), 1e-20F);
+}
+
 float style_gap(const Likeness& a, const Likeness& b) {
     const Style& first = a.head->style;
     const Style& second = b.head->style;
@@ -174,16 +194,21 @@ Pairing paired(const StrokeList& from, const StrokeList& to, const Swing& swing)
         const std::ptrdiff_t lowest = std::clamp<std::ptrdiff_t>(level - count / 2, 0, std::ssize(by_height) - count);
         for (const Index second : std::span(by_height).subspan(lowest, count)) {
             const Contour& b = seconds[second];
+            if (would_be_hidden(a, b, swing.angle)) {
+                continue;
+            }
             const float heights =
                 std::abs(a.box.min().y() - b.box.min().y()) + std::abs(a.box.max().y() - b.box.max().y());
-            float gap = 2 * heights / size + 2 * place_gap(a.middle.x(), b.middle.x(), swing.angle, size) +
-                        style_gap(likenesses[0][first], likenesses[1][second]) + (a.is_loop == b.is_loop ? 0 : 0.1F);
+            const float style =
+                style_gap(likenesses[0][first], likenesses[1][second]) + (a.is_loop == b.is_loop ? 0 : 0.1F);
+            const bool overlaps = style < same_style && overlap_of(a, b) > least_overlap;
+            float gap = 2 * heights / size + 2 * place_gap(a.middle.x(), b.middle.x(), swing.angle, size) + style;
             Partners partners{{first, second}};
-            if (gap < most_unlike) {
+            if (gap < most_unlike || overlaps) {
                 gap += 1.5F * shape_gap(likenesses[0][first], likenesses[1][second], a.is_loop && b.is_loop, partners) /
                        (std::max(a.box.sizes().maxCoeff(), b.box.sizes().maxCoeff()) + 0.02F * size);
             }
-            if (gap < most_unlike) {
+            if (gap < most_unlike || overlaps) {
                 candidates.emplace_back(gap, partners);
             }
         }

@@ -14,7 +14,7 @@ T mixed(const std::array<T, 2>& ends, double share) {
     return ends[0] + share * (ends[1] - ends[0]);
 }
 
-Unfolded heading_at(double angle) {
+Unfolded heading_of(double angle) {
     return {std::cos(angle), std::sin(angle)};
 }
 
@@ -86,8 +86,12 @@ Station BeamSpreader::Beam::station_at(const Unfolded& place) const {
     const double share = std::clamp(share_gradient.dot(place - starts[0]), 0.0, 1.0);
     const auto part = static_cast<float>(share);
     const auto& [a, b] = stations;
-    return {a.position + part * (b.position - a.position), std::lerp(a.radius, b.radius, share),
-            std::lerp(a.opacity, b.opacity, part), std::lerp(a.u, b.u, part)};
+    return {std::lerp(a.radius, b.radius, share), std::lerp(a.opacity, b.opacity, part), std::lerp(a.u, b.u, part)};
+}
+
+Unfolded BeamSpreader::Beam::heading_at(const Unfolded& place) const {
+    const Unfolded way = place - starts[0];
+    return share_gradient.isZero(0) && way.norm() > 1e-4 * stations[0].radius ? way.normalized() : headings[0];
 }
 
 void BeamSpreader::spread_side(const LaidFacet& laid, const std::array<Unfolded, 2>& ends,
@@ -125,7 +129,7 @@ void BeamSpreader::add_fan(const Piece& start, const Unfolded& centre, const Sta
     const int count = static_cast<int>(std::ceil(span / widest_wedge - 1e-6));
     const double step = span / count;
     for (int k = 0; k < count; ++k) {
-        const std::array headings{heading_at(angles.low + k * step), heading_at(angles.low + (k + 1) * step)};
+        const std::array headings{heading_of(angles.low + k * step), heading_of(angles.low + (k + 1) * step)};
         beams_.push_back({.starts = {centre, centre},
                           .ends = {centre + reach * headings[0], centre + reach * headings[1]},
                           .headings = headings,
@@ -180,13 +184,15 @@ void BeamSpreader::add_triangles(const Piece& piece) {
     }
     const auto first = static_cast<Index>(strips_.vertices.size());
     const bool is_reversed = (area < 0) != laid.is_face_down();
+    const Eigen::Matrix<double, 3, 2> space_from_plane = laid.space_from_plane();
     for (int k = 0; k < patch.count; ++k) {
         const Unfolded& place = patch.corners[is_reversed ? patch.count - 1 - k : k];
         const Station station = beam.station_at(place);
         const double across = station.radius > apart ? std::clamp(beam.way_to(place) / station.radius, 0.0, 1.0) : 0;
-        const Vec3 position = facets_.position(strips_.spots.emplace_back(laid.spot_at(place)));
-        strips_.vertices.push_back({.position = position,
-                                    .outward = across > 1e-6 ? Vec3(position - station.position) : Vec3::Zero(),
+        // It lies in this facet, as if the line had been unfolded into its plane: a chord would lose the width.
+        const Eigen::Vector3d outward = space_from_plane * (across * station.radius * beam.heading_at(place));
+        strips_.vertices.push_back({.position = facets_.position(strips_.spots.emplace_back(laid.spot_at(place))),
+                                    .outward = outward.cast<float>(),
                                     .uv = {station.u, beam.side * static_cast<float>(across)},
                                     .opacity = station.opacity});
         if (k >= 2) {

@@ -10,7 +10,6 @@ namespace toile::sketch {
 
 /// A point of a stroke's centre line.
 struct Station {
-    Vec3 position;
     double radius;
     float opacity;
     float u;
@@ -49,6 +48,8 @@ private:
         [[nodiscard]] double way_to(const Unfolded& place) const {
             return way_before + way_gradient.dot(place - starts[0]);
         }
+        /// Of the line through a place.
+        [[nodiscard]] Unfolded heading_at(const Unfolded& place) const;
         /// How far a place is inside the stroke's edge.
         [[nodiscard]] double depth_at(const Unfolded& place) const { return station_at(place).radius - way_to(place); }
         /// Above 0 if a place is to the left of the first or the last line.

@@ -92,4 +92,12 @@ Spot LaidFacet::spot_at(const Unfolded& place) const {
     return {{own[1], own[2], 0}, facet_};
 }
 
+Eigen::Matrix<double, 3, 2> LaidFacet::space_from_plane() const {
+    const Vector3d base = (position(1) - position(0)).normalized();
+    const Vector3d side = position(2) - position(0);
+    const Unfolded along = (corners_[1] - corners_[0]).normalized();
+    return base * along.transpose() +
+           (side - side.dot(base) * base).normalized() * Eigen::RowVector2d(-along.y(), along.x());
+}
+
 }  // namespace toile::sketch

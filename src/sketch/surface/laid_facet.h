@@ -59,6 +59,8 @@ public:
     [[nodiscard]] Unfolded place_of(const Spot& spot) const;
     /// A place outside is brought to the rim.
     [[nodiscard]] Spot spot_at(const Unfolded& place) const;
+    /// Takes a direction of the plane to the canvas's frame.
+    [[nodiscard]] Eigen::Matrix<double, 3, 2> space_from_plane() const;
 
 private:
     void lay_last_corner();

@@ -64,9 +64,7 @@ public:
     void finish() { join(heading_, 0); }
 
 private:
-    [[nodiscard]] Station station_of(const Point& point, float u) const {
-        return {facets_.position(point.spot), point.width / 2.0, point.opacity, u};
-    }
+    static Station station_of(const Point& point, float u) { return {point.width / 2.0, point.opacity, u}; }
 
     void spread_sides(const std::array<Unfolded, 2>& ends, const Station& next) {
         for (const float side : {1.0F, -1.0F}) {
@@ -104,7 +102,7 @@ private:
         const LaidFacet entered = unfolded.value_or(LaidFacet(facets_, next.facet));
         // By way of space, a file's rounding would slide the spot along a thin facet.
         const Spot start = entered.spot_at((unfolded ? laid_ : entered).place_of(spot_));
-        const bool touches = (facets_.position(start) - station_.position).norm() < 1e-3 * entered.size();
+        const bool touches = (facets_.position(start) - facets_.position(spot_)).norm() < 1e-3 * entered.size();
         if (!unfolded || !touches) {
             finish();
             opening_ = half_turn;
@@ -112,7 +110,6 @@ private:
         laid_ = entered;
         // A line whose points skip an edge is not drawn through the air.
         spot_ = touches ? start : next;
-        station_.position = facets_.position(spot_);
     }
 
     const Facets& facets_;
