@@ -13,10 +13,10 @@ namespace {
 constexpr auto clip_type = "application/x-toile-strokes";
 
 /// A field that is being typed in leaves Ctrl and a letter to the window, and these are its own.
-std::function<void()> unless_typing(void (QLineEdit::*edit)(), std::function<void()> run) {
-    return [edit, run = std::move(run)] {
+std::function<void()> unless_typing(std::function<void(QLineEdit*)> edit, std::function<void()> run) {
+    return [edit = std::move(edit), run = std::move(run)] {
         auto* field = qobject_cast<QLineEdit*>(QApplication::focusWidget());
-        field != nullptr ? (field->*edit)() : run();
+        field != nullptr ? edit(field) : run();
     };
 }
 
