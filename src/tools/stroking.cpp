@@ -12,11 +12,28 @@ constexpr float tap_reach = 1.5F;
 /// How far a stroke goes before it is clear which guide it follows.
 constexpr float deciding_reach = 10;
 constexpr float ruled_step = 3;
+/// In metres, for one sample.
+constexpr float far_push = 1000;
 /// A mouse moves by whole pixels, which would show as stairs.
 constexpr float least_mouse_stabiliser = 5;
 
 Vec2 nearest_way(std::span<const Vec2> ways, const Vec2& run) {
     return std::ranges::max(ways, {}, [&](const Vec2& way) { return std::abs(way.dot(run)); });
+}
+
+/// How far a plane is turned about its upright from facing a line of sight.
+float slant_of(const Affine& plane, const Vec3& sight) {
+    const Vec3 seen = plane.linear().colwise().normalized().transpose() * sight;
+    return std::remainder(std::atan2(seen.x(), -seen.z()), pi);
+}
+
+/// A share of the move that is `left`. At a limit the rest is dropped, also from the `whole` that was asked for.
+float take(float share, float least, float most, float& left, float& whole) {
+    const float step = std::clamp(share * left, least, most);
+    const bool free = share * left >= least && share * left <= most;
+    left -= step;
+    whole -= free ? 0 : std::exchange(left, 0.0F);
+    return step;
 }
 
 }  // namespace
@@ -39,7 +56,7 @@ void Stroking::follow(const Pointer& pointer) {
     hardest_ = std::max(hardest_, sample.pressure);
     farthest_ = std::max(farthest_, (sample.pixel - first_->pixel).norm());
     if (settings_.straight) {
-        rule(sample, pointer.snap);
+        unruled_ = pointer;
     } else if (!ways_.empty()) {
         add_guided(sample);
     } else {
@@ -47,8 +64,21 @@ void Stroking::follow(const Pointer& pointer) {
     }
 }
 
+const sketch::WetStroke* Stroking::wet() {
+    if (const auto end = std::exchange(unruled_, std::nullopt)) {
+        rule(*end);
+    }
+    return wet_ ? &*wet_ : nullptr;
+}
+
 sketch::Stroke Stroking::finish() {
-    if (first_ && farthest_ <= tap_reach) {
+    const bool tapped = first_ && farthest_ <= tap_reach;
+    if (tapped && settings_.straight && settings_.joined_to) {
+        unruled_ = Pointer{.pixel = std::exchange(first_->pixel, *settings_.joined_to), .seconds = first_->seconds};
+        ways_.clear();
+    } else if (tapped) {
+        unruled_.reset();
+        last_pixel_ = first_->pixel;
         // A pen reports next to no pressure as it lands.
         wet_.reset();
         add({first_->pixel, hardest_, first_->tilt, first_->seconds});
@@ -60,7 +90,7 @@ sketch::Stroke Stroking::finish() {
             add(sample);
         }
     }
-    return wet_ ? wet_->finished() : sketch::Stroke();
+    return wet() != nullptr ? wet_->finished() : sketch::Stroke();
 }
 
 std::optional<Vec3> Stroking::point_under(const Vec2& pixel) const {
@@ -83,6 +113,7 @@ void Stroking::add(const PenSample& sample) {
         brush.width *= view_.pixel_span(*point) / std::sqrt(axes.col(0).norm() * axes.col(1).norm());
         brush.width = std::clamp(brush.width, 1e-6F, 1000.0F);
         wet_.emplace(brush, support_);
+        first_depth_ = view_.camera.forward().dot(*point - view_.camera.eye);
         if (support_.facets && last_pixel_ != sample.pixel) {
             // So that the line starts at the rim that the pen has just crossed.
             wet_->add({last_pixel_, sample.pressure, sample.tilt, sample.seconds}, view_);
@@ -116,9 +147,9 @@ void Stroking::add_guided(const PenSample& sample) {
     }
 }
 
-void Stroking::rule(const PenSample& end, bool snap) {
+void Stroking::rule(const Pointer& end) {
     Vec2 run = end.pixel - first_->pixel;
-    if (snap) {
+    if (end.snap) {
         constexpr float notch = radians(15);
         const float roll = roll_of(view_.camera);
         const float angle = roll + notch * std::round((std::atan2(run.y(), run.x()) - roll) / notch);
@@ -160,29 +191,32 @@ void Stroking::turn(float angle) {
 void Stroking::ease_plane(const Vec2& pixel) {
     constexpr float easing = 30;  // pixels
     const Vec2 from = std::exchange(last_pixel_, pixel);
-    const auto point = push_left_ != 0 || turn_left_ != 0 ? point_under(from) : std::nullopt;
+    const auto point = pushed_ != 0 || turned_ != 0 ? point_under(from) : std::nullopt;
     if (!point) {
         return;
     }
     const float share = 1 - std::exp(-(pixel - from).norm() / easing);
-    const Vec3 upright = support_.world_from_canvas.linear().col(1).normalized();
-    const Vec3 sight = ray_through(view_.camera, view_.size, from).direction;
-    const Affine moved = Eigen::Translation3f(*point + share * push_left_ * sight) *
-                         toile::turn(share * turn_left_, upright) * Eigen::Translation3f(-*point) *
-                         support_.world_from_canvas;
-    // The plane stops short of turning edge-on and of passing the eye, where the pen would lose it.
-    constexpr float least_facing = 0.17F;
-    const auto facing = [&](const Affine& plane) { return std::abs(sight.dot(plane.linear().col(2).normalized())); };
-    if (facing(moved) < std::min(least_facing, facing(support_.world_from_canvas)) ||
-        !sketch::spot_under({moved}, view_, pixel)) {
-        pushed_ -= std::exchange(push_left_, 0.0F);
-        turned_ -= std::exchange(turn_left_, 0.0F);
-        return;
+    const Camera& camera = view_.camera;
+    const Affine& plane = support_.world_from_canvas;
+    const Affine& unmoved = wet_->support().world_from_canvas;
+
+    // Nearly edge-on the pen would lose the plane, and near the eye the line would fill the picture.
+    const Vec3 next_sight = ray_through(camera, view_.size, pixel).direction;
+    const float slant = slant_of(plane, next_sight);
+    const float steepest = std::max(radians(60), std::abs(slant_of(unmoved, next_sight)));
+    const float angle = take(share, -steepest - slant, steepest - slant, turn_left_, turned_);
+    const float room = camera.orthographic ? far_push : camera.forward().dot(*point - camera.eye) - first_depth_ / 4;
+    const float distance = take(share, std::min(-room, 0.0F), far_push, push_left_, pushed_);
+
+    const Affine moved = Eigen::Translation3f(*point + distance * ray_through(camera, view_.size, from).direction) *
+                         toile::turn(angle, plane.linear().col(1).normalized()) * Eigen::Translation3f(-*point) * plane;
+    if (sketch::spot_under({moved}, view_, pixel)) {
+        support_.world_from_canvas = moved;
+        wet_->move_canvas(moved);
+    } else {
+        turned_ -= angle + std::exchange(turn_left_, 0.0F);
+        pushed_ -= distance + std::exchange(push_left_, 0.0F);
     }
-    push_left_ *= 1 - share;
-    turn_left_ *= 1 - share;
-    support_.world_from_canvas = moved;
-    wet_->move_canvas(moved);
 }
 
 }  // namespace toile

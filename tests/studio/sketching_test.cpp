@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <QComboBox>
+#include <QScreen>
 #include <QSettings>
 #include <QTest>
 
@@ -20,6 +21,7 @@ struct Touch {
     Qt::KeyboardModifiers keys;
     Qt::MouseButtons held;  ///< beside the tip
     bool eraser = false;
+    bool feels = true;  ///< whether the pen can tell pressure
 };
 
 /// Places are in the viewport's own pixels.
@@ -50,16 +52,21 @@ protected:
 
     [[nodiscard]] QPoint at(QPoint place) const { return viewport().mapTo(window.get(), place); }
 
-    void tablet(QEvent::Type type, QPointF place, const Touch& touch, Qt::MouseButton button, bool down) const {
+    /// Returns whether the window took it. Of one that it does not take, Qt makes a mouse event.
+    bool tablet(QEvent::Type type, QPointF place, const Touch& touch, Qt::MouseButton button, bool down) const {
         using Kind = QPointingDevice::PointerType;
         const auto able = QInputDevice::Capability::Position | QInputDevice::Capability::Pressure;
+        static const QPointingDevice plain("plain pen", 80, QInputDevice::DeviceType::Stylus, Kind::Pen,
+                                           QInputDevice::Capability::Position, 1, 1);
         static const QPointingDevice tip("pen", 78, QInputDevice::DeviceType::Stylus, Kind::Pen, able, 1, 3);
         static const QPointingDevice end("eraser", 79, QInputDevice::DeviceType::Stylus, Kind::Eraser, able, 1, 3);
+        const QPointingDevice* sensing = touch.eraser ? &end : &tip;
         const QPointF in_window = viewport().mapTo(window.get(), place);
-        QTabletEvent event(type, touch.eraser ? &end : &tip, in_window, window->mapToGlobal(in_window),
+        QTabletEvent event(type, touch.feels ? sensing : &plain, in_window, window->mapToGlobal(in_window),
                            down ? touch.pressure : 0, touch.tilt, 0, 0, 0, 0, touch.keys, button,
                            touch.held | (down ? Qt::LeftButton : Qt::NoButton));
         QApplication::sendEvent(window->windowHandle(), &event);
+        return event.isAccepted();
     }
     void pen_down(QPointF place, const Touch& touch = {}) const {
         tablet(QEvent::TabletPress, place, touch, Qt::LeftButton, true);
@@ -237,6 +244,8 @@ TEST_F(Sketching, TapsLostReleasesAndAnEdgeOnCanvasAllEndWell) {
 
     draw({{400, 100}, {3000, -500}});
     EXPECT_EQ(strokes().size(), 2);
+    draw({{400, 400}, {500, 400}}, {.pressure = 0, .feels = false});
+    EXPECT_NEAR(pixels_wide(last_stroke().points[20]), 20, 0.01);
 
     // With no release: the pen comes down anew, hovers, leaves the tablet, or is put down for the mouse.
     const std::vector<std::function<void()>> sequels{
@@ -273,6 +282,23 @@ TEST_F(Sketching, TapsLostReleasesAndAnEdgeOnCanvasAllEndWell) {
     std::ignore = picture();
     draw({{300, 200}, {500, 300}});
     EXPECT_EQ(steps(), before + 1);
+}
+
+TEST_F(Sketching, APenThatHoversOrTapsAMessageLeavesNoInkAndAWindowMayGoInMidStroke) {
+    EXPECT_FALSE(tablet(QEvent::TabletMove, {300, 200}, {}, Qt::NoButton, false));
+    EXPECT_EQ(viewport().cursor().shape(), Qt::CrossCursor);
+    editor().tell(Message::Level::advice, "Some advice");
+    const QPointF button = viewport().mapFrom(window.get(), middle_of("Dismiss"));
+    EXPECT_FALSE(tablet(QEvent::TabletPress, button, {}, Qt::LeftButton, true));
+    pen_up(button);
+    EXPECT_EQ(steps(), 0);
+
+    EXPECT_TRUE(tablet(QEvent::TabletPress, {100, 100}, {}, Qt::LeftButton, true));
+    pen_along({100, 100}, {200, 100});
+    window->hide();
+    EXPECT_EQ(strokes().size(), 1);
+    EXPECT_FALSE(window->studio().input.pressed());
+    pen_up({200, 100});
 }
 
 TEST_F(Sketching, AMouseDrawsACurveThroughItsFewSamples) {
@@ -321,6 +347,9 @@ TEST_F(Sketching, LinesAreStraightSnapToAnglesAndRunToVanishingPoints) {
     EXPECT_LT(farthest_from({100, 100}, {400, 200}), 0.05F);
     draw({{100, 100}, {310, 290}}, {.keys = Qt::ShiftModifier | Qt::ControlModifier});
     EXPECT_LT(farthest_from({100, 100}, {200, 200}), 0.05F);
+    draw({{500, 100}}, {.keys = Qt::ShiftModifier});
+    EXPECT_LT((pixel_of(last_stroke().points.front()) - Vec2(300, 300)).norm(), 0.05F);
+    EXPECT_LT(farthest_from({300, 300}, {500, 100}), 0.05F);
 
     click("Perspective: 1");
     press("P");
@@ -484,6 +513,16 @@ TEST_F(Sketching, AReferenceLiesUnderTheInkMovesAndIsNoPartOfTheDocument) {
     EXPECT_EQ(steps(), 1);
     EXPECT_EQ(editor().frame().canvases.size(), 1);
 
+    click("Perspective: 2");
+    const QImage before = picture();
+    choose_file(scratch("street.toile"));
+    run("save");
+    const Camera camera = viewport().view().camera;
+    start_with({scratch("street.toile")});
+    viewport().set_camera(0, camera);
+    press("P");
+    EXPECT_LT(differing_pixels(picture(), before), 50);
+
     write_file(folder / "notes.png", "no picture");
     drop({scratch("notes.png")});
     EXPECT_THAT(banner().toStdString(), HasSubstr("notes.png"));
@@ -525,7 +564,30 @@ TEST_F(Sketching, ABodyIsOneChoiceAway) {
     EXPECT_THAT(banner().toStdString(), HasSubstr("beside"));
 }
 
+TEST_F(Sketching, TheListLeadsOntoAGarment) {
+    Context context;
+    Scene scene = perform({}, {"add_body"}, context).scene;
+    const Value::Record skirt{{"garment", "skirt"}, {"name", "Skirt"}, {"spacing", 0.06}};
+    editor().replace_document(perform(scene, {"add_garment", skirt}, context).scene, true);
+    run("workspace_sketch");
+    press("1");
+    QTest::keyClick(find("target_list"), Qt::Key_End);
+    settle();
+    ASSERT_EQ(canvas().as<CanvasPart>()->host, editor().garment()->id);
+    use_plain_ink();
+    const QPointF thigh = viewport().mapFrom(window.get(), in_view((joint("l_hip") + joint("l_knee")) / 2));
+    draw({thigh - QPointF(200, 20), thigh + QPointF(200, -20)}, {0.5});
+    EXPECT_EQ(strokes().size(), 1);
+    EXPECT_LT(qGray(drawing().pixel(thigh.toPoint() - QPoint(0, 20))), 40);
+    EXPECT_FALSE(inked(thigh.toPoint() - QPoint(150, 20)));
+}
+
 TEST_F(Sketching, EveryWorkspaceAndTheStartScreenFitASmallLaptop) {
+    start();
+    EXPECT_LE(window->width(), window->screen()->availableSize().width());
+    EXPECT_LE(window->height(), window->screen()->availableSize().height() - 40);
+    click("New sketch");
+    EXPECT_TRUE(window->studio().actions.find("tool_brush")->isChecked());
     for (const char* action : {"workspace_body", "workspace_skin", "workspace_garment", "workspace_sketch"}) {
         run(action);
         EXPECT_LE(window->minimumSizeHint().width(), 1366) << action;

@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include <QApplication>
+#include <QEventLoop>
 #include <QTabletEvent>
 #include <QWindow>
 #include <chrono>
@@ -58,13 +59,16 @@ public:
         window_.show();
         viewport().set_camera(0, {.eye = {0, 1.6F, 5}, .target = {0, 1.6F, 0}, .field_of_view = radians(40)});
         for (int drawn = -1; std::exchange(drawn, viewport().draw_count()) != viewport().draw_count() || drawn == 0;) {
-            for (const auto start = Clock::now(); seconds_since(start) < 0.5;) {
-                QApplication::processEvents(QEventLoop::AllEvents, 50);
-            }
+            QEventLoop waiting;
+            QTimer::singleShot(500, &waiting, &QEventLoop::quit);
+            waiting.exec();
+            QApplication::processEvents();
         }
     }
 
     [[nodiscard]] Viewport& viewport() const { return window_.studio().viewport; }
+
+    void run(const char* action) const { window_.studio().actions.find(action)->trigger(); }
 
     void sample(QEvent::Type type = QEvent::TabletMove) {
         static const QPointingDevice pen("pen", 1, QInputDevice::DeviceType::Stylus, QPointingDevice::PointerType::Pen,
@@ -93,9 +97,15 @@ private:
 };
 
 /// One iteration is a quick stroke by a pen that reports 200 times a second: 12 frames of 7 samples, and the lift.
-void window_drawing(benchmark::State& state) {
+void window_drawing(benchmark::State& state, const char* action) {
     constexpr int wet_frames = 12;
     Sitting sitting(state.range(0));
+    sitting.run(action);
+    // The first stroke compiles its shaders.
+    sitting.sample(QEvent::TabletPress);
+    sitting.show();
+    sitting.sample(QEvent::TabletRelease);
+    QApplication::processEvents();
     const int drafts = sitting.viewport().draft_count();
     double downs = 0;
     double lifts = 0;
@@ -119,13 +129,24 @@ void window_drawing(benchmark::State& state) {
     state.counters["lift_frame_ms"] = {1000 * lifts, benchmark::Counter::kAvgIterations};
     state.counters["drafts"] = sitting.viewport().draft_count() - drafts;
 }
-BENCHMARK(window_drawing)
-    ->Arg(100)
-    ->Arg(10'000)
-    ->Iterations(20)
-    ->UseRealTime()
-    ->MeasureProcessCPUTime()
-    ->Unit(benchmark::kMillisecond);
+
+void by_the_clock(benchmark::internal::Benchmark* each) {
+    each->Iterations(10)->UseRealTime()->MeasureProcessCPUTime()->Unit(benchmark::kMillisecond);
+}
+BENCHMARK_CAPTURE(window_drawing, ink, "use_ink")->Arg(100)->Arg(10'000)->Apply(by_the_clock);
+BENCHMARK_CAPTURE(window_drawing, watercolour, "use_watercolour")->Arg(10'000)->Apply(by_the_clock);
+BENCHMARK_CAPTURE(window_drawing, eraser, "tool_eraser")->Arg(10'000)->Apply(by_the_clock);
+
+/// One frame of a walk around the drawing, which draws all of it again.
+void window_orbiting(benchmark::State& state) {
+    Sitting sitting(state.range(0));
+    for ([[maybe_unused]] auto frame : state) {
+        const View view = sitting.viewport().view();
+        sitting.viewport().set_camera(0, navigated(view, Navigation::orbit, view.camera.target, {3, 0}));
+        sitting.show();
+    }
+}
+BENCHMARK(window_orbiting)->Arg(100)->Arg(10'000)->Apply(by_the_clock);
 
 /// From a tablet event at the window to the strip that holds it.
 void window_pen_sample(benchmark::State& state) {
@@ -134,6 +155,7 @@ void window_pen_sample(benchmark::State& state) {
     for ([[maybe_unused]] auto sample : state) {
         sitting.sample();
     }
+    sitting.sample(QEvent::TabletRelease);
 }
 BENCHMARK(window_pen_sample)->Arg(100)->Arg(100'000)->Iterations(5000)->Unit(benchmark::kMicrosecond);
 

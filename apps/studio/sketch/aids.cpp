@@ -2,6 +2,7 @@
 
 #include <QBuffer>
 #include <QColorSpace>
+#include <QCryptographicHash>
 #include <QDir>
 #include <QImageReader>
 
@@ -47,6 +48,33 @@ LoadedPicture load_picture(const QString& file) {
                        .encoded = Blob::of(bytes.data().toStdString()), .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp})};
 }
 
+QString key_of(const QString& document) {
+    return "sketch_aids/" + QCryptographicHash::hash(document.toUtf8(), QCryptographicHash::Sha1).toHex();
+}
+
+/// A sheet's place and some pairs of numbers, as a setting.
+QString text_of(const Affine& world_from_sheet, std::span<const Vec2> pairs) {
+    std::vector<float> numbers(12);
+    Eigen::Matrix<float, 3, 4>::Map(numbers.data()) = world_from_sheet.affine();
+    for (const Vec2& pair : pairs) {
+        numbers.insert(numbers.end(), pair.begin(), pair.end());
+    }
+    return text_of_numbers(numbers);
+}
+
+std::pair<Affine, std::vector<Vec2>> sheet_of(const QString& text) {
+    const std::vector<float> numbers = numbers_of_text(text);
+    Affine world_from_sheet = Affine::Identity();
+    std::vector<Vec2> pairs;
+    if (numbers.size() >= 12) {
+        world_from_sheet.affine() = Eigen::Matrix<float, 3, 4>::Map(numbers.data());
+    }
+    for (std::size_t i = 12; i + 1 < numbers.size(); i += 2) {
+        pairs.emplace_back(numbers[i], numbers[i + 1]);
+    }
+    return {world_from_sheet, pairs};
+}
+
 /// The whole line through a pixel, as far as the picture goes.
 QLineF line_through(const View& view, const Vec2& pixel, const Vec2& way) {
     const Vec2 half = Vec2(view.size.width, view.size.height) / 2;
@@ -65,10 +93,43 @@ QColor guide_colour(std::size_t point) {
 }
 
 Aids::Aids(const Studio& studio, Desk& desk) : studio_(studio), desk_(desk) {
-    studio.editor.document_replaced.listen(this, [this] {
-        set_guides({});
-        remove_reference();
-    });
+    studio.editor.document_replaced.listen(this, [this] { recall(); });
+    changed.listen(this, [this] { remember(); });
+    // A file that is opened has its path before it has replaced the last.
+    studio.document.path_changed.listen(this, [this] { QTimer::singleShot(0, this, [this] { remember(); }); });
+}
+
+void Aids::remember() {
+    if (studio_.document.path().isEmpty()) {
+        return;
+    }
+    std::vector<Vec2> figures;
+    if (sheet_) {
+        figures = {sheet_->size, Vec2(opacity_, 0)};
+    }
+    const QStringList kept{text_of(guides_.world_from_sheet, guides_.points),
+                           text_of(sheet_.value_or(ReferenceSheet()).world_from_sheet, figures), file_};
+    memory_.set(key_of(studio_.document.path()), guides_.points.empty() && !sheet_ ? QVariant() : kept);
+}
+
+void Aids::recall() {
+    const QStringList kept = memory_.get(key_of(studio_.document.path())).toStringList();
+    remove_reference();
+    auto [plane, points] = sheet_of(kept.value(0));
+    points.resize(std::min<std::size_t>(points.size(), 3));
+    set_guides({plane, points});
+    const auto [place, figures] = sheet_of(kept.value(1));
+    if (figures.size() != 2 || figures[0].minCoeff() <= 0) {
+        return;
+    }
+    if (!QFileInfo::exists(kept.value(2))) {
+        studio_.editor.tell(Message::Level::advice, tr("The reference picture “%1” is gone.").arg(kept.value(2)));
+        return;
+    }
+    file_ = kept.value(2);
+    opacity_ = std::clamp(figures[1].x(), 0.0F, 1.0F);
+    place_reference({place, figures[0]});
+    read_reference(file_, sheet_);
 }
 
 Vec3 Aids::working_point(const View& view) const {
@@ -109,12 +170,24 @@ void Aids::ask_for_reference() {
 }
 
 void Aids::load_reference(const QString& file) {
+    read_reference(QFileInfo(file).absoluteFilePath(), std::nullopt);
+}
+
+void Aids::read_reference(const QString& file, const std::optional<ReferenceSheet>& sheet) {
     const auto loaded = std::make_shared<LoadedPicture>();
     studio_.editor.tasks().start(
         tr("Reading %1").arg(QFileInfo(file).fileName()), [=](const Progress&) { *loaded = load_picture(file); },
-        [this, loaded] {
+        [=, this, generation = studio_.editor.generation()] {
+            if (generation != studio_.editor.generation()) {
+                return;
+            }
+            file_ = file;
             picture_ = loaded->image;
             texture_ = loaded->texture;
+            if (sheet) {
+                place_reference(*sheet);
+                return;
+            }
             opacity_ = std::max(opacity_, 0.2F);
             fit_reference();
             studio_.editor.tell(Message::Level::note, tr("The Guides tool moves and scales the reference picture"));
@@ -136,6 +209,7 @@ void Aids::place_reference(const ReferenceSheet& sheet) {
 
 void Aids::remove_reference() {
     sheet_.reset();
+    file_.clear();
     texture_.reset();
     picture_ = {};
     show_reference();
@@ -148,7 +222,7 @@ void Aids::set_reference_opacity(float opacity) {
 
 void Aids::show_reference() {
     shown_.reset();
-    if (sheet_) {
+    if (sheet_ && texture_) {
         shown_ = std::make_shared<sketch::Shown>(
             sketch::Shown{.look = {.paper = Vec4(1, 1, 1, opacity_), .texture = texture_, .size = sheet_->size}});
     }
@@ -158,7 +232,7 @@ void Aids::show_reference() {
 
 std::optional<Vec3> Aids::colour_under(const Pointer& pointer) const {
     const std::optional<Vec3> seen = studio_.viewport.colour_at(pointer);
-    const auto place = sheet_ && opacity_ > 0 ? sheet_->place_under(pointer.view, pointer.pixel) : std::nullopt;
+    const auto place = shown_ && opacity_ > 0 ? sheet_->place_under(pointer.view, pointer.pixel) : std::nullopt;
     if (seen && place && place->minCoeff() >= 0 && place->maxCoeff() < 1) {
         const QColor own = picture_.pixelColor(static_cast<int>(place->x() * static_cast<float>(picture_.width())),
                                                static_cast<int>(place->y() * static_cast<float>(picture_.height())));

@@ -3,11 +3,13 @@
 #include <QImage>
 
 #include "sketch/desk.h"
+#include "sketch/memory.h"
 #include "toile/tools/drawing_aids.h"
 
 namespace toile::studio {
 
-/// The paper, the perspective guides and the reference picture. None is part of the document, so none is exported.
+/// The paper, the perspective guides and the reference picture. None is part of the document, so none is exported;
+/// the user's settings keep them for each file.
 class Aids final : public Layer {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::Aids)
 
@@ -44,11 +46,17 @@ public:
     void paint(QPainter& painter, const View& view) override;
 
 private:
+    /// With a `sheet` it goes there, and is not fitted.
+    void read_reference(const QString& file, const std::optional<ReferenceSheet>& sheet);
     void show_reference();
+    void remember();
+    void recall();
 
     Studio studio_;
     Desk& desk_;
+    Memory memory_;
     Guides guides_;
+    QString file_;
     std::optional<ReferenceSheet> sheet_;
     QImage picture_;
     std::shared_ptr<const Texture> texture_;

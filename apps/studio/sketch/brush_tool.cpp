@@ -25,7 +25,7 @@ class WetTrace final : public Trace {
 
 public:
     /// `self` points to it for as long as it lives.
-    WetTrace(Viewport& viewport, const Desk& desk, Stroking stroking, std::function<void(const sketch::Stroke&)> commit,
+    WetTrace(Viewport& viewport, const Desk& desk, Stroking stroking, std::function<void(Stroking&)> commit,
              const WetTrace*& self)
         : viewport_(viewport),
           canvas_(desk.canvas()),
@@ -34,6 +34,8 @@ public:
           commit_(std::move(commit)),
           self_(self) {
         self = this;
+        showing_.setSingleShot(true);
+        QObject::connect(&showing_, &QTimer::timeout, [this] { show(); });
     }
 
     ~WetTrace() override {
@@ -42,13 +44,16 @@ public:
     }
 
     void follow(const Pointer& pointer) override {
-        pixel_ = pointer.pixel;
+        last_ = pointer;
         stroking_.follow(pointer);
-        const sketch::WetStroke* wet = stroking_.wet();
-        wet != nullptr ? viewport_.show_wet(*wet, canvas_, covered_by_, pointer.view) : viewport_.drop_wet();
+        // Samples that have queued up share one straight line.
+        stroking_.is_straight() ? showing_.start() : show();
     }
 
-    void finish() override { commit_(stroking_.finish()); }
+    void finish() override {
+        show();
+        commit_(stroking_);
+    }
 
     [[nodiscard]] QString hint() const override { return {}; }
 
@@ -62,7 +67,7 @@ public:
 
     void scroll(float notches, Qt::KeyboardModifiers keys) override {
         keys.testFlag(Qt::ShiftModifier) ? stroking_.turn(notches * turn_angle) : stroking_.push(notches * push_pixels);
-        moved_at_ = stroking_.can_move() ? std::optional(pixel_) : std::nullopt;
+        moved_at_ = stroking_.can_move() ? std::optional(last_.pixel) : std::nullopt;
         viewport_.repaint_marks();
     }
 
@@ -76,13 +81,19 @@ public:
     }
 
 private:
+    void show() {
+        const sketch::WetStroke* wet = stroking_.wet();
+        wet != nullptr ? viewport_.show_wet(*wet, canvas_, covered_by_, last_.view) : viewport_.drop_wet();
+    }
+
     Viewport& viewport_;
     ObjectId canvas_;
     int covered_by_;
     Stroking stroking_;
-    std::function<void(const sketch::Stroke&)> commit_;
+    std::function<void(Stroking&)> commit_;
     const WetTrace*& self_;
-    Vec2 pixel_ = Vec2::Zero();
+    Pointer last_;
+    QTimer showing_;
     std::optional<Vec2> moved_at_;
 };
 
@@ -96,7 +107,9 @@ class BrushTool final : public PadTool {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::BrushTool)
 
 public:
-    BrushTool(const Pad& pad, bool straight) : PadTool(pad), straight_(straight) {}
+    BrushTool(const Pad& pad, bool straight) : PadTool(pad), straight_(straight) {
+        pad.studio.editor.document_replaced.listen(this, [this] { last_end_.reset(); });
+    }
 
     [[nodiscard]] QString hint() const override {
         if (out_of_reach_) {
@@ -112,6 +125,7 @@ public:
                                [](sketch::Brush& brush) -> float& { return brush.width; });
         opacity_ = make_brush_bar(pad(), tr("Opacity"), 1, 100, "%", 100,
                                   [](sketch::Brush& brush) -> float& { return brush.style.opacity; });
+        size_->favour_small();
         size_->setToolTip(plain_tooltip(tr("On the screen, at full pressure  ([ and ])")));
         opacity_->setToolTip(plain_tooltip(tr("Of the whole stroke  ({ and })")));
         return make_row({size_, opacity_, make_label(tr("Draw on"), "muted"), make_target_list(pad()), nullptr});
@@ -143,7 +157,12 @@ public:
         Stroking::Settings settings{desk.brush(), kit.curve(), by_pen, straight};
         settings.brush.style.texture = kit.texture_number().first;
         settings.guides = aids.snapping.on() ? aids.guides() : Guides();
-        const auto commit = [=, this](const sketch::Stroke& stroke) {
+        if (pointer.shift && last_end_ && last_end_->view == view) {
+            settings.joined_to = last_end_->pixel;
+        }
+        const auto commit = [=, this](Stroking& stroking) {
+            const sketch::Stroke stroke = stroking.finish();
+            last_end_ = Pointer{view, stroking.end()};
             stroke.points.empty() ? tell_of_miss(view) : add(stroke, view, support);
         };
         return std::make_unique<WetTrace>(studio.viewport, desk, Stroking(support, std::move(settings)), commit, wet_);
@@ -205,6 +224,7 @@ private:
 
     bool straight_;
     bool out_of_reach_ = false;
+    std::optional<Pointer> last_end_;
     SettingBar* size_ = nullptr;
     SettingBar* opacity_ = nullptr;
     const WetTrace* wet_ = nullptr;

@@ -72,7 +72,7 @@ public:
     using PadTool::PadTool;
 
     [[nodiscard]] QString hint() const override {
-        return tr("Click inside an area that lines of the active layer enclose; Ctrl + click picks a colour");
+        return tr("Click inside an area that lines enclose; Ctrl + click picks a colour");
     }
 
     QWidget* make_options() override {
@@ -108,7 +108,8 @@ private:
                                   .opacity = static_cast<float>(opacity_->value()) / 100};
         const Call call = desk.cel_call("fill_region", {{"point", to_value(Vec2(spot->at.head<2>()))},
                                                         {"gap", pixel * static_cast<float>(gap_->value())},
-                                                        {"style", to_value(style)}});
+                                                        {"style", to_value(style)},
+                                                        {"new_cel", !desk.cel()}});
         if (pad().studio.editor.apply(call, tr("Fill"))) {
             pad().kit.note_use();
         }

@@ -1,5 +1,3 @@
-#include <QSettings>
-
 #include "sketch/pad.h"
 #include "toile/core/fields.h"
 
@@ -23,10 +21,10 @@ public:
     }
 
     QWidget* make_options() override {
-        size_ =
-            new SettingBar(tr("Size"), 1, Kit::widest, QSettings().value("sketch/eraser_size", 24).toInt(), tr(" px"));
+        size_ = new SettingBar(tr("Size"), 1, Kit::widest, memory_.get("sketch/eraser_size", 24).toInt(), tr(" px"));
+        size_->favour_small();
         connect(size_, &QSlider::valueChanged, this, [this](int size) {
-            QSettings().setValue("sketch/eraser_size", size);
+            memory_.set("sketch/eraser_size", size);
             pad().studio.viewport.repaint_marks();
         });
         auto* kinds =
@@ -111,6 +109,7 @@ private:
     }
 
     Preference whole_{"sketch/erase_whole", false};
+    Memory memory_;
     SettingBar* size_ = nullptr;
     View view_;
     std::vector<Vec2> path_;

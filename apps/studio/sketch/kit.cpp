@@ -71,9 +71,8 @@ Kit::Kit(const Studio& studio, Desk& desk) : viewport_(studio.viewport), desk_(d
     desk.brush_changed.listen(this, [this] {
         const Brush& brush = desk_.brush();
         brushes_[brush.style.medium] = brush;
-        QSettings settings;
-        settings.setValue(brush_key(brush.style.medium), to_qt(to_json(to_value(brush))));
-        settings.setValue("sketch/medium", static_cast<int>(brush.style.medium));
+        memory_.set(brush_key(brush.style.medium), to_qt(to_json(to_value(brush))));
+        memory_.set("sketch/medium", static_cast<int>(brush.style.medium));
     });
 }
 
@@ -96,12 +95,12 @@ void Kit::load() {
     recent_ = colours_of(settings.value("sketch/recent").toString(), most_recent);
     try_setting([&] { set_picture(settings.value("sketch/picture").toString()); });
 
-    const QStringList numbers = settings.value("sketch/pressure").toString().split(' ');
-    if (std::cmp_equal(numbers.size(), 2 * curve_.points.size())) {
+    const std::vector<float> numbers = numbers_of_text(settings.value("sketch/pressure").toString());
+    if (numbers.size() == 2 * curve_.points.size()) {
         // A point cannot pass its neighbour, which may have to move first.
         for (std::size_t turn = 0; turn < curve_.points.size() * curve_.points.size(); ++turn) {
-            const auto index = static_cast<qsizetype>(turn % curve_.points.size());
-            curve_.move(index, {numbers[2 * index].toFloat(), numbers[2 * index + 1].toFloat()});
+            const std::size_t index = turn % curve_.points.size();
+            curve_.move(index, {numbers[2 * index], numbers[2 * index + 1]});
         }
     }
     for (std::size_t part = 0; part < jobs_.size(); ++part) {
@@ -137,7 +136,7 @@ void Kit::set_colour(const Vec3& srgb) {
 
 void Kit::set_palette(const QList<QColor>& colours) {
     palette_ = colours;
-    QSettings().setValue("sketch/palette", names_of(palette_));
+    memory_.set("sketch/palette", names_of(palette_));
     colours_changed.send();
 }
 
@@ -147,7 +146,7 @@ void Kit::note_use() {
         recent_.removeAll(colour);
         recent_.prepend(colour);
         recent_.resize(std::min(recent_.size(), most_recent));
-        QSettings().setValue("sketch/recent", names_of(recent_));
+        memory_.set("sketch/recent", names_of(recent_));
         colours_changed.send();
     }
 }
@@ -161,7 +160,7 @@ void Kit::set_picture(const QString& file) {
         picture_ = std::make_shared<Texture>(Texture{QFileInfo(file).fileName().toStdString(), std::move(bytes)});
     }
     picture_file_ = file;
-    QSettings().setValue("sketch/picture", file);
+    memory_.set("sketch/picture", file);
     viewport_.redraw();
     picture_changed.send();
 }
@@ -180,16 +179,16 @@ std::pair<std::uint32_t, bool> Kit::texture_number() const {
 
 void Kit::set_curve(const PressureCurve& curve) {
     curve_ = curve;
-    QStringList numbers;
+    std::vector<float> numbers;
     for (const Vec2& point : curve.points) {
-        numbers << QString::number(point.x(), 'g', 9) << QString::number(point.y(), 'g', 9);
+        numbers.insert(numbers.end(), point.begin(), point.end());
     }
-    QSettings().setValue("sketch/pressure", numbers.join(' '));
+    memory_.set("sketch/pressure", text_of_numbers(numbers));
 }
 
 void Kit::set_job(PenPart part, PenJob job) {
     jobs_.at(static_cast<std::size_t>(part)) = job;
-    QSettings().setValue(job_key(static_cast<std::size_t>(part)), static_cast<int>(job));
+    memory_.set(job_key(static_cast<std::size_t>(part)), static_cast<int>(job));
 }
 
 PenUse Kit::pen_use(PenPart part) {

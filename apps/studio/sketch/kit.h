@@ -3,6 +3,7 @@
 #include <QColor>
 
 #include "sketch/desk.h"
+#include "sketch/memory.h"
 #include "toile/tools/pen_feel.h"
 
 namespace toile::studio {
@@ -64,6 +65,7 @@ private:
 
     Viewport& viewport_;
     Desk& desk_;
+    Memory memory_;
     std::map<sketch::Medium, sketch::Brush> brushes_;
     QList<QColor> palette_;
     QList<QColor> recent_;

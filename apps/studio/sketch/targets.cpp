@@ -13,6 +13,7 @@ class TargetList final : public QComboBox {
 
 public:
     explicit TargetList(const Pad& pad) : pad_(pad) {
+        setObjectName("target_list");
         setAccessibleName(tr("Draw on"));
         setToolTip(plain_tooltip(tr("What you draw on: a canvas, or straight on a body or a garment")));
         setFocusPolicy(Qt::TabFocus);

@@ -177,12 +177,13 @@ SettingBar::SettingBar(const QString& label, int least, int most, int initial, Q
 
 void SettingBar::paintEvent(QPaintEvent* /*event*/) {
     const double share = static_cast<double>(value() - minimum()) / (maximum() - minimum());
-    paint_bar(*this, accessibleName(), QString::number(value()) + unit_, 0, share, true);
+    paint_bar(*this, accessibleName(), QString::number(value()) + unit_, 0, std::pow(share, 1 / power_), true);
 }
 
 void SettingBar::mouseMoveEvent(QMouseEvent* event) {
     if (event->buttons().testFlag(Qt::LeftButton)) {
-        setValue(minimum() + qRound(event->position().x() / width() * (maximum() - minimum())));
+        const double share = std::clamp(event->position().x() / width(), 0.0, 1.0);
+        setValue(minimum() + qRound(std::pow(share, power_) * (maximum() - minimum())));
     }
 }
 

@@ -63,6 +63,9 @@ class SettingBar final : public QSlider {
 public:
     SettingBar(const QString& label, int least, int most, int initial, QString unit);
 
+    /// Gives the first half of the bar to the first quarter of its range.
+    void favour_small() { power_ = 2; }
+
     [[nodiscard]] QSize sizeHint() const override { return {118, fontMetrics().height() + 9}; }
     [[nodiscard]] QSize minimumSizeHint() const override { return {70, sizeHint().height()}; }
 
@@ -73,6 +76,7 @@ protected:
 
 private:
     QString unit_;
+    double power_ = 1;
 };
 
 /// A row of choices of which one is on. A click only asks `choose`, and `show_choice` says which it is.
