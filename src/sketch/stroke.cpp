@@ -38,7 +38,7 @@ void Fade::validate() const {
     if (!from.allFinite() || from.isZero()) {
         throw Error("a fade needs the direction from which it is seen best");
     }
-    if (!(full >= 0 && full <= gone)) {
+    if (std::isunordered(full, gone) || full < 0 || full > gone) {
         throw Error("a fade cannot be gone at a smaller angle than the one up to which it is whole");
     }
 }

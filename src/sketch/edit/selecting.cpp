@@ -1,4 +1,5 @@
 #include <cmath>
+#include <ranges>
 #include <unordered_set>
 
 #include "edit/touching.h"
@@ -48,15 +49,17 @@ void spread_over_line(std::span<const Point> line, const Facets* facets, Visit&&
         length += step_to(index);
     }
     double reached = 0;
-    double next = length / samples / 2;
+    int sample = 0;
+    const auto way_to = [&](int number) { return (number + 0.5) * length / samples; };
     for (std::size_t index = 0; index < line.size(); ++index) {
         const double step = index > 0 ? step_to(index) : 0;
         reached += step;
         if (length == 0) {
             visit(place(index), 1.0F);
         }
-        for (; next < reached; next += length / samples) {
-            visit(Vec3(place(index) + static_cast<float>((reached - next) / step) * (place(index - 1) - place(index))),
+        for (; way_to(sample) < reached; ++sample) {
+            visit(Vec3(place(index) +
+                       static_cast<float>((reached - way_to(sample)) / step) * (place(index - 1) - place(index))),
                   1.0F);
         }
     }
@@ -67,11 +70,11 @@ void spread_over_line(std::span<const Point> line, const Facets* facets, Visit&&
 StrokeId stroke_at(const StrokeList& strokes, const Support& support, const View& view, const Vec2& pixel,
                    float reach) {
     Touch touch(support, view, {&pixel, 1}, reach);
-    for (auto chunk = strokes.chunks.rbegin(); chunk != strokes.chunks.rend(); ++chunk) {
-        const auto balls = balls_of(*chunk, support.facets.get());
-        for (std::size_t index = touch.may_touch(balls->all) ? (*chunk)->size() : 0; index-- > 0;) {
-            if (touch.may_touch(balls->strokes[index]) && touch.touches((**chunk)[index])) {
-                return (*chunk)->heads[index].id;
+    for (const auto& chunk : std::views::reverse(strokes.chunks)) {
+        const auto balls = balls_of(chunk, support.facets.get());
+        for (std::size_t index = touch.may_touch(balls->all) ? chunk->size() : 0; index-- > 0;) {
+            if (touch.may_touch(balls->strokes[index]) && touch.touches((*chunk)[index])) {
+                return chunk->heads[index].id;
             }
         }
     }

@@ -128,7 +128,7 @@ void Swath::find_covered(const DeepPixel& from, const DeepPixel& to,
     }
     const DeepPixel first = from + near.first * (to - from);
     const DeepPixel last = from + near.last * (to - from);
-    if (near.empty() || !(first.z() > 0 && last.z() > 0)) {
+    if (near.empty() || !(first.z() > 0) || !(last.z() > 0)) {
         return;
     }
     const Pixel start = first.head<2>() / first.z();

@@ -36,7 +36,7 @@ void check(std::span<const Vec3> points, std::span<const float> pressures, const
                                 pressures.size(), points.size()));
     }
     for (const float pressure : pressures) {
-        if (!(pressure >= 0 && pressure <= 1)) {
+        if (std::isnan(pressure) || pressure < 0 || pressure > 1) {
             throw Error(fmt::format("a pressure is from 0 to 1, not {}", pressure));
         }
     }

@@ -206,7 +206,7 @@ std::vector<Candidate> nearest_first(std::span<const StrokeView> strokes, const 
 }  // namespace
 
 Stroke filled(std::span<const StrokeView> strokes, const Vec2& point, float gap, const Style& style) {
-    if (!point.allFinite() || !(gap >= 0 && gap <= 1e6F)) {
+    if (!point.allFinite() || std::isnan(gap) || gap < 0 || gap > 1e6F) {
         throw Error("a fill needs a place, and a gap of 0 or more");
     }
     // In a large drawing most strokes are far away, so the nearest are tried first.
