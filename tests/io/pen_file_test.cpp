@@ -35,6 +35,7 @@ TEST(PenFile, ReadsTheSameSamplesHoweverTheyWereSaved) {
           "My pen;;;\n;;;\nstroke;x;y;pressure\n1;-0,5;0,25;1\n1;0,125;0;0,5\n2;0;1;0\n;;;\n",
           "pressure (%)\ty\tx\tstroke\n100\t.25\t-.5\tfirst\n50\t0\t.125\t\n0\t1\t0\tsecond\n",
           "# stroke,x,y,pressure\n0.0e+00,-5.0e-01,2.5e-01,1.0e+00\n0.0e+00,1.25E-01,0,50%\n# up\n1.0e+00,0,1,0\n",
+          "```csv\nstroke,x,y,pressure\n1,-0.5,0.25,1\n1,0.125,0,0.5\n2,0,1,0\n```\n",
           ",stroke,x,y,pressure\n0,1,\"-0,5\",0.25,1\n1,1.0,+0.125,0,0.5\n,stroke,x,y,pressure\n2,2,0,1,0\n"}) {
         EXPECT_THAT(numbers_of(text), ElementsAre(ElementsAre(-0.5, 0.25, 1, 0.125, 0, 0.5), ElementsAre(0, 1, 0)))
             << text;

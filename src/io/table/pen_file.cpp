@@ -101,7 +101,9 @@ public:
     }
 
     [[nodiscard]] bool holds_no_sample(const CsvRow& row) const {
-        const auto is_rule = [](const std::string& cell) { return cell.find_first_not_of("-=:") == std::string::npos; };
+        const auto is_rule = [](const std::string& cell) {
+            return cell.find_first_not_of("-=:`") == std::string::npos;
+        };
         return row.cells[0].starts_with('#') || row.cells == header_.cells || std::ranges::all_of(row.cells, is_rule);
     }
 
