@@ -1,7 +1,7 @@
 """Usage: compare_strokes.py TOILE FOLDER
 
 The street as SVG, drawn by librsvg, and as a GLB that is read back, must each look as its PNG does. In Blender, strokes
-on a walking body, on a joint and in a layer of frames must be where Toile's OBJ of that moment has them.
+on a walking body, a joint, baked cloth and a layer of frames must be where Toile's OBJ of that moment has them.
 """
 
 import json
@@ -48,6 +48,21 @@ def stroke_points(canvas: str) -> np.ndarray:
     return np.concatenate([points for points in meshes if np.ptp(points, axis=0).max() > 1e-4])
 
 
+def check_in_blender(scene: str, canvases: dict[str, str]) -> None:
+    """`canvases` has the start of each one's name in the OBJ, and in the GLB."""
+    toile(f"convert {scene}.toile --only strokes -o {scene}.glb")
+    toile(f"convert {scene}.toile --only strokes --time {MOMENT} -o {scene}.obj")
+    load(bpy.ops.wm.obj_import, FOLDER / f"{scene}.obj")
+    expected = {in_glb: stroke_points(in_obj) for in_obj, in_glb in canvases.items()}
+    load(bpy.ops.import_scene.gltf, FOLDER / f"{scene}.glb")
+    go_to(MOMENT)
+    for name, points in expected.items():
+        gaps = np.linalg.norm(stroke_points(name)[:, None] - points[None], axis=2)
+        error = max(gaps.min(axis=0).max(), gaps.min(axis=1).max())
+        print(f"{scene}, {name}: {1000 * error:.3f} mm")
+        assert error < 0.0005
+
+
 def check_motion() -> None:
     script = [
         {"op": "add_body", "name": "Ana"},
@@ -64,20 +79,19 @@ def check_motion() -> None:
     ]
     (FOLDER / "walker.json").write_text(json.dumps(script))
     toile("run walker.json -o walker.toile")
-    toile("convert walker.toile --only strokes -o walker.glb")
-    toile(f"convert walker.toile --only strokes --time {MOMENT} -o walker.obj")
-    load(bpy.ops.wm.obj_import, FOLDER / "walker.obj")
-    expected = {name: stroke_points(name) for name in ("Tattoo", "Kite", "Film")}
-    load(bpy.ops.import_scene.gltf, FOLDER / "walker.glb")
-    go_to(MOMENT)
-    for name, points in expected.items():
-        gaps = np.linalg.norm(stroke_points(name if name == "Film" else f"Ana.{name}")[:, None] - points[None], axis=2)
-        error = max(gaps.min(axis=0).max(), gaps.min(axis=1).max())
-        print(f"{name}: {1000 * error:.3f} mm")
-        assert error < 0.0005
+    check_in_blender("walker", {"Tattoo": "Ana.Tattoo", "Kite": "Ana.Kite", "Film": "Film"})
+
+
+def check_cloth() -> None:
+    flag = "--sheet 0.6x0.4 --spacing 5cm --upright --at 0.3,1,0 --pin 0,0,0,0,2,0"
+    toile(f"drape {flag} --wind 4,0,2 --seconds 1 -o flag.toile")
+    (FOLDER / "pen.csv").write_text("stroke,x,y,pressure\n1,-0.4,0.1,1\n1,0,0.2,1\n1,0.5,-0.2,1\n")
+    toile("draw flag.toile --canvas cloth --time 0 --pen pen.csv --eye 0.3,1,1 --target 0.3,1,0 -o flag.toile")
+    check_in_blender("flag", {"On": "On"})
 
 
 shutil.rmtree(FOLDER, ignore_errors=True)
 FOLDER.mkdir(parents=True)
 check_street()
 check_motion()
+check_cloth()

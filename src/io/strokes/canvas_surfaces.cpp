@@ -14,7 +14,7 @@ namespace {
 using namespace sketch;
 
 /// A stroke's colour in linear light, and its opacity, where it can only be painted over what is there. An ink that
-/// multiplies becomes the thinnest paint that gives the same on white.
+/// multiplies becomes the thinnest paint that gives the same on white, mixed in sRGB as the screen mixes it.
 Vec4 paint_of(const Style& style, float layer_opacity) {
     const float opacity = style.opacity * layer_opacity;
     Vec4 paint;
@@ -22,8 +22,8 @@ Vec4 paint_of(const Style& style, float layer_opacity) {
         paint << linear_from_srgb(style.colour), opacity;
         return paint;
     }
-    const Vec3 taken = Vec3::Ones() - linear_from_srgb(Vec3::Ones() - opacity * (Vec3::Ones() - style.colour));
-    paint << Vec3::Ones() - taken / std::max(taken.maxCoeff(), 1e-6F), taken.maxCoeff();
+    const Vec3 taken = opacity * (Vec3::Ones() - style.colour);
+    paint << linear_from_srgb(Vec3::Ones() - taken / std::max(taken.maxCoeff(), 1e-6F)), taken.maxCoeff();
     return paint;
 }
 
