@@ -169,7 +169,7 @@ struct AddStroke {
         for (std::size_t first = 0; first < points.size(); first += numbers_per_point) {
             const auto number = [&](std::size_t index) { return static_cast<float>(points[first + index]); };
             const double facet = points[first + 3];
-            if (!(facet >= 0 && facet < 1e9) || facet != std::floor(facet) || !(number(6) >= 0 && number(6) <= 1e5F)) {
+            if (facet < 0 || facet >= 1e9 || facet != std::floor(facet) || number(6) < 0 || number(6) > 1e5F) {
                 throw Error(fmt::format("points: the facet or the time of point {} is out of range", line.size() + 1));
             }
             line.push_back({.spot = {Vec3(number(0), number(1), number(2)), static_cast<Index>(facet)},

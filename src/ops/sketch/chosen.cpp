@@ -28,6 +28,7 @@ ChosenStrokes::ChosenStrokes(const Object& canvas, std::vector<StrokeId> ids)
     }
     find();
     std::vector<StrokeId> present;
+    present.reserve(found_.size());
     for (const Found& each : found_) {
         present.push_back(each.stroke.head.id);
     }

@@ -31,7 +31,8 @@ Blob bytes_of(std::string_view hex) {
     std::string bytes;
     for (; !hex.empty(); hex.remove_prefix(2)) {
         unsigned char byte = 0;
-        if (hex.size() < 2 || std::from_chars(hex.data(), hex.data() + 2, byte, 16).ptr != hex.data() + 2) {
+        const std::string_view pair = hex.substr(0, 2);
+        if (std::from_chars(pair.data(), pair.data() + pair.size(), byte, 16).ptr - pair.data() != 2) {
             throw Error("an array is not in hexadecimal");
         }
         bytes += static_cast<char>(byte);
