@@ -14,7 +14,7 @@ namespace {
 
 /// From `#c04020` or `0.75,0.25,0.12`.
 Value colour_of(const std::string& text) {
-    const std::string_view digits = std::string_view(text).substr(text.starts_with('#') ? 1 : 0);
+    const std::string digits = text.substr(text.starts_with('#') ? 1 : 0);
     const char* end = digits.data() + digits.size();
     if (unsigned bits = 0; digits.size() == 6 && std::from_chars(digits.data(), end, bits, 16).ptr == end) {
         return Value::List{(bits >> 16U) / 255.0, ((bits >> 8U) & 255U) / 255.0, (bits & 255U) / 255.0};

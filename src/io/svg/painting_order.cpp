@@ -184,7 +184,8 @@ private:
                     }
                 }
             }
-            if ((next->second.count -= coat.size()) == 0) {
+            next->second.count -= coat.size();
+            if (next->second.count == 0) {
                 canvases.erase(next);
             }
         }

@@ -48,9 +48,9 @@ std::string path_text(const Outline& outline) {
 
 std::string data_address(std::string_view bytes) {
     using namespace boost::archive::iterators;
-    using Letters = base64_from_binary<transform_width<const char*, 6, 8>>;
+    using Letters = base64_from_binary<transform_width<std::string_view::const_iterator, 6, 8>>;
     return fmt::format("data:image/{};base64,{}{}", bytes.starts_with("\x89PNG") ? "png" : "jpeg",
-                       std::string(Letters(bytes.data()), Letters(bytes.data() + bytes.size())),
+                       std::string(Letters(bytes.begin()), Letters(bytes.end())),
                        std::string((3 - bytes.size() % 3) % 3, '='));
 }
 
