@@ -35,7 +35,8 @@ void CanvasPart::validate() const {
     if (host != 0 && !mesh) {
         throw Error("a canvas that lies on another object needs that one's mesh");
     }
-    if (pattern && (!mesh || pattern->places.size() != mesh->positions.size())) {
+    if (pattern && (!mesh || pattern->places.size() != mesh->positions.size() ||
+                    mesh->topology->corner_uvs.size() != 3 * std::size_t{mesh->topology->face_count()})) {
         throw Error("a canvas's places on a pattern do not match its mesh");
     }
     sketch::check_strokes(drawing, mesh ? mesh->topology->triangle_count() : 0);

@@ -48,8 +48,14 @@ Vec3 in_world(const Frame& frame, ObjectId canvas, const sketch::Spot& spot) {
     return support.world_from_canvas * sketch::position_on(support.facets.get(), spot);
 }
 
-/// How far the canvas's facets, at their middles, are from its host's surface: at the median, and at most.
-std::pair<float, float> gaps_of(const Frame& frame, ObjectId canvas, ObjectId host) {
+/// How far the canvas's facets, at their middles, are from its host's surface.
+struct Gaps {
+    float usual;
+    float worst;
+    float sunk;  ///< the share of them that are far enough behind it to be hidden
+};
+
+Gaps gaps_of(const Frame& frame, ObjectId canvas, ObjectId host) {
     std::vector<Vec3> positions;
     std::vector<Triangle> triangles;
     for (const Drawable& drawable : frame.drawables) {
@@ -62,11 +68,17 @@ std::pair<float, float> gaps_of(const Frame& frame, ObjectId canvas, ObjectId ho
     }
     const TriangleTree surface(positions, triangles);
     std::vector<float> gaps;
+    float sunk = 0;
     for (Index facet = 0; facet < find_canvas(frame, canvas)->shown->posed->triangles().size(); ++facet) {
-        gaps.push_back(surface.nearest(in_world(frame, canvas, {{1.0F / 3, 1.0F / 3, 0}, facet}))->distance);
+        const Vec3 middle = in_world(frame, canvas, {{1.0F / 3, 1.0F / 3, 0}, facet});
+        const TrianglePoint nearest = *surface.nearest(middle);
+        const auto [a, b, c] = triangles[nearest.triangle];
+        const Vec3 normal = (positions[b] - positions[a]).cross(positions[c] - positions[a]).normalized();
+        gaps.push_back(nearest.distance);
+        sunk += normal.dot(middle - nearest.position) < -0.0003F ? 1 : 0;
     }
     std::ranges::sort(gaps);
-    return {gaps[gaps.size() / 2], gaps.back()};
+    return {gaps[gaps.size() / 2], gaps.back(), sunk / static_cast<float>(gaps.size())};
 }
 
 TEST(Canvases, ShowEachFrameForItsHoldAndHideWithTheirGroup) {
@@ -183,18 +195,18 @@ TEST(Canvases, StayOnABodyAndItsShirtThroughAWalkAndANewSize) {
     Frame walking = evaluate(scene, 0.3);
     const auto skinned = find_canvas(walking, print)->shown->posed;
     EXPECT_EQ(find_canvas(evaluate(scene, 0.3), print)->shown->posed, skinned);
-    EXPECT_LT(gaps_of(walking, skin, body).second, 1e-5);
-    EXPECT_LT(gaps_of(walking, print, shirt).second, 1e-4);
+    EXPECT_LT(gaps_of(walking, skin, body).worst, 1e-5);
+    EXPECT_LT(gaps_of(walking, print, shirt).worst, 1e-4);
     LiveGarments live;
     for (int wait = 0; wait < 3000 && find_canvas(walking, print)->shown->posed == skinned; ++wait) {
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
         live.show(scene, walking, true);
     }
     EXPECT_NE(find_canvas(walking, print)->shown->posed, skinned);
-    EXPECT_LT(gaps_of(walking, print, shirt).second, 1e-4);
+    EXPECT_LT(gaps_of(walking, print, shirt).worst, 1e-4);
     const Frame baked = evaluate(baked_live(scene, 8), 0.3);
-    EXPECT_LT(gaps_of(baked, print, shirt).second, 1e-4);
-    EXPECT_LT(gaps_of(baked, skin, body).second, 1e-5);
+    EXPECT_LT(gaps_of(baked, print, shirt).worst, 1e-4);
+    EXPECT_LT(gaps_of(baked, skin, body).worst, 1e-5);
 
     change<BodyPart>(scene, body, [](BodyPart& part) { part.spec.measurements["stature"] = 1.8; });
     change<GarmentPart>(scene, shirt, [](GarmentPart& part) { part.spacing = 0.035F; });
@@ -203,9 +215,10 @@ TEST(Canvases, StayOnABodyAndItsShirtThroughAWalkAndANewSize) {
     const Frame after = evaluate(scene);
     EXPECT_NEAR(in_world(after, skin, brow).y(), 1.54 * 1.8 / 1.6, 0.02);
     EXPECT_LT((in_world(after, print, badge) - in_world(before, print, badge) * 1.8F / 1.6F).norm(), 0.03);
-    const auto [usual, worst] = gaps_of(evaluate(scene, 0.3), print, shirt);
+    const auto [usual, worst, sunk] = gaps_of(evaluate(scene, 0.3), print, shirt);
     EXPECT_LT(usual, 0.002);
     EXPECT_LT(worst, 0.02);
+    EXPECT_LT(sunk, 0.02);
     EXPECT_EQ(in_world(evaluate(scene_from_value(scene_to_value(scene))), print, badge), in_world(after, print, badge));
 
     // What is drawn on a sleeve goes when the sleeves go, and does not land on what is left.

@@ -103,24 +103,15 @@ private:
             sources.push_back(drawable.surface.mesh.topology);
         }
         const auto ties = ties_.get(sources, [&] {
-            return std::make_shared<const std::vector<HostTie>>(
+            return std::make_shared<const HostTies>(
                 ties_to(surface_of(scene, scene.at(canvas.host), drawables), canvas));
         });
-        if (ties->empty()) {
-            return moved;
-        }
-        std::vector<Vec3> tied;
-        tied.reserve(ties->size());
-        for (const auto& [corners, shares] : *ties) {
-            tied.emplace_back(shares[0] * moved[corners[0]] + shares[1] * moved[corners[1]] +
-                              shares[2] * moved[corners[2]]);
-        }
-        return tied;
+        return ties->positions_on(std::move(moved), *rest_facets(canvas));
     }
 
     std::mutex mutex_;
     std::deque<Known> poses_;
-    Remembered<std::shared_ptr<const std::vector<HostTie>>> ties_;
+    Remembered<std::shared_ptr<const HostTies>> ties_;
 };
 
 bool has_faces(std::span<const Drawable> drawables) {

@@ -20,12 +20,30 @@ struct HostSurface {
 struct HostTie {
     Triangle corners{};
     Vec3 shares = Vec3::UnitX();
+
+    [[nodiscard]] Vec3 on(std::span<const Vec3> host) const {
+        return shares[0] * host[corners[0]] + shares[1] * host[corners[1]] + shares[2] * host[corners[2]];
+    }
+};
+
+/// How a canvas lies on a host that has other triangles than its own.
+struct HostTies {
+    /// A place within one of the canvas's facets, and the same place of the pattern on the host.
+    struct Probe {
+        sketch::Spot spot;
+        HostTie tie;
+    };
+
+    std::vector<HostTie> vertices;  ///< none while the host has the triangles that the canvas was made from
+    std::vector<Probe> probes;
+
+    /// The canvas's vertices. Its facets cut through a new mesh's folds, and are lifted until they clear them.
+    [[nodiscard]] std::vector<Vec3> positions_on(std::vector<Vec3> host, const sketch::Facets& rest) const;
 };
 
 /// Gives a canvas a garment's surface, with vertices of its own for each piece, and their places on the pattern.
 void cut_into_pieces(const HostSurface& surface, CanvasPart& canvas);
 
-/// One for each vertex of the canvas's mesh; none while the host has the triangles that the canvas was made from.
-[[nodiscard]] std::vector<HostTie> ties_to(const HostSurface& surface, const CanvasPart& canvas);
+[[nodiscard]] HostTies ties_to(const HostSurface& surface, const CanvasPart& canvas);
 
 }  // namespace toile
