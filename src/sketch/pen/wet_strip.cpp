@@ -21,6 +21,7 @@ WetStrip::WetStrip(const Brush& brush, const Facets* facets)
     points_.reserve(max_stroke_points);
     strips_.vertices.reserve(6 * max_stroke_points);
     strips_.triangles.reserve(6 * max_stroke_points);
+    strips_.spots.reserve(facets != nullptr ? strips_.vertices.capacity() : 0);
     strips_.strips.emplace_back();
 }
 
