@@ -14,7 +14,7 @@ find_library(ASSIMP_LIBRARY assimp REQUIRED)
 find_library(TINYOBJ_LIBRARY tinyobjloader REQUIRED)
 toile_module(io PUBLIC toile::scene PRIVATE PkgConfig::tinygltf PkgConfig::LIBZIP ${CSV_LIBRARY} ${ASSIMP_LIBRARY}
              ${TINYOBJ_LIBRARY} PkgConfig::draco meshoptimizer::meshoptimizer pugixml::pugixml yaml-cpp
-             PkgConfig::muparser ${DXF_LIBRARY} ${CLIPPER_LIBRARY} ${pangocairo_LINK_LIBRARIES})
+             PkgConfig::muparser ${DXF_LIBRARY} ${CLIPPER_LIBRARY} ${pangocairo_LINK_LIBRARIES} TBB::tbb)
 set_source_files_properties(archive/toile_file.cpp PROPERTIES COMPILE_DEFINITIONS TOILE_VERSION="${PROJECT_VERSION}")
 
 # Pango's own flags have -pthread, which rules out the precompiled header.

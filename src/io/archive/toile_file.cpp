@@ -1,10 +1,13 @@
 #include "toile/io/toile_file.h"
 
 #include <fmt/format.h>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for_each.h>
 
 #include <array>
 #include <bit>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "archive/moved_templates.h"
@@ -61,6 +64,26 @@ int version_of(const Value& manifest) {
     return static_cast<int>(version);
 }
 
+/// Null for a value that stands for no array.
+const std::string* array_name(const Value& value) {
+    const Value* name = value.is<Value::Record>() ? value.find(array_key) : nullptr;
+    return name != nullptr && name->is<std::string>() ? &name->text() : nullptr;
+}
+
+/// Inflating these is most of the time that a large file takes to open.
+std::map<std::string, Blob> arrays_of(const Value& scene, std::string_view bytes) {
+    std::map<std::string, Blob> arrays;
+    std::ignore = rewritten(scene, [&](const Value& value) -> std::optional<Value> {
+        if (const std::string* name = array_name(value)) {
+            arrays.try_emplace(*name);
+        }
+        return std::nullopt;
+    });
+    tbb::enumerable_thread_specific<ZipReader> readers([bytes] { return ZipReader(bytes); });
+    tbb::parallel_for_each(arrays, [&](auto& array) { array.second = Blob::of(readers.local().read(array.first)); });
+    return arrays;
+}
+
 /// The scene as the newest format stores it. It holds nothing of `bytes`.
 Value unpacked(std::string_view bytes) {
     if (!bytes.starts_with("PK")) {
@@ -71,17 +94,10 @@ Value unpacked(std::string_view bytes) {
     const Value manifest = read_manifest(archive);
     const int version = version_of(manifest);
 
-    std::map<std::string, Blob> arrays;
-    Value scene = rewritten(manifest.at("scene"), [&](const Value& value) -> std::optional<Value> {
-        const Value* name = value.is<Value::Record>() ? value.find(array_key) : nullptr;
-        if (name == nullptr || !name->is<std::string>()) {
-            return std::nullopt;
-        }
-        Blob& blob = arrays[name->text()];
-        if (!blob.owner) {
-            blob = Blob::of(archive.read(name->text()));
-        }
-        return Value(blob);
+    const std::map<std::string, Blob> arrays = arrays_of(manifest.at("scene"), bytes);
+    Value scene = rewritten(manifest.at("scene"), [&](const Value& value) {
+        const std::string* name = array_name(value);
+        return name != nullptr ? std::optional(Value(arrays.at(*name))) : std::nullopt;
     });
     for (const auto migrate : std::span(migrations).subspan(version - 1)) {
         migrate(scene);
