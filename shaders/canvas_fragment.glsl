@@ -3,9 +3,7 @@
 in vec3 position;  // in the layer's frame
 in float depth;    // metres in front of the eye
 
-uniform int cut_count;
-uniform vec4 cuts[16];    // planes in the layer's frame, behind which another portion of the canvas is drawn
-uniform vec2 pixel_span;  // metres: of 1 and the depth
+#include "cuts.glsl"
 
 #ifdef FACETS
 flat in float facing;  // the cosine between the facet's normal and the way to the eye
@@ -50,11 +48,12 @@ void lay(vec3 colour, float alpha, float multiplies) {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     float slope = fwidth(depth);
     bool shows = true;
-    for (int i = 0; i < cut_count; ++i) {
-        // A fragment that is exactly on a cut belongs to one of its sides.
-        float height = dot(cuts[i], vec4(position, 1.0));
-        shows = shows && (height == 0.0 ? dot(cuts[i].xyz, vec3(1.0, 0.71, 0.37)) : height) > 0.0;
+#ifdef CUTS
+    vec4 place = vec4(is_flat ? vec3(gl_FragCoord.xy, 0.0) : position, 1.0);
+    for (int i = 0; i < CUTS; ++i) {
+        shows = shows && dot(cuts[i], place) >= 0.0;
     }
+#endif
 #ifdef FACETS
     shows = shows && (facing < 0.0 ? -side : side) >= 0.0;
 #endif
@@ -63,7 +62,7 @@ void lay(vec3 colour, float alpha, float multiplies) {
 #endif
 #ifdef OCCLUDED
     vec4 hiding = texelFetch(occluders, pixel, 0);
-    float own = depth - 2e-5 * abs(depth) - max(lift.x, lift.y / max(abs(facing), 0.3)) -
+    float own = depth - 2e-5 * abs(depth) - max(lift.x, facing < 0.0 ? 0.0 : lift.y / max(facing, 0.3)) -
                 0.6 * min(slope, 6.0 * dot(pixel_span, vec2(1.0, depth)));
     shows = shows && own <= hiding.y;
     // On a skin, the nearer surface may already have been painted on, and its rim is then not as it was.

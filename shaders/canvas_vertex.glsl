@@ -1,4 +1,6 @@
 // The vertex shader's half of canvas_fragment.glsl.
+#include "cuts.glsl"
+
 uniform mat4 clip_from_layer;
 uniform vec4 depth_from_layer;
 uniform vec4 eye;        // in the layer's frame: a point, or for an orthographic camera the direction towards it
@@ -6,6 +8,9 @@ uniform vec2 half_size;  // of the picture, in pixels
 
 out vec3 position;
 out float depth;
+#ifdef CUTS
+out float gl_ClipDistance[4];
+#endif
 
 #ifdef FACETS
 uniform usamplerBuffer facets;
@@ -47,4 +52,15 @@ vec3 screen_line(vec3 direction) {
 
 void shift(vec2 pixels) {
     gl_Position.xy += pixels / half_size * gl_Position.w;
+}
+
+// Spares the fragments that are over a pixel beyond one of the first cuts.
+void clip_to_cuts() {
+#ifdef CUTS
+    vec4 at = is_flat ? vec4((gl_Position.xy + gl_Position.w) * half_size, 0.0, gl_Position.w) : vec4(position, 1.0);
+    float pixel = is_flat ? gl_Position.w : dot(pixel_span, vec2(1.0, depth));
+    for (int i = 0; i < 4; ++i) {
+        gl_ClipDistance[i] = dot(cuts[i], at) + pixel;
+    }
+#endif
 }

@@ -2,7 +2,6 @@
 #include "canvas_vertex.glsl"
 
 uniform samplerBuffer ends;
-uniform vec2 pixel_span;
 uniform float reach;  // pixels from the line to where it has faded
 
 out float across;
@@ -20,4 +19,5 @@ void main() {
     vec3 towards = to_eye(position);
     position += towards * nearer / max(abs(dot(depth_from_layer.xyz, towards)), 1e-12);
     depth -= nearer;
+    clip_to_cuts();
 }

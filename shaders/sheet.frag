@@ -12,7 +12,7 @@ uniform vec2 size;
 #endif
 #ifdef FACETS
 in vec2 uv;
-in vec3 inward;
+in float inward;
 #endif
 
 void main() {
@@ -30,11 +30,7 @@ void main() {
     paint.a *= lines * max(1.0 - dot(from_centre, from_centre), 0.0);
 #else
 #ifdef FACETS
-    vec3 per_pixel = sqrt(dFdx(inward) * dFdx(inward) + dFdy(inward) * dFdy(inward));
-    // Where the sheet turns away, its back must not fill in the soft edge of its front.
-    vec3 within = inward / max(per_pixel, 1e-12) - (facing < 0.0 ? 1.0 : 0.0);
-    vec3 cover = max(clamp(within, 0.0, 1.0), step(inward, vec3(-1.0)));
-    paint.a *= cover.x * cover.y * cover.z;
+    paint.a *= inward;
 #else
     vec2 uv = position.xy / size + 0.5;
     vec2 per_pixel = sqrt(dFdx(uv) * dFdx(uv) + dFdy(uv) * dFdy(uv));

@@ -76,8 +76,15 @@ void main() {
     mat3 rest = facet_in(rest_positions, int(height));
     paper.xy = flattened(rest * vec3(1.0, at), cross(rest[1], rest[2]));
 #else
-    paper.xy = position.xy + position.z * vec2(0.6, 0.8);
+    // A curve in space lies on no paper, so its grain faces the eye.
+    mat4 rows = transpose(clip_from_layer);
+    paper.xy = is_flat ? position.xy : position * mat2x3(unit(rows[0].xyz), unit(rows[1].xyz));
+    normal = is_flat ? normal : to_eye(position);
 #endif
     paper.zw = vec2(abs(dot(normal, to_eye(position))), run);
 #endif
+
+    // A cut must meet the widened strip where it meets whatever else lies in the same pixel.
+    position += widest * reach * abs(v) * min(margin * gl_Position.w / max(abs(half_width), 1e-20), 2.0);
+    clip_to_cuts();
 }

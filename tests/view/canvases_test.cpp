@@ -82,6 +82,36 @@ TEST_F(Canvases, TranslucentOnesThatCrossMixInTheOrderOfTheirDepthsInEveryPixel)
     }
 }
 
+TEST_F(Canvases, AnOutlineCoversItsFillAlongACornerWhereTwoWallsMeet) {
+    for (const Affine& place : {moved(0, 0, 0.5F), moved(0.5F, 0, 0, pi / 2)}) {
+        add_plane({square({.colour = red}), line_through({{0.5F, -1, 0}, {0.5F, 1, 0}}, 0.1F, {.colour = black}),
+                   line_through({{-0.5F, -1, 0}, {-0.5F, 1, 0}}, 0.1F, {.colour = black})},
+                  place);
+    }
+    camera.eye = {3, 1, 2.5F};
+    camera.up = {0.1F, 1, 0};
+    render();
+    for (int step = -40; step <= 40; ++step) {
+        ASSERT_TRUE(shows({0.5F, 0.01F * step, 0.5F}, black)) << step;
+    }
+}
+
+TEST_F(Canvases, ASkyAroundManyWallsOnAGroundIsPaintedInFewPortions) {
+    Shown& sky = add(on_facets(ball({0, 0, 0}, 0.8F, 12).surface.mesh, false), Affine(Eigen::Scaling(50.0F)));
+    sky.layers = {layer_of({belt(sky, 2, 4.3F, {.colour = blue})})};
+    add_plane({square({.colour = green}, 10)}, moved(0, -0.45F, 0) * turn(-pi / 2, Vec3::UnitX()));
+    for (int wall = 0; wall < 30; ++wall) {
+        const int row = wall / 3;
+        add_plane({square({.colour = red}, 0.5F)}, moved(1.2F * (wall % 3 - 1), 0, -1.0F * row, 0.02F * wall));
+    }
+    render();
+    // Each wall reaches a little into the ground.
+    EXPECT_LE(offscreen.uploads().strokes_drawn, 2U + 2 * 30);
+    EXPECT_TRUE(shows({0, 0.62F, 0}, blue));
+    EXPECT_TRUE(shows({0, -0.4F, 0}, red));
+    EXPECT_TRUE(shows({0, -0.48F, 0}, green));
+}
+
 TEST_F(Canvases, LayersLieInTheirOrderWithTheirOpacityAndAnOnionSkinHasItsTint) {
     Shown& shown = add_plane({square({.colour = red})});
     shown.layers.push_back(layer_of({bar({.colour = blue})}));
@@ -236,6 +266,20 @@ TEST_F(Canvases, OnACurvedOneTheNearSideCoversTheFarWhicheverWasDrawnFirst) {
     EXPECT_TRUE(shows({0.3F, 0, 0.74F}, green));
 }
 
+TEST_F(Canvases, ACurvedSheetHasASmoothOutline) {
+    add(on_facets(ball({0, 0, 0}, 0.8F, 32).surface.mesh, false)).look.paper = {0, 0, 0, 1};
+    camera.orthographic = true;
+    render();
+    // A hard edge would be off by up to half a pixel in a column, and the fringe adds half a pixel to the radius.
+    for (int x = 60; x < 100; ++x) {
+        float ink = 0;
+        for (int y = 0; y < 60; ++y) {
+            ink += 1 - image.pixel(x, y)[1] / 255.0F;
+        }
+        ASSERT_NEAR(ink, std::sqrt(48.5 * 48.5 - (x - 79.5) * (x - 79.5)), 0.3) << x;
+    }
+}
+
 TEST_F(Canvases, TwoCurvedSheetsAndAPlaneThatPassThroughEachOtherHideEachOther) {
     const Shown round = on_facets(ball({0, 0, 0}, 0.6F, 16).surface.mesh, false);
     add(round, moved(-0.3F, 0, 0)).look.paper = {1, 0, 0, 1};
@@ -271,6 +315,27 @@ TEST_F(Canvases, ATranslucentStrokeOnASkinIsEvenFollowsItAndIsHiddenRoundTheBack
     EXPECT_TRUE(shows({0, 0.4F, 0.8F}, 0.6F * white, 1));
     EXPECT_TRUE(shows({0, 0, 0.69F}, white));
     EXPECT_EQ(offscreen.uploads().stroke_bytes, 0U);
+}
+
+TEST_F(Canvases, ClothHidesAStrokeOnTheSkinUnderItAndShowsOneOnItself) {
+    frame.drawables = {ball({0, 0, 0}, 0.8F, 48), ball({0, 0, 0}, 0.804F, 48)};
+    frame.drawables[0].surface.smooth = true;
+    frame.drawables[1].object = 2;
+    frame.drawables[1].surface.material = {.colour = black, .two_sided = true};
+    for (const auto& [drawable, colour] : {std::pair(1, blue), {0, red}}) {
+        Shown& shown = add(on_facets(frame.drawables[drawable].surface.mesh, true));
+        shown.layers = {layer_of({belt(shown, -0.9F, drawable == 0 ? 0.9F : -0.3F, {.colour = colour})})};
+    }
+    size = {640, 480};
+    for (const Quality quality : {Quality::draft, Quality::full}) {
+        settings.quality = quality;
+        render();
+        for (const float heading : {0.1F, 0.4F, 0.8F}) {
+            const Vec3 point = 0.8F * Vec3(std::sin(heading), 0, std::cos(heading));
+            EXPECT_LT(at(point).maxCoeff(), 150) << heading;
+            EXPECT_TRUE(shows(turn(-0.1F, Vec3::UnitY()) * Vec3(-point.x(), 0, point.z()), blue)) << heading;
+        }
+    }
 }
 
 TEST_F(Canvases, AMirroredCameraFlipsThePicture) {

@@ -36,7 +36,7 @@ protected:
         std::vector<Stroke> strokes;
         for (int number = 0; number < count; ++number) {
             const Vec3 start = point();
-            const sketch::Style style{.medium = static_cast<Medium>(number % 4),
+            const sketch::Style style{.medium = number % 2 == 0 ? Medium::ink : Medium::watercolour,
                                       .mode = static_cast<sketch::Mode>(number % 5 == 0),
                                       .colour = point().cwiseAbs(),
                                       .opacity = number % 3 == 0 ? 1 : 0.6F};

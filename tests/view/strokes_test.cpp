@@ -164,6 +164,25 @@ TEST_F(Strokes, InkIsFlatDryMediaHaveGrainAndAWashIsDarkestAtItsRim) {
     EXPECT_GT(darkest.mean(), 1.2F * middle);
 }
 
+TEST_F(Strokes, AWashThatSwellsQuicklyHasNoStepInIt) {
+    sketch::Brush brush = sketch::brush_of(Medium::watercolour);
+    brush.width = 0.9F;
+    brush.style.colour = black;
+    std::vector<Vec3> points(21);
+    std::ranges::generate(points, [x = -1.1F]() mutable { return Vec3(x += 0.1F, 0, 0); });
+    add_plane({sketch::traced(points, {}, brush)});
+    render();
+    float before = 0;
+    for (int x = 35; x < 125; ++x) {
+        float covered = 0;
+        for (int y = 0; y < size.height; ++y) {
+            covered += std::min((255 - image.pixel(x, y)[1]) / 50.0F, 1.0F);
+        }
+        ASSERT_TRUE(x == 35 || std::abs(covered - before) < 4) << x << ": " << before << " to " << covered;
+        before = covered;
+    }
+}
+
 TEST_F(Strokes, ABrushTextureIsAMaskThatRepeatsAlongTheStroke) {
     // Dark in its upper left quarter alone.
     Image picture(32, 32);
@@ -366,6 +385,14 @@ TEST_F(Strokes, ACurveInSpaceShowsFromEverySideAndPassesThroughAFill) {
     camera.eye = {0, 4, 0};
     render();
     EXPECT_TRUE(shows({0.3F, 0, 0.3F}, red));
+}
+
+TEST_F(Strokes, ATranslucentCurveInSpaceIsEvenWhereItPassesThroughItsCanvas) {
+    add_plane({line_through({{-0.8F, 0, -0.8F}, {0.8F, 0, 0.8F}}, 0.3F, {.colour = black, .opacity = 0.4F}),
+               bar({.colour = white}, 0.01F, 0.7F), bar({.colour = white}, 0.01F, -0.7F)});
+    camera.eye = {-1, 2, 3};
+    render();
+    EXPECT_NEAR(std::ranges::min(image.rgba), 0.6 * 255, 1);
 }
 
 }  // namespace

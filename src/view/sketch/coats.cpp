@@ -28,8 +28,9 @@ Coat grid_of(Coat coat, const Lens& lens) {
     return coat;
 }
 
-/// A plane is cut as far as its grid reaches.
-Coat cut_lines_of(const Coat& ruled, std::span<const PlacedCanvas> canvases, const Lens& lens) {
+/// A coat for each canvas that cuts it. A plane is cut as far as its grid reaches.
+void add_cut_lines(const Coat& ruled, std::span<const PlacedCanvas> canvases, const Lens& lens,
+                   std::vector<Coat>& coats) {
     Coat coat =
         ruled.facets ? Coat{.object = ruled.object, .world_from_coat = ruled.world_from_coat} : grid_of(ruled, lens);
     const sketch::Support support =
@@ -37,6 +38,8 @@ Coat cut_lines_of(const Coat& ruled, std::span<const PlacedCanvas> canvases, con
                      : sketch::Support{coat.world_from_coat * Eigen::Translation3f(coat.extent.center())};
     const Vec2 size = ruled.facets ? Vec2::Ones() : Vec2(coat.extent.sizes().head<2>());
     const Affine coat_from_world = coat.world_from_coat.inverse();
+    coat.of = Coat::Of::cut_lines;
+    coat.colour = {0.25F, 0.52F, 0.9F, 0.6F};
     for (const PlacedCanvas& other : canvases) {
         if (other.object == ruled.object || other.object == reference_canvas || !has_volume(other.world_from_canvas)) {
             continue;
@@ -45,16 +48,16 @@ Coat cut_lines_of(const Coat& ruled, std::span<const PlacedCanvas> canvases, con
         const auto billboard = shown.posed ? sketch::Billboard::none : shown.look.billboard;
         const sketch::Support cutter{sketch::turned_to_eye(other.world_from_canvas, billboard, lens.camera),
                                      shown.posed};
+        coat.ends.clear();
         for (const auto& line : sketch::cut_lines(support, size, cutter, shown.look.size)) {
             for (const Vec3& end : line) {
                 coat.ends.emplace_back((coat_from_world * end).cwiseProduct(Vec3(1, 1, ruled.facets ? 1 : 0)));
             }
         }
+        if (!coat.ends.empty()) {
+            coats.emplace_back(coat).extent = bounds(coat.ends);
+        }
     }
-    coat.of = Coat::Of::cut_lines;
-    coat.colour = {0.25F, 0.52F, 0.9F, 0.6F};
-    coat.extent = bounds(coat.ends);
-    return coat;
 }
 
 }  // namespace
@@ -95,7 +98,7 @@ std::vector<Coat> CoatMaker::coats_of(std::span<const PlacedCanvas> canvases, co
             coats.push_back(grid_of(bare, lens));
         }
         if (is_ruled) {
-            coats.push_back(cut_lines_of(bare, canvases, lens));
+            add_cut_lines(bare, canvases, lens, coats);
         }
 
         for (const auto& texture : shown.textures) {

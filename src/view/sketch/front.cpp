@@ -109,6 +109,7 @@ void Front::paint(const Source& source, std::span<const Portion> portions, const
         Painter::clear(job);
         source.painter.paint(job, blocking, uploads);
         hiding.blocks = blocks_.texture();
+        hiding.blocks_planes = true;
     }
     const std::size_t drawn_before = uploads.strokes_drawn;
     const PaintJob film{source.lens, film_, area, hiding, Leaves::film};

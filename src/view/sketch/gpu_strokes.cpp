@@ -130,12 +130,13 @@ void GpuStrokes::grow(const PackedStrokes& packed, const PackedStrokes& sent, Up
 
 void GpuStrokes::describe_all() {
     flat_bounds_ = raised_bounds_ = Box();
-    multiplies_ = false;
+    multiplies_ = has_regions_ = false;
     roughness_ = 0;
     for (const StrokeRecord& record : records_) {
         if (record.levels[0].index_count > 0) {
             (record.flat ? flat_bounds_ : raised_bounds_).extend(record.box());
             roughness_ = std::max(roughness_, record.levels[0].error);
+            has_regions_ = has_regions_ || record.is_region;
             multiplies_ = multiplies_ || record.multiplies;
         }
     }

@@ -29,6 +29,7 @@ public:
     [[nodiscard]] float roughness() const { return roughness_; }
     /// Whether any of them mixes with what is under it.
     [[nodiscard]] bool multiplies() const { return multiplies_; }
+    [[nodiscard]] bool has_regions() const { return has_regions_; }
     [[nodiscard]] std::size_t bytes() const;
 
 private:
@@ -40,6 +41,7 @@ private:
     Box raised_bounds_;
     float roughness_ = 0;
     bool multiplies_ = false;
+    bool has_regions_ = false;
     Buffer vertices_;
     Buffer runs_;
     Buffer raised_;

@@ -33,30 +33,57 @@ Area Lens::area_of(const Box& box, const Mat4& clip_from_local) const {
     if (box.isEmpty()) {
         return {};
     }
-    const Vec2 half = whole().center();
     Area area;
     for (int k = 0; k < 8; ++k) {
         const Vec4 corner = clip_from_local * box.corner(static_cast<Box::CornerType>(k)).homogeneous();
         if (!(corner.w() > 0)) {
             return sight_of(whole(), clip_from_local, 1).reaches(box.center(), box.sizes() / 2) ? whole() : Area();
         }
-        area.extend(half + half.cwiseProduct(Vec2(corner.x(), -corner.y())) / corner.w());
+        area.extend(area_around(corner));
     }
-    area = Area(Vec2((area.min().array() - soft_edge).floor()), Vec2((area.max().array() + soft_edge).ceil()))
-               .intersection(whole());
+    area = area.intersection(whole());
     return (area.sizes().array() > 0).all() ? area : Area();
 }
 
-Sight Lens::sight_of(const Area& area, const Mat4& clip_from_local, float scale) const {
-    std::vector<Vec4> sides;
-    for (int axis = 0; axis < 2; ++axis) {
-        const Vec4 w = clip_from_local.row(3);
-        const Vec4 along = clip_from_local.row(axis);
-        const Vec4 pixels = whole().center()[axis] * (axis == 0 ? Vec4(w + along) : Vec4(w - along));
-        sides.emplace_back(pixels - (area.min()[axis] - soft_edge) * w);
-        sides.emplace_back((area.max()[axis] + soft_edge) * w - pixels);
+Area Lens::area_around(const Vec4& point) const {
+    if (!(point.w() > 0)) {
+        return whole();
     }
-    return {sides, clip_from_local.row(3) * pixel_span.sum() / scale};
+    const Vec2 half = whole().center();
+    const Vec2 pixel = half + half.cwiseProduct(Vec2(point.x(), -point.y())) / point.w();
+    return {Vec2((pixel.array() - soft_edge).floor()), Vec2((pixel.array() + soft_edge).ceil())};
+}
+
+Vec3 Lens::line_of(const Eigen::Vector4d& plane, const Affine& world_from_local) const {
+    const Eigen::Matrix4d world = world_from_local.matrix().cast<double>();
+    std::array<Eigen::Vector3d, 3> pixels;
+    std::array<double, 3> heights{};
+    for (int k = 0; k < 3; ++k) {
+        const Eigen::Vector4d column = world.col(k == 2 ? 3 : k);
+        const Eigen::Vector4d clip = clip_from_world * column;
+        pixels[k] = {(clip.x() + clip.w()) * size.width / 2, (clip.y() + clip.w()) * size.height / 2, clip.w()};
+        heights[k] = plane.dot(column);
+    }
+    // By cofactors, which a plane that is seen edge-on has too.
+    Eigen::Vector3d line = Eigen::Vector3d::Zero();
+    for (int k = 0; k < 3; ++k) {
+        line += heights[k] * pixels[(k + 1) % 3].cross(pixels[(k + 2) % 3]);
+    }
+    const double length = std::max({line.head<2>().norm(), 1e-9 * std::abs(line.z()), 1e-100});
+    return (line / std::copysign(length, pixels[0].dot(pixels[1].cross(pixels[2])))).cast<float>();
+}
+
+Vec4 Lens::side_of(const Vec3& line, const Mat4& clip_from_local) const {
+    const Vec2 normal = line.head<2>().cwiseProduct(whole().center());
+    return clip_from_local.transpose() * Vec4(normal.x(), normal.y(), 0, normal.sum() + line.z() + soft_edge);
+}
+
+Sight Lens::sight_of(const Area& area, const Mat4& clip_from_local, float scale) const {
+    const auto height = static_cast<float>(size.height);
+    return {{side_of({1, 0, -area.min().x()}, clip_from_local), side_of({-1, 0, area.max().x()}, clip_from_local),
+             side_of({0, 1, area.max().y() - height}, clip_from_local),
+             side_of({0, -1, height - area.min().y()}, clip_from_local)},
+            clip_from_local.row(3) * pixel_span.sum() / scale};
 }
 
 }  // namespace toile::gl

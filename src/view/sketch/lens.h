@@ -33,6 +33,13 @@ struct Lens {
     [[nodiscard]] Mat4 clip_from(const Affine& world_from_local) const;
     /// The whole pixels in which what lies in a box may show, with its soft edge.
     [[nodiscard]] Area area_of(const Box& box, const Mat4& clip_from_local) const;
+    /// The same for one point, in clip coordinates. It may reach beyond the picture.
+    [[nodiscard]] Area area_around(const Vec4& point) const;
+    /// Where a plane of the world cuts a plane z = 0: a line in OpenGL's pixels, with a unit normal to its positive
+    /// side.
+    [[nodiscard]] Vec3 line_of(const Eigen::Vector4d& plane, const Affine& world_from_local) const;
+    /// A plane on whose positive side lies all that may show on the positive side of such a line.
+    [[nodiscard]] Vec4 side_of(const Vec3& line, const Mat4& clip_from_local) const;
     /// `scale` is the greatest length in the world of a unit length on the coat.
     [[nodiscard]] Sight sight_of(const Area& area, const Mat4& clip_from_local, float scale) const;
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "sketch/coarse_strips.h"
+#include "sketch/region_rim.h"
 #include "toile/core/error.h"
 
 namespace toile::gl {
@@ -34,57 +35,6 @@ std::int16_t short_of(float value) {
 
 std::uint32_t byte_of(float share) {
     return scaled(share, 255);
-}
-
-/// Triangles whose corners count from `first`.
-struct Piece {
-    std::span<const StripVertex> vertices;
-    std::span<const Triangle> triangles;
-    Index first = 0;
-
-    [[nodiscard]] const StripVertex& corner(Index vertex) const { return vertices[vertex - first]; }
-};
-
-/// The sides that only one triangle has, with that on their left.
-std::vector<std::array<Index, 2>> outer_sides(std::span<const Triangle> triangles) {
-    std::vector<std::array<Index, 2>> sides;
-    for (const auto& [a, b, c] : triangles) {
-        sides.insert(sides.end(), {{a, b}, {b, c}, {c, a}});
-    }
-    std::ranges::sort(sides);
-    std::vector<std::array<Index, 2>> outer;
-    std::ranges::copy_if(sides, std::back_inserter(outer), [&](const std::array<Index, 2>& side) {
-        return !std::ranges::binary_search(sides, std::array{side[1], side[0]});
-    });
-    return outer;
-}
-
-/// Adds to `rim` a strip of no width along a region's outline, whose v is 1 on the outside. Returns the region's mean
-/// thickness, which stands for its width.
-float add_rim(const Piece& region, sketch::Strips& rim) {
-    Vec3 doubled_area = Vec3::Zero();
-    for (const auto& [a, b, c] : region.triangles) {
-        const Vec3& apex = region.corner(a).position;
-        doubled_area += (region.corner(b).position - apex).cross(region.corner(c).position - apex);
-    }
-    const auto sides = outer_sides(region.triangles);
-    float perimeter = 0;
-    for (const auto& [from, to] : sides) {
-        perimeter += (region.corner(to).position - region.corner(from).position).norm();
-    }
-    const float thickness = doubled_area.norm() / perimeter;
-    for (const auto& [from, to] : sides) {
-        const Vec3 along = region.corner(to).position - region.corner(from).position;
-        const Vec3 outward = thickness / 2 * along.cross(doubled_area).stableNormalized();
-        const auto first = static_cast<Index>(rim.vertices.size());
-        for (const Index end : {from, to}) {
-            const StripVertex& vertex = region.corner(end);
-            rim.vertices.push_back({vertex.position, -outward, {0, -1}, vertex.opacity});
-            rim.vertices.push_back({vertex.position, outward, {0, 1}, vertex.opacity});
-        }
-        rim.triangles.insert(rim.triangles.end(), {{first, first + 1, first + 3}, {first, first + 3, first + 2}});
-    }
-    return thickness;
 }
 
 /// Packs the pieces of one stroke.
@@ -161,46 +111,49 @@ private:
         std::array<Vec2, 3> outs{Vec2::Zero(), Vec2::Zero(), Vec2::Zero()};  ///< of the edge opposite each corner
     };
 
-    /// A vertex on the centre line borrows its reach, from which the shader takes the width.
     void find_reaches(const Piece& piece) {
         has_v_ = true;
         reaches_.resize(piece.vertices.size());
         lacks_.resize(piece.vertices.size());
-        std::size_t lacking = 0;
+        bool has_lack = false;
         bool has_points = false;
         for (std::size_t index = 0; index < piece.vertices.size(); ++index) {
             const float v = std::abs(piece.vertices[index].uv.y());
-            reaches_[index] = piece.vertices[index].outward * (1 / (std::max(v, least_v) * record_.widest));
-            lacks_[index] = v < least_v ? 1 : 0;
-            lacking += lacks_[index];
+            lacks_[index] = v < least_v ? INFINITY : -1;
+            reaches_[index] =
+                v < least_v ? Vec3(0.5F, 0, 0) : Vec3(piece.vertices[index].outward * (1 / (v * record_.widest)));
+            has_lack = has_lack || v < least_v;
             has_points = has_points || is_pointed(index);
         }
         if (has_points) {
             blunt_points(piece);
         }
-        for (int round = 0; round < 4 && lacking > 0; ++round) {
-            for (const Triangle& triangle : piece.triangles) {
-                for (int corner = 0; corner < 6; ++corner) {
-                    const Index borrower = triangle[corner / 2] - piece.first;
-                    if (lacks_[borrower] == 0) {
-                        continue;
-                    }
-                    const Index lender = triangle[(corner / 2 + 1 + corner % 2) % 3] - piece.first;
-                    if (lacks_[lender] == 0) {
-                        reaches_[borrower] = reaches_[lender];
-                        lacks_[borrower] = 0;
-                        --lacking;
+        if (has_lack) {
+            lend_reaches(piece);
+        }
+    }
+
+    /// The shader takes the width from the reach, so a vertex on the centre line borrows that of the neighbour whose
+    /// own centre is nearest.
+    static void lend_reaches(const Piece& piece) {
+        for (const Triangle& triangle : piece.triangles) {
+            for (const Index borrower : triangle) {
+                float& lack = lacks_[borrower - piece.first];
+                for (int corner = 0; corner < 3 && lack > 0; ++corner) {
+                    const StripVertex& lender = piece.corner(triangle[corner]);
+                    const float apart =
+                        (lender.position - lender.outward - piece.corner(borrower).position).squaredNorm();
+                    if (lacks_[triangle[corner] - piece.first] < 0 && apart < lack) {
+                        reaches_[borrower - piece.first] = reaches_[triangle[corner] - piece.first];
+                        lack = apart;
                     }
                 }
             }
         }
-        for (std::size_t index = 0; index < piece.vertices.size() && lacking > 0; ++index) {
-            reaches_[index] = lacks_[index] != 0 ? Vec3(0.5F, 0, 0) : reaches_[index];
-        }
     }
 
     static bool is_pointed(std::size_t vertex) {
-        return lacks_[vertex] == 0 && reaches_[vertex].squaredNorm() < 0.99F * least_reach * least_reach;
+        return lacks_[vertex] < 0 && reaches_[vertex].squaredNorm() < 0.99F * least_reach * least_reach;
     }
 
     /// Where a line comes to a point, each side goes on in the direction that it had before.
@@ -212,7 +165,7 @@ private:
                 }
                 for (const Index other : triangle) {
                     if (const float side = piece.corner(other).uv.y() * piece.corner(corner).uv.y();
-                        side != 0 && lacks_[other - piece.first] == 0 && !is_pointed(other - piece.first)) {
+                        side != 0 && lacks_[other - piece.first] < 0 && !is_pointed(other - piece.first)) {
                         reaches_[corner - piece.first] =
                             std::copysign(least_reach, side) * reaches_[other - piece.first].normalized();
                     }
@@ -268,11 +221,12 @@ private:
     std::uint32_t number_;
     bool has_v_ = true;
     static thread_local std::vector<Vec3> reaches_;
-    static thread_local std::vector<std::uint8_t> lacks_;
+    /// Negative for a vertex with a reach of its own; else the square of how far off its lender's centre is.
+    static thread_local std::vector<float> lacks_;
 };
 
 thread_local std::vector<Vec3> StrokePacker::reaches_;
-thread_local std::vector<std::uint8_t> StrokePacker::lacks_;
+thread_local std::vector<float> StrokePacker::lacks_;
 
 StrokeRecord record_of(const sketch::StrokeView& stroke, const Piece& piece, bool on_plane) {
     const sketch::Style& style = stroke.head.style;
@@ -289,7 +243,8 @@ StrokeRecord record_of(const sketch::StrokeView& stroke, const Piece& piece, boo
                         .flat = on_plane && box.min().z() == 0 && box.max().z() == 0,
                         .covers = is_solid && least_opacity == 1 && style.mode == sketch::Mode::overlay,
                         .fades = style.fade.fades(),
-                        .multiplies = style.mode == sketch::Mode::blend};
+                        .multiplies = style.mode == sketch::Mode::blend,
+                        .is_region = !is_line};
     if (is_line && style.medium != Medium::ink && !record.covers) {
         record.shader = static_cast<StrokeShader>(style.medium);
     }

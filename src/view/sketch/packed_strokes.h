@@ -48,6 +48,7 @@ struct StrokeRecord {
     bool covers = false;  ///< whether it is opaque all over
     bool fades = false;
     bool multiplies = false;
+    bool is_region = false;
 
     [[nodiscard]] Box box() const { return {centre - reach, centre + reach}; }
 };

@@ -4,7 +4,7 @@
 
 namespace toile::gl {
 
-/// As in canvas_fragment.glsl.
+/// As in cuts.glsl.
 inline constexpr std::size_t most_cuts = 16;
 
 /// A part of a coat that is painted at one go.
@@ -15,9 +15,9 @@ struct Portion {
     std::vector<Eigen::Vector4d> cuts;  ///< planes in the world, on whose positive side it lies
 };
 
-/// What is in view of the coats, from back to front. Planes are put in their true order by a binary space partition
-/// (Fuchs, Kedem and Naylor 1980), and coats in one plane keep theirs. What is not flat is cut by those planes too, and
-/// between them it is sorted whole.
+/// What is in view of the coats, from back to front; those in one plane keep their order. Where some pass through each
+/// other or overlap in a ring, the plane of one cuts the others (Newell, Newell and Sancha 1972). Two that are not flat
+/// are sorted whole.
 [[nodiscard]] std::vector<Portion> paint_order(std::span<const Coat> coats, const Lens& lens);
 
 /// The same for what is in front of a plane z = 0. Of the coats that lie in it, those from `first_over` on count.

@@ -12,23 +12,38 @@ constexpr float even_width = 0.8F;
 
 enum Unit { image, grain, items, facets, posed, rest, occluders, rims, veil, blocks, front, front_through };
 
-std::vector<Vec4> cuts_of(const Portion& portion) {
-    const Eigen::Matrix4d transposed = portion.coat->world_from_coat.matrix().transpose().cast<double>();
-    std::vector<Vec4> cuts;
-    cuts.reserve(portion.cuts.size());
-    for (const Eigen::Vector4d& plane : portion.cuts) {
-        cuts.emplace_back((transposed * plane).cast<float>());
-    }
+/// As cuts.glsl has them, the latest first.
+std::array<Vec4, most_cuts> cuts_of(const Portion& portion, const Lens& lens) {
+    const Affine& world_from_coat = portion.coat->world_from_coat;
+    std::array<Vec4, most_cuts> cuts;
+    cuts.fill(Vec4::UnitW());
+    std::transform(portion.cuts.rbegin(), portion.cuts.rend(), cuts.begin(), [&](const Eigen::Vector4d& plane) {
+        if (!portion.flat) {
+            return Vec4((world_from_coat.matrix().transpose().cast<double>() * plane).cast<float>());
+        }
+        const Vec3 line = lens.line_of(plane, world_from_coat);
+        return Vec4(line.x(), line.y(), 0, line.z());
+    });
     return cuts;
 }
 
-Hiding hiding_of(const PaintJob& job) {
-    return job.leaves == Leaves::blocks ? Hiding() : job.hiding;
+/// As many as canvas_vertex.glsl clips by.
+void set_clipping(bool enabled) {
+    for (GLenum plane = 0; plane < 4; ++plane) {
+        set_enabled(GL_CLIP_DISTANCE0 + plane, enabled);
+    }
+}
+
+Hiding hiding_of(const PaintJob& job, const Portion& portion) {
+    Hiding hiding = job.leaves == Leaves::blocks ? Hiding() : job.hiding;
+    hiding.blocks = portion.flat && !hiding.blocks_planes ? 0 : hiding.blocks;
+    return hiding;
 }
 
 std::string defines_of(const PaintJob& job, const Portion& portion) {
-    const Hiding hiding = hiding_of(job);
+    const Hiding hiding = hiding_of(job, portion);
     std::string defines = portion.coat->facets ? "#define FACETS\n" : "";
+    defines += portion.cuts.empty() ? "" : portion.cuts.size() <= 4 ? "#define CUTS 4\n" : "#define CUTS 16\n";
     defines += job.leaves == Leaves::blocks ? "#define BLOCKS\n" : "";
     defines += hiding.occluders != 0 ? "#define OCCLUDED\n" : "";
     defines += hiding.blocks != 0 ? "#define BLOCKED\n" : "";
@@ -39,15 +54,15 @@ std::string defines_of(const PaintJob& job, const Portion& portion) {
 /// Sets what canvas_vertex.glsl and canvas_fragment.glsl need.
 void set_up(const Program& program, const PaintJob& job, const Portion& portion) {
     const Coat& coat = *portion.coat;
-    const Hiding hiding = hiding_of(job);
+    const Hiding hiding = hiding_of(job, portion);
     const Eigen::Matrix4d world_from_coat = coat.world_from_coat.matrix().cast<double>();
     program.set("clip_from_layer", job.lens.clip_from(coat.world_from_coat));
     program.set("depth_from_layer", Vec4((world_from_coat.transpose() * job.lens.depth_from_world).cast<float>()));
     program.set("eye", Vec4((world_from_coat.inverse() * job.lens.eye).cast<float>()));
     program.set("half_size", Vec2(job.lens.whole().center()));
     program.set("pixel_span", job.lens.pixel_span);
-    program.set("cut_count", static_cast<int>(portion.cuts.size()));
-    program.set("cuts", std::span<const Vec4>(cuts_of(portion)));
+    program.set("cuts", std::span<const Vec4>(cuts_of(portion, job.lens)));
+    program.set("is_flat", portion.flat ? 1 : 0);
     if (coat.facets) {
         program.set("side", static_cast<float>(portion.side));
         coat.facets->triangles.bind(program.sampler("facets", facets));
@@ -124,6 +139,7 @@ void Painter::paint(const PaintJob& job, std::span<const Portion> portions, Uplo
         if (job.leaves == Leaves::blocks && !may_block) {
             continue;
         }
+        set_clipping(!portion.cuts.empty());
         set_enabled(GL_DEPTH_TEST, coat.of == Coat::Of::strokes && job.leaves != Leaves::blocks);
         if (coat.of == Coat::Of::strokes) {
             paint_strokes(job, portion, uploads);
@@ -137,6 +153,7 @@ void Painter::paint(const PaintJob& job, std::span<const Portion> portions, Uplo
     for (const GLenum capability : {GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST}) {
         glDisable(capability);
     }
+    set_clipping(false);
     glDepthFunc(GL_LEQUAL);
     glBlendEquation(GL_FUNC_ADD);
     blend_over();
@@ -155,10 +172,14 @@ void Painter::paint_sheet(const PaintJob& job, const Portion& portion) {
     if (coat.picture) {
         bind_texture(program.sampler("picture", image), coat.picture->name);
     }
-    if (coat.sheet) {
-        coat.sheet->corners.bind(program.sampler("corners", items));
+    if (!coat.sheet) {
+        vertices_.draw_triangles(0, 6);
+        return;
     }
-    vertices_.draw_triangles(0, coat.sheet ? 3 * static_cast<int>(coat.sheet->source->triangles().size()) : 6);
+    const auto count = static_cast<int>(coat.sheet->source->triangles().size());
+    coat.sheet->corners.bind(program.sampler("corners", items));
+    program.set("facet_count", count);
+    vertices_.draw_triangles(0, (coat.on_skin || job.leaves == Leaves::blocks ? 3 : 21) * count);
 }
 
 void Painter::paint_cut_lines(const PaintJob& job, const Portion& portion, UploadCounts& uploads) {
@@ -175,8 +196,13 @@ void Painter::paint_cut_lines(const PaintJob& job, const Portion& portion, Uploa
 
 void Painter::paint_strokes(const PaintJob& job, const Portion& portion, UploadCounts& uploads) {
     const Coat& coat = *portion.coat;
-    Sight sight = job.lens.sight_of(job.area, job.lens.clip_from(coat.world_from_coat), coat.scale());
-    std::ranges::copy(cuts_of(portion), std::back_inserter(sight.sides));
+    const Mat4 clip_from_coat = job.lens.clip_from(coat.world_from_coat);
+    Sight sight = job.lens.sight_of(job.area, clip_from_coat, coat.scale());
+    for (const Eigen::Vector4d& plane : portion.cuts) {
+        if (portion.flat) {
+            sight.sides.push_back(job.lens.side_of(job.lens.line_of(plane, coat.world_from_coat), clip_from_coat));
+        }
+    }
     if (!coat.is_at_rest()) {
         sight.sides.clear();
     }

@@ -14,6 +14,7 @@ struct Hiding {
     GLuint veil = 0;
     Vec2 skin_lift = Vec2::Zero();
     GLuint blocks = 0;
+    bool blocks_planes = false;  ///< whose order is true without it
     GLuint front = 0;
     GLuint front_through = 0;
 };

@@ -19,7 +19,12 @@ void UnderlayMaker::begin(Underlay& underlay, const Stage& stage) {
     underlay.stage->surfaces.clear();
     // Strokes lie on the faces that subdivision lifts a skin off, and cloth is then drawn nearer than it is.
     const bool subdivided = std::ranges::any_of(stage.surfaces, &PosedSurface::subdivided);
-    underlay.skin_lift = Vec2::Constant(0.0003F * stage.scale) + (subdivided ? subdivision_bulge : 0) * Vec2(1, 0.55F);
+    // It fills a hollow by more than that, but so great a lift would bring strokes through clothes.
+    const bool clothed = std::ranges::any_of(stage.surfaces, [](const PosedSurface& surface) {
+        return surface.material->two_sided && surface.material->finish == Finish::plain;
+    });
+    underlay.skin_lift =
+        Vec2::Constant(0.0003F * stage.scale) + (subdivided ? subdivision_bulge : 0) * Vec2(1, clothed ? 0.55F : 2);
 }
 
 void UnderlayMaker::add_colours(Underlay& underlay, GLuint framebuffer) {
