@@ -17,8 +17,10 @@ public:
         add_media();
         add_picture();
         add_figures();
-        add_guides();
-        add_reference();
+        auto* section = new Section("sketch_guides", tr("View and guides"), true);
+        add_guides(section);
+        add_reference(section);
+        column().addWidget(section);
         column().addWidget(make_pen_section(pad.kit));
     }
 
@@ -96,9 +98,8 @@ private:
         add(tr("Width from tilt"), 500, "%", 100, &Brush::tilting, tr("How much wider a pen that lies flat draws"));
     }
 
-    void add_guides() {
+    void add_guides(const Section* section) {
         Aids& aids = pad_.aids;
-        auto* section = new Section("sketch_guides", tr("View and guides"), true);
         auto* counts = new Segments(tr("Perspective"), {tr("None"), "1", "2", "3"},
                                     [&aids](int count) { aids.start_guides(count); });
         const auto show = [counts, &aids] { counts->show_choice(static_cast<int>(aids.guides().points.size())); };
@@ -110,10 +111,9 @@ private:
         add_row(section->content(), tr("Perspective"),
                 make_row(
                     {with_tip(counts, tr("Vanishing points. The Guides tool drags them.")), button("snap_to_guides")}));
-        column().addWidget(section);
     }
 
-    void add_reference() {
+    void add_reference(const Section* section) {
         Aids& aids = pad_.aids;
         auto* opacity = new SettingBar(tr("Reference"), 0, 100, 50, "%");
         opacity->setToolTip(plain_tooltip(tr("The opacity of the picture that you draw from. It is never exported.")));
@@ -124,7 +124,7 @@ private:
             const QSignalBlocker quiet(opacity);
             opacity->setValue(qRound(100 * aids.reference_opacity()));
         });
-        findChildren<Section*>().back()->content().addWidget(
+        section->content().addWidget(
             make_row({opacity, button("load_reference"), button("fit_reference"), button("remove_reference")}));
     }
 
