@@ -30,10 +30,14 @@ def blurred(name: str) -> np.ndarray:
 
 
 def check_street() -> None:
-    view = "--size 640x360 --eye 0.4,1.65,6.5 --target 0,3.9,-12 --fov 52 --background paper"
+    view = "--size 640x360 --fov 52 --background paper"
     toile("sample street -o street.toile -o street.glb")
-    toile(f"render street.toile {view} -o street.png -o street.svg")
-    toile(f"render street.glb {view} -o glb.png")
+    toile(f"render street.toile {view} --eye 0.4,1.5,6.5 --target 0,4,-12 -o street.png -o street.svg")
+    # Meshes cast a shadow on the floor, as canvases do not, so these go beneath it.
+    sink = {"op": "set_property", "object": "street", "path": "transform.translation", "value": [0, -100, 0]}
+    (FOLDER / "sink.json").write_text(json.dumps([sink]))
+    toile("run sink.json street.glb -o meshes.toile")
+    toile(f"render meshes.toile {view} --eye 0.4,-98.5,6.5 --target 0,-96,-12 -o glb.png")
     subprocess.run(["rsvg-convert", "street.svg", "-o", "svg.png"], cwd=FOLDER, check=True)
     for name in ("svg", "glb"):
         errors = np.abs(blurred(f"{name}.png") - blurred("street.png")).max(axis=2)

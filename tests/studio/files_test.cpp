@@ -9,6 +9,7 @@
 #include "editor/strings.h"
 #include "support/stick_figure.h"
 #include "toile/io/toile_file.h"
+#include "toile/ops/script.h"
 #include "user.h"
 
 namespace toile::studio {
@@ -78,6 +79,27 @@ TEST_F(Files, ExportsTheFrameAndTheViewThatAreShown) {
     export_as("export_obj", "frame.obj");
     const QString obj = to_qt(read_file(folder / "frame.obj"));
     EXPECT_NEAR(obj.section("\nv ", 1, 1).section('\n', 0, 0).section(' ', 2, 2).toDouble(), 4, 0.4);
+}
+
+TEST_F(Files, ExportsStrokesAsTheViewShowsThemAndAsMeshes) {
+    const Value script = parse_json(R"([{"op": "add_canvas"},
+        {"op": "draw_stroke", "points": [[-0.4, 1], [0.4, 1]], "brush": {"colour": [1, 0, 0], "width": 0.1}}])");
+    Context context;
+    const Scene drawn = run_script({}, read_script(script), context).scene;
+    write_file(folder / "red.toile", encode_scene(drawn));
+    start_with({scratch("red.toile")});
+    export_as("export_png", "view.png");
+    const QPoint middle = viewport().mapFrom(window.get(), in_view({0, 1, 0}));
+    EXPECT_EQ(QImage(scratch("view.png")).pixelColor(2 * middle), QColor(Qt::red));
+    export_as("export_svg", "view.svg");
+    const QImage vectors(scratch("view.svg"));
+    EXPECT_EQ(vectors.size(), viewport().size());
+    EXPECT_EQ(vectors.pixelColor(middle), QColor(Qt::red));
+
+    export_as("export_glb", "red.glb");
+    EXPECT_EQ(gltf_in(scratch("red.glb")).at("extensionsUsed").list().at(0).text(), "KHR_materials_unlit");
+    export_as("export_obj", "red.obj");
+    EXPECT_THAT(read_file(folder / "red.mtl"), HasSubstr("Kd 1.00000 0.00000 0.00000"));
 }
 
 TEST_F(Files, WhatIsSavedOpensTheSameAndIsListed) {
