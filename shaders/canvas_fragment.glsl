@@ -16,6 +16,7 @@ const float facing = 1.0;
 // The depths of the nearer and of the farther opaque surface in a pixel, the share of it that the nearer leaves open,
 // and the depth of the nearest clear surface.
 uniform sampler2D occluders;
+uniform sampler2D unclothed;  // the nearer depth without cloth, for what lies on a skin
 uniform sampler2D rims;  // the colour that the nearer adds
 uniform sampler2D veil;  // the clear surfaces: the colour that they add, and the share that shows through them
 uniform vec2 lift;       // metres by which it counts as nearer: along the line of sight, or along its normal
@@ -62,8 +63,13 @@ void lay(vec3 colour, float alpha, float multiplies) {
 #endif
 #ifdef OCCLUDED
     vec4 hiding = texelFetch(occluders, pixel, 0);
-    float own = depth - 2e-5 * abs(depth) - max(lift.x, facing < 0.0 ? 0.0 : lift.y / max(facing, 0.3)) -
-                0.6 * min(slope, 6.0 * dot(pixel_span, vec2(1.0, depth)));
+    float nearer = max(lift.x, facing < 0.0 ? 0.0 : lift.y / max(facing, 0.3)) +
+                   0.6 * min(slope, 6.0 * dot(pixel_span, vec2(1.0, depth)));
+#ifdef FACETS
+    // Cloth may touch a skin, and hides what is drawn there all the same.
+    nearer = hiding.x < texelFetch(unclothed, pixel, 0).r ? 0.0 : nearer;
+#endif
+    float own = depth - 2e-5 * abs(depth) - nearer;
     shows = shows && own <= hiding.y;
     // On a skin, the nearer surface may already have been painted on, and its rim is then not as it was.
     bool is_behind = own > hiding.x && lift.x == 0.0;

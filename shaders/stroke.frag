@@ -20,8 +20,8 @@ uniform float grain_scale;  // from the metres that a pixel spans in the world t
 
 // The paper's tooth, its granules and its clouds. Each is a sum of octaves that are fixed on the canvas: as the view
 // comes nearer, finer ones come in and the coarsest go.
-vec3 paper_grain() {
-    float level = log2(grain_scale * dot(pixel_span, vec2(1.0, depth)) * inversesqrt(max(paper.z, 0.02)));
+vec3 paper_grain(float coarseness) {
+    float level = log2(coarseness * grain_scale * dot(pixel_span, vec2(1.0, depth)) * inversesqrt(max(paper.z, 0.02)));
     vec2 at = paper.xy * exp2(-floor(level)) / vec2(textureSize(grain, 0));
     return mix(textureLod(grain, at, 0.0).rgb, textureLod(grain, 0.5 * at, 0.0).rgb, fract(level));
 }
@@ -50,7 +50,11 @@ void main() {
     float strength = cover * pressure;
 
 #ifdef GRAIN
-    vec3 noise = paper_grain();
+#ifdef PENCIL
+    vec3 noise = paper_grain(0.6);
+#else
+    vec3 noise = paper_grain(1.0);
+#endif
     float grainy = smoothstep(0.8, 2.0, width);  // a finer line is even, and needs no shader of its medium
     float broad = smoothstep(1.5, 7.0, width);   // a thin line has no room for what happens across a stroke
     float inward = clamp(2.0 * within / max(width, 1e-6), 0.0, 1.0);
@@ -59,7 +63,7 @@ void main() {
 
 #if defined(PENCIL)
     float lead = load * mix(even_pencil, 0.96 * smoothstep(-0.25, 0.6, inward), broad);
-    float alpha = cover * deposit(lead, noise.r, grainy * mix(0.75, 0.95, broad));
+    float alpha = cover * deposit(lead, noise.r, grainy * mix(0.4, 0.9, smoothstep(3.0, 12.0, width)));
     strength = cover * lead;
 #elif defined(MARKER)
     // Felt leaves streaks, and its ink bleeds into the paper's fibres. An opaque marker covers both.

@@ -64,6 +64,8 @@ void unbind() {
 }  // namespace
 
 struct Renderer::State {
+    using Which = gl::SurfacePass::Which;
+
     std::string name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
     int samples = 0;
     UploadCounts uploads;
@@ -105,7 +107,7 @@ struct Renderer::State {
     }
 
     /// Begins `picture`.
-    void draw_opaque(const gl::Stage& stage) {
+    void draw_opaque(const gl::Stage& stage, Which which = Which::all) {
         key_shadow.update(stage);
         floor_shadow.update(stage);
         picture.begin(stage.size, stage.is_draft() ? 0 : samples, backdrop.update(stage));
@@ -113,7 +115,7 @@ struct Renderer::State {
         floor_shadow.draw(stage);
         glDisable(GL_BLEND);
         glEnable(GL_DEPTH_TEST);
-        surface_pass.draw_opaque(stage, key_shadow);
+        surface_pass.draw_opaque(stage, key_shadow, which);
         glDisable(GL_DEPTH_TEST);
     }
 
@@ -146,12 +148,21 @@ struct Renderer::State {
         const PixelSize size = pane.place.size;
         const gl::Stage stage(pose(pane.frame, pane.camera, pane.settings, size), lines, pane.camera, pane.settings,
                               size);
-        gl::UnderlayMaker::begin(underlay, stage);
+        gl::UnderlayMaker::begin(underlay, stage, pane.frame.drawables);
         if (stage.surfaces.empty() && lines.isEmpty()) {
             gl::UnderlayMaker::add_colours(underlay, backdrop.update(stage));
             return;
         }
-        draw_opaque(stage);
+        if (underlay.skins.empty() || !gl::SurfacePass::has_cloth(stage)) {
+            draw_opaque(stage);
+        } else {
+            draw_opaque(stage, Which::all_but_cloth);
+            underlays.add_unclothed(underlay, stage, picture);
+            picture.resume();
+            glEnable(GL_DEPTH_TEST);
+            surface_pass.draw_opaque(stage, key_shadow, Which::cloth);
+            glDisable(GL_DEPTH_TEST);
+        }
         underlays.add_occluders(underlay, stage, picture);
         draw_rest(stage, pane.frame);
         gl::UnderlayMaker::add_colours(underlay, picture.resolved().framebuffer());

@@ -134,13 +134,18 @@ void SurfacePass::draw(const Stage& stage, const KeyShadow& shadow, const PosedS
     surface.geometry->draw_triangles(program, material.two_sided, stage.camera.mirrored);
 }
 
-void SurfacePass::draw_opaque(const Stage& stage, const KeyShadow& shadow) {
+bool SurfacePass::has_cloth(const Stage& stage) {
+    return std::ranges::any_of(stage.surfaces, [](const PosedSurface& surface) { return is_sheet(*surface.material); });
+}
+
+void SurfacePass::draw_opaque(const Stage& stage, const KeyShadow& shadow, Which which) {
     lit_ = nullptr;
     has_subdivided_ = std::ranges::any_of(stage.surfaces, &PosedSurface::subdivided);
     set_enabled(GL_POLYGON_OFFSET_FILL, stage.settings.shading == Shading::wire);
     glPolygonOffset(1.5F, 2);
     for (const PosedSurface& surface : stage.surfaces) {
-        if (surface.in_picture && has_opaque_part(stage, *surface.material)) {
+        const bool is_meant = which == Which::all || is_sheet(*surface.material) == (which == Which::cloth);
+        if (is_meant && surface.in_picture && has_opaque_part(stage, *surface.material)) {
             draw(stage, shadow, surface, false);
         }
     }

@@ -7,8 +7,11 @@ namespace toile::gl {
 /// Shades surfaces. The depth test must be on.
 class SurfacePass {
 public:
+    enum class Which { all, cloth, all_but_cloth };
+
     /// Leaves alpha 0 on the selection, and 1 on other surfaces.
-    void draw_opaque(const Stage& stage, const KeyShadow& shadow);
+    void draw_opaque(const Stage& stage, const KeyShadow& shadow, Which which = Which::all);
+    [[nodiscard]] static bool has_cloth(const Stage& stage);
     /// Blends in what is clear, from the farthest to the nearest, and the edges of the wire view.
     /// It leaves `blend_into_film` or `blend_over` set.
     void draw_clear(const Stage& stage, const KeyShadow& shadow, bool into_film, UploadCounts& uploads);

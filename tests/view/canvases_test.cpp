@@ -139,7 +139,8 @@ TEST_F(Canvases, AOneSidedOneIsUnseenFromBehindAndABillboardTurnsToTheEye) {
 TEST_F(Canvases, ACanvasAndASingleStrokeFadeWithTheView) {
     const sketch::Fade fade{.full = radians(20), .gone = radians(60)};
     add_plane({bar({.colour = black}, 0.2F, 0.5F)}).look.fade = fade;
-    add_plane({bar({.colour = black, .fade = fade}, 0.2F), bar({.colour = black}, 0.2F, -0.5F)});
+    add_plane({line_through({{-1, 0, 0}, {0, 0, 0}, {1, 0, 0}}, 0.2F, {.colour = black, .fade = fade}),
+               bar({.colour = black}, 0.2F, -0.5F)});
     for (const auto& [angle, grey] : {std::pair(10.0F, 0.0F), {40.0F, 0.5F}, {70.0F, 1.0F}}) {
         camera.eye = 4 * Vec3(std::sin(radians(angle)), 0, std::cos(radians(angle)));
         render();
@@ -147,6 +148,16 @@ TEST_F(Canvases, ACanvasAndASingleStrokeFadeWithTheView) {
         EXPECT_TRUE(shows({0, 0, 0}, grey * white, 1.5F)) << angle;
         EXPECT_TRUE(shows({0, -0.5F, 0}, black)) << angle;
     }
+}
+
+TEST_F(Canvases, AStrokeFadesByTheWayFromItselfToTheEye) {
+    const sketch::Fade fade{.full = radians(20), .gone = radians(30)};
+    add_plane({line_through({{10, -0.2F, 0}, {10, 0.2F, 0}}, 0.2F, {.colour = black, .fade = fade})}, moved(-10, 0, 0));
+    render();
+    EXPECT_TRUE(shows({0, 0, 0}, black));
+    camera.eye = {-10, 0, 4};
+    render();
+    EXPECT_EQ(inked(), 0);
 }
 
 TEST_F(Canvases, BetweenTwoViewsOfAThingItsInBetweenShows) {
@@ -318,7 +329,7 @@ TEST_F(Canvases, ATranslucentStrokeOnASkinIsEvenFollowsItAndIsHiddenRoundTheBack
 }
 
 TEST_F(Canvases, ClothHidesAStrokeOnTheSkinUnderItAndShowsOneOnItself) {
-    frame.drawables = {ball({0, 0, 0}, 0.8F, 48), ball({0, 0, 0}, 0.804F, 48)};
+    frame.drawables = {ball({0, 0, 0}, 0.8F, 48), ball({0, 0, 0}, 0.8007F, 64)};
     frame.drawables[0].surface.smooth = true;
     frame.drawables[1].object = 2;
     frame.drawables[1].surface.material = {.colour = black, .two_sided = true};

@@ -28,9 +28,9 @@ auto looks_of(const ViewSettings& settings) {
 
 auto looks_of(const Coat& coat) {
     const auto& [object, of, layer, world_from_coat, opacity, colour, facets, rest, posed, sheet, one_sided, on_skin,
-                 chunks, brushes, to_eye, extent, picture, grid, ends] = coat;
-    return std::tie(world_from_coat.matrix(), opacity, colour, rest, posed, sheet, one_sided, on_skin, to_eye,
-                    extent.min(), extent.max(), picture, grid, ends);
+                 chunks, brushes, extent, picture, grid, ends] = coat;
+    return std::tie(world_from_coat.matrix(), opacity, colour, rest, posed, sheet, one_sided, on_skin, extent.min(),
+                    extent.max(), picture, grid, ends);
 }
 
 template <class T>

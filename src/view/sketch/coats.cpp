@@ -87,8 +87,7 @@ std::vector<Coat> CoatMaker::coats_of(std::span<const PlacedCanvas> canvases, co
                   .world_from_coat = seen.world_from_canvas,
                   .opacity = seen.opacity,
                   .one_sided = shown.look.one_sided,
-                  .on_skin = shown.on_skin,
-                  .to_eye = sketch::direction_to_eye(placed.world_from_canvas, lens.camera)};
+                  .on_skin = shown.on_skin};
         lay_on(bare, shown.rest, shown.posed, uploads);
         const bool is_ruled = ruled != 0 && placed.object == ruled;
         if (shown.look.paper.w() > 0) {

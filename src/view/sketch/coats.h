@@ -39,7 +39,6 @@ struct Coat {
 
     std::vector<std::shared_ptr<const GpuStrokes>> chunks;
     std::vector<std::shared_ptr<const BrushMask>> brushes;
-    Vec3 to_eye = Vec3::UnitZ();  ///< for the strokes that fade
 
     Box extent;  ///< of what is no stroke
     std::shared_ptr<const GpuTexture> picture;

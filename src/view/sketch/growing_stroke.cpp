@@ -42,6 +42,8 @@ Box GrowingStroke::update(const sketch::WetStroke& stroke, UploadCounts& uploads
     packed_.start(0);
     packed_.add(view, strips, strips.strips.empty() ? sketch::Strip() : strips.strips.back(),
                 stroke.support().facets.get(), false);
+    // It is drawn whole, as it is seen from here.
+    packed_.records[0].fades = false;
     strokes_->grow(packed_, sent_, uploads);
     std::swap(packed_, sent_);
     shown_.vertices = strips.vertices;

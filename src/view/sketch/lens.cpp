@@ -29,6 +29,10 @@ Mat4 Lens::clip_from(const Affine& world_from_local) const {
     return (clip_from_world * world_from_local.matrix().cast<double>()).cast<float>();
 }
 
+Vec4 Lens::eye_in(const Affine& world_from_local) const {
+    return (world_from_local.matrix().cast<double>().inverse() * eye).cast<float>();
+}
+
 Area Lens::area_of(const Box& box, const Mat4& clip_from_local) const {
     if (box.isEmpty()) {
         return {};

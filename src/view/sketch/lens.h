@@ -31,6 +31,7 @@ struct Lens {
 
     [[nodiscard]] Area whole() const { return {Vec2::Zero(), Vec2(size.width, size.height)}; }
     [[nodiscard]] Mat4 clip_from(const Affine& world_from_local) const;
+    [[nodiscard]] Vec4 eye_in(const Affine& world_from_local) const;
     /// The whole pixels in which what lies in a box may show, with its soft edge.
     [[nodiscard]] Area area_of(const Box& box, const Mat4& clip_from_local) const;
     /// The same for one point, in clip coordinates. It may reach beyond the picture.

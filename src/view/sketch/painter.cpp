@@ -10,7 +10,7 @@ constexpr std::size_t serial_count = 1 << 15;
 /// Pixels. As in stroke.frag, a finer line shows no grain.
 constexpr float even_width = 0.8F;
 
-enum Unit { image, grain, items, facets, posed, rest, occluders, rims, veil, blocks, front, front_through };
+enum Unit { image, grain, items, facets, posed, rest, occluders, unclothed, rims, veil, blocks, front, front_through };
 
 /// As cuts.glsl has them, the latest first.
 std::array<Vec4, most_cuts> cuts_of(const Portion& portion, const Lens& lens) {
@@ -58,7 +58,7 @@ void set_up(const Program& program, const PaintJob& job, const Portion& portion)
     const Eigen::Matrix4d world_from_coat = coat.world_from_coat.matrix().cast<double>();
     program.set("clip_from_layer", job.lens.clip_from(coat.world_from_coat));
     program.set("depth_from_layer", Vec4((world_from_coat.transpose() * job.lens.depth_from_world).cast<float>()));
-    program.set("eye", Vec4((world_from_coat.inverse() * job.lens.eye).cast<float>()));
+    program.set("eye", job.lens.eye_in(coat.world_from_coat));
     program.set("half_size", Vec2(job.lens.whole().center()));
     program.set("pixel_span", job.lens.pixel_span);
     program.set("cuts", std::span<const Vec4>(cuts_of(portion, job.lens)));
@@ -70,7 +70,16 @@ void set_up(const Program& program, const PaintJob& job, const Portion& portion)
         coat.rest->positions.bind(program.sampler("rest_positions", rest));
     }
     if (hiding.occluders != 0) {
-        program.set("lift", coat.on_skin ? hiding.skin_lift : Vec2::Zero());
+        // Subdivision fills a hollow of a skin by more than it lifts the rest.
+        const bool on_smooth = coat.on_skin && std::ranges::any_of(hiding.skins, [&](const SmoothSkin& skin) {
+                                   return skin.is_in(*coat.posed->source);
+                               });
+        const float bulge = hiding.bulge;
+        program.set("lift", coat.on_skin
+                                ? Vec2(hiding.least_lift + bulge, hiding.least_lift + (on_smooth ? 2 * bulge : 0))
+                                : Vec2::Zero());
+        bind_texture(program.sampler("unclothed", unclothed),
+                     on_smooth && hiding.unclothed != 0 ? hiding.unclothed : hiding.occluders);
         bind_texture(program.sampler("occluders", occluders), hiding.occluders);
         bind_texture(program.sampler("rims", rims), hiding.rims);
         bind_texture(program.sampler("veil", veil), hiding.veil);
@@ -95,6 +104,13 @@ void set_blending(Leaves leaves) {
     } else {
         glBlendFuncSeparate(leaves == Leaves::colours ? GL_ONE : GL_ZERO, GL_SRC1_COLOR, GL_ZERO, GL_ONE);
     }
+}
+
+/// By the way from its middle to the eye, which is in the coat's frame.
+float fade_of(const sketch::StrokeView& stroke, const Coat& coat, const Vec4& eye) {
+    const sketch::Spot& middle = stroke.points[stroke.points.size() / 2].spot;
+    const Vec3 place = sketch::position_on(coat.posed ? coat.posed->source.get() : nullptr, middle);
+    return stroke.head.style.fade.opacity(eye.head<3>() - eye.w() * place);
 }
 
 /// The coarsest whose error does not show.
@@ -206,6 +222,7 @@ void Painter::paint_strokes(const PaintJob& job, const Portion& portion, UploadC
     if (!coat.is_at_rest()) {
         sight.sides.clear();
     }
+    const Vec4 eye = job.lens.eye_in(coat.world_from_coat);
     const bool blocking = job.leaves == Leaves::blocks;
 
     programs_ = {};
@@ -226,9 +243,10 @@ void Painter::paint_strokes(const PaintJob& job, const Portion& portion, UploadC
             }
             const float pixel = coat.is_at_rest() ? sight.pixel_in(record.centre, record.reach) : 0;
             const sketch::Style& style = chunk->source().heads[index].style;
-            Manner manner{.shader = record.shader,
-                          .opacity = record.fades ? coat.opacity * style.fade.opacity(coat.to_eye) : coat.opacity,
-                          .long_indices = record.long_indices};
+            Manner manner{
+                .shader = record.shader,
+                .opacity = record.fades ? coat.opacity * fade_of(chunk->source()[index], coat, eye) : coat.opacity,
+                .long_indices = record.long_indices};
             if (manner.opacity <= 0) {
                 continue;
             }

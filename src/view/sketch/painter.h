@@ -7,12 +7,25 @@ namespace toile::gl {
 /// The depth of nothing, in metres.
 inline constexpr float farthest = 1e30F;
 
+/// Enough of a surface that may be subdivided to know the facets that were made from it.
+struct SmoothSkin {
+    [[nodiscard]] bool is_in(const sketch::Facets& facets) const {
+        return last < facets.triangles().size() && facets.triangles()[last] == corners;
+    }
+
+    std::size_t last = 0;  ///< of its triangles
+    Triangle corners{};    ///< of that one
+};
+
 /// The textures that hide or cover what is painted, as canvas_fragment.glsl describes them. 0 is none.
 struct Hiding {
     GLuint occluders = 0;
     GLuint rims = 0;
     GLuint veil = 0;
-    Vec2 skin_lift = Vec2::Zero();
+    GLuint unclothed = 0;
+    std::span<const SmoothSkin> skins;
+    float least_lift = 0;  ///< metres
+    float bulge = 0;       ///< by which skins and cloth are drawn off their facets
     GLuint blocks = 0;
     bool blocks_planes = false;  ///< whose order is true without it
     GLuint front = 0;

@@ -82,7 +82,7 @@ void measure(Slab& slab, const Lens& lens) {
 /// `side` is as in a Portion.
 Slab slab_of(const Coat& coat, bool flat, int side, const Lens& lens) {
     const Eigen::Matrix4d world_from_coat = coat.world_from_coat.matrix().cast<double>();
-    const Vec4 eye = (world_from_coat.inverse() * lens.eye).cast<float>();
+    const Vec4 eye = lens.eye_in(coat.world_from_coat);
     Slab slab{.portions = {{&coat, flat, side}}, .own = Divide::of(coat.world_from_coat, lens)};
     const auto add = [&](std::initializer_list<Vec3> corners) {
         Polygon& polygon = slab.polygons.emplace_back();

@@ -4,27 +4,52 @@
 
 namespace toile::gl {
 
-Hiding Underlay::hiding() const {
-    return hides ? Hiding{.occluders = occluders.texture(),
-                          .rims = rims.texture(),
-                          .veil = veil.texture(),
-                          .skin_lift = skin_lift}
-                 : Hiding();
+namespace {
+
+Area area_of_surfaces(const Stage& stage) {
+    Area area;
+    for (const PosedSurface& surface : stage.surfaces) {
+        area.extend(stage.area_of(surface.geometry->extent().bounds, 2));
+    }
+    return area;
 }
 
-void UnderlayMaker::begin(Underlay& underlay, const Stage& stage) {
-    underlay.hides = false;
+}  // namespace
+
+Hiding Underlay::hiding() const {
+    if (!hides) {
+        return {};
+    }
+    return {.occluders = occluders.texture(),
+            .rims = rims.texture(),
+            .veil = veil.texture(),
+            .unclothed = has_unclothed ? unclothed.texture() : 0,
+            .skins = skins,
+            .least_lift = 0.0003F * stage->scale,
+            .bulge = bulge};
+}
+
+void UnderlayMaker::begin(Underlay& underlay, const Stage& stage, std::span<const Drawable> drawables) {
+    underlay.hides = underlay.has_unclothed = false;
     underlay.outlined = Outline::area_in(stage);
     underlay.stage = stage;
     underlay.stage->surfaces.clear();
-    // Strokes lie on the faces that subdivision lifts a skin off, and cloth is then drawn nearer than it is.
-    const bool subdivided = std::ranges::any_of(stage.surfaces, &PosedSurface::subdivided);
-    // It fills a hollow by more than that, but so great a lift would bring strokes through clothes.
-    const bool clothed = std::ranges::any_of(stage.surfaces, [](const PosedSurface& surface) {
-        return surface.material->two_sided && surface.material->finish == Finish::plain;
-    });
-    underlay.skin_lift =
-        Vec2::Constant(0.0003F * stage.scale) + (subdivided ? subdivision_bulge : 0) * Vec2(1, clothed ? 0.55F : 2);
+    underlay.skins.clear();
+    underlay.bulge = std::ranges::any_of(stage.surfaces, &PosedSurface::subdivided) ? subdivision_bulge : 0;
+    for (const Drawable& drawable : drawables) {
+        const Topology* topology = drawable.surface.mesh.topology.get();
+        if (drawable.surface.smooth && topology != nullptr && topology->face_count() > 0) {
+            const std::span face = topology->face(topology->face_count() - 1);
+            underlay.skins.push_back({topology->triangle_count() - 1, {face[0], face[face.size() - 2], face.back()}});
+        }
+    }
+}
+
+void UnderlayMaker::add_unclothed(Underlay& underlay, const Stage& stage, const Picture& picture) {
+    underlay.has_unclothed = true;
+    underlay.unclothed.draw_into(stage.size);
+    glClearBufferfv(GL_COLOR, 0, Vec4(Vec4::Constant(farthest)).data());
+    take_depths(underlay.unclothed, stage, picture, area_of_surfaces(stage));
 }
 
 void UnderlayMaker::add_colours(Underlay& underlay, GLuint framebuffer) {
@@ -41,25 +66,21 @@ void UnderlayMaker::add_occluders(Underlay& underlay, const Stage& stage, const 
     glFramebufferTexture(GL_FRAMEBUFFER, both[1], underlay.rims.texture(), 0);
     glDrawBuffers(both.size(), both.data());
     glClearBufferfv(GL_COLOR, 0, Vec4(farthest, farthest, 1, farthest).data());
-    Area area;
-    for (const PosedSurface& surface : stage.surfaces) {
-        area.extend(stage.area_of(surface.geometry->extent().bounds, 2));
-    }
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
-    take_depths(underlay, stage, picture, area);
+    take_depths(underlay.occluders, stage, picture, area_of_surfaces(stage));
 }
 
 void UnderlayMaker::add_veil(Underlay& underlay, const Stage& stage, const Picture& picture, const Area& area) {
     copy_area(picture.framebuffer(), underlay.veil.framebuffer(), area, stage.size);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
-    take_depths(underlay, stage, picture, area);
+    take_depths(underlay.occluders, stage, picture, area);
 }
 
-void UnderlayMaker::take_depths(Underlay& underlay, const Stage& stage, const Picture& picture, const Area& area) {
+void UnderlayMaker::take_depths(Canvas& into, const Stage& stage, const Picture& picture, const Area& area) {
     if (!area.isEmpty()) {
         const Mat4& clip = stage.projection;
         const Attachment depths = picture.depth();
-        underlay.occluders.draw_into(stage.size);
+        into.draw_into(stage.size);
         draw_only_in(area, {.size = stage.size});
         const Program& program = programs_.use(fmt::format("#define SAMPLES {}\n", std::max(depths.samples, 1)));
         depths.bind(0);
