@@ -35,14 +35,20 @@ protected:
         return snapped(angle, snap_angle, pointer);
     }
 
-    /// The move along a unit `line` for a move across the picture. Where the line is seen end on, up is away.
-    [[nodiscard]] Vec3 along(const Vec3& line, const Vec3& shift) const {
+    /// The move along a unit `line` that keeps `grip` nearest to the pointer. Where the line is seen end on, up is
+    /// away.
+    [[nodiscard]] Vec3 along(const Vec3& line, const Vec3& grip, const Pointer& pointer) const {
         const Camera& camera = start_.view.camera;
+        const Vec3 shift = pointer.at_depth_of(grip) - start_.at_depth_of(grip);
         const float away = line.dot(camera.forward());
-        if (std::abs(away) < 0.97F) {
-            return slide_along(line, shift, start_.view);
+        const float nearness = camera.orthographic ? 0 : 1 / (grip - camera.eye).dot(camera.forward());
+        const Vec3 seen = line - away * (camera.orthographic ? camera.forward() : Vec3((grip - camera.eye) * nearness));
+        if (seen.norm() < 0.24F) {
+            return line * std::copysign(1.0F, away) * shift.dot(camera.world_from_view().linear().col(1));
         }
-        return line * std::copysign(1.0F, away) * shift.dot(camera.world_from_view().linear().col(1));
+        // It stops short of the line's vanishing point.
+        const float across = shift.dot(seen) / seen.squaredNorm();
+        return line * across / std::max(1 - across * away * nearness, 0.1F);
     }
 
     Gizmo gizmo_;

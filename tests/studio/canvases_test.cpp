@@ -5,6 +5,7 @@
 #include <QTreeWidget>
 #include <fstream>
 
+#include "editor/strings.h"
 #include "sketch/desk.h"
 #include "toile/core/fields.h"
 #include "toile/scene/evaluate.h"
@@ -131,7 +132,7 @@ TEST_F(Canvases, ClicksAndLassosSelectAndGroupsGoTogether) {
     pull(on_canvas(0, 0.9F), on_canvas(0.5F, 0) - on_canvas(0, 0.9F));
     move(on_canvas(0, -0.9F));
     move(on_canvas(-0.5F, 0));
-    let_go();
+    QTest::mouseRelease(window->windowHandle(), Qt::LeftButton, {}, on_canvas(-0.5F, 0));
     EXPECT_EQ(desk().selected(), Ids{middle});
     press("Del");
     EXPECT_EQ(desk().strokes()->size(), 2);
@@ -241,6 +242,10 @@ TEST_F(Canvases, ACurvedCanvasIsPulledOutOfAStrokeUnlessItIsTooNarrow) {
     drag(on_canvas(0, 0), on_canvas(0, 1) - on_canvas(0, 0));
     ASSERT_EQ(canvas_count(), 2);
     EXPECT_NEAR(bounds(desk().part()->mesh->positions.to_vector()).min().z(), -1, 0.02F);
+    look_from({0, 5, 2});
+    const QImage ruled = picture();
+    press("Shift+G");
+    EXPECT_GT(differing_pixels(ruled, picture()), 3000);
 }
 
 TEST_F(Canvases, PlanesAreHingedMovedFacedListedAndJoined) {
@@ -298,7 +303,8 @@ TEST_F(Canvases, ABillboardShowsItsPictureFromTheSide) {
     choose_file(scratch("red.png"));
     click("Put a picture on the paper…");
     EXPECT_FLOAT_EQ(desk().part()->look.size.x(), 2 * desk().part()->look.size.y());
-    QTest::keyClick(find("Billboard"), Qt::Key_Down);
+    QTest::keyClick(find("Billboard"), Qt::Key_End);
+    EXPECT_EQ(desk().part()->look.billboard, sketch::Billboard::full);
     look_from({5, 1.6F, 0});
     EXPECT_TRUE(is_red(colour_at(in_view({0, 1.6F, 1}))));
 }

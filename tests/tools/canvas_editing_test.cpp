@@ -100,6 +100,24 @@ TEST_F(CanvasGestures, APullGoesSquareToTheCanvasAndSaysWhyANarrowOneIsRefused) 
     EXPECT_LT((box.min() - Vec3(-0.5F, 0, -0.6F)).norm() + (box.max() - Vec3(0.5F, 0, 0)).norm(), 0.01F);
 }
 
+TEST_F(CanvasGestures, APullKeepsUpWithThePointerInPerspectiveAndItsCanvasIsRuled) {
+    const ObjectId canvas = add({0, 1, 0});
+    const sketch::StrokeId id = draw(canvas, {-2, 0}, {-1, 0});
+    const Vec3 grip(-1.5F, 1, 0);
+    const auto pull = pull_gesture(canvas, stroke(canvas, id), {frame_of(canvas)}, grip, 0.1F,
+                                   std::make_shared<PullOutline>(), at(frontal, grip));
+    const Proposal proposal = pull->follow(at(frontal, {-1.5F, 1, -4}));
+    EXPECT_NEAR(proposal.amount, 4, 0.01);
+
+    const ObjectId curved = from_value<ObjectId>(document.apply(proposal.call).data.at("object"));
+    float length = 0;
+    for (const auto& [from, to] : facet_grid(*rest_facets(*document.scene().at(curved).as<CanvasPart>()))) {
+        length += (to - from).norm();
+    }
+    // The rim of a sheet of 1 m by 4 m, and lines a quarter of a metre apart: sixteen across it and four along it.
+    EXPECT_NEAR(length, 10 + 16 * 1 + 4 * 4, 0.1);
+}
+
 TEST_F(CanvasGestures, TheGizmoWorksInTheCanvassOwnAxesAndKeepsItsPivot) {
     const Vec3 normal = Vec3(-1, 0, 1).normalized();
     const ObjectId canvas = add({0, 1, 0}, normal);

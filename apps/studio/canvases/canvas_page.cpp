@@ -146,7 +146,7 @@ private:
         auto* opacity = make_field<SliderField>(
             tr("Paper opacity"), Quantity::number, 0, 1, [this] { return look().paper.w(); },
             [=, this](double value) { return paper(look().paper.head<3>(), value); });
-        QToolButton* picture = make_icon_button("photographs", tr("Put a picture on the paper…"), [this] {
+        QToolButton* picture = make_icon_button("tracing", tr("Put a picture on the paper…"), [this] {
             const QString file = ask_for_file(*this, tr("Picture on the canvas"), tr("Pictures (*.png *.jpg *.jpeg)"));
             if (!file.isEmpty()) {
                 editor_.start(tr("Reading the picture"), set("picture", native_path(file)), {}, {}, step());

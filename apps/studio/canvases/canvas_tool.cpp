@@ -11,6 +11,15 @@ namespace {
 
 const std::array pivots{Vec2(0, 0), Vec2(-1, 0), Vec2(1, 0), Vec2(0, 1), Vec2(0, -1)};
 
+/// More would bury the drawing, whose ink shows where its canvases are.
+constexpr std::size_t most_outlines = 24;
+
+bool is_blank(const sketch::Shown& shown) {
+    return std::ranges::all_of(shown.layers, [](const sketch::ShownLayer& layer) {
+        return layer.strokes.chunks.empty() && layer.views.empty();
+    });
+}
+
 /// Nothing if all of it is behind the eye.
 std::optional<QLineF> seen_part(const View& view, Vec3 from, Vec3 to) {
     const Camera& camera = view.camera;
@@ -48,6 +57,7 @@ public:
                              {tr("About the middle"), tr("About the left edge"), tr("About the right edge"),
                               tr("About the top edge"), tr("About the bottom edge")},
                              [this](int index) { easel_.set_pivot(pivots.at(index)); });
+        pivot->setPlaceholderText(tr("About the clicked point"));
         easel_.changed.listen(pivot, [this, pivot] {
             const CanvasPart* part = easel_.leader() == nullptr ? nullptr : easel_.leader()->as<CanvasPart>();
             pivot->setEnabled(part != nullptr && !part->mesh);
@@ -56,7 +66,7 @@ public:
         auto* menu = easel_.studio.actions.menu(Menu::add)->findChild<QMenu*>("new_canvas_menu");
         return make_row({button_for_menu(menu, "add_canvas", tr("New")),
                          with_tip(pivot, tr("What the canvas turns and scales about")),
-                         make_action_row(easel_, {"face_canvas"}), nullptr});
+                         button_for(easel_.studio.actions.find("face_canvas"), Qt::ToolButtonTextBesideIcon), nullptr});
     }
 
     Qt::CursorShape hover(const std::optional<Pointer>& pointer) override {
@@ -107,6 +117,7 @@ public:
                 easel_.desk.choose_canvas(hit->canvas);
             }
             easel_.choose(std::move(objects));
+            bring_gizmo_to(*hit, pointer.view);
         }
         return hit || handle_;
     }
@@ -139,7 +150,8 @@ public:
             painter.setPen(lit ? QPen(QColor(0xff, 0x8a, 0x1e), 1.6) : QPen(QColor(128, 132, 140, 170), 0));
             for (const PlacedCanvas& placed : frame.canvases) {
                 const auto holds = [&](ObjectId object) { return easel_.is_within(placed.object, object); };
-                if (std::ranges::any_of(easel_.chosen(), holds) == lit && !placed.shown->on_skin) {
+                if (std::ranges::any_of(easel_.chosen(), holds) == lit && !placed.shown->on_skin &&
+                    (lit || frame.canvases.size() <= most_outlines || is_blank(*placed.shown))) {
                     paint_sheet(painter, view, placed);
                 }
             }
@@ -168,6 +180,20 @@ private:
             return std::nullopt;
         }
         return canvas_gizmo(editor_.scene(), leader->id, editor_.time(), easel_.pivot());
+    }
+
+    /// A plane has no edge, and its origin may lie far outside the picture.
+    void bring_gizmo_to(const CanvasHit& hit, const View& view) {
+        const auto shown = gizmo();
+        if (!shown || easel_.leader()->id != hit.canvas || easel_.desk.part()->mesh) {
+            return;
+        }
+        const Vec2 half = Vec2(view.size.width, view.size.height) / 2;
+        if (const auto pixel = view.pixel_of(shown->centre);
+            !pixel || ((*pixel - half).cwiseAbs() - half).maxCoeff() > -Gizmo::ring_pixels) {
+            const Vec3 place = easel_.world_from_canvas().inverse() * hit.position;
+            easel_.set_pivot(place.head<2>().cwiseQuotient(easel_.desk.part()->look.size / 2));
+        }
     }
 
     std::optional<CanvasHit> canvas_at(const Pointer& pointer, bool clear_sheets) {

@@ -3,9 +3,40 @@
 #include "canvases/flipbook.h"
 #include "canvases/parts.h"
 #include "canvases/selected_strokes.h"
+#include "toile/core/weak_cache.h"
+#include "toile/tools/canvas_placing.h"
 #include "widgets/theme.h"
 
 namespace toile::studio {
+namespace {
+
+/// The renderer rules planes alone, and bare facets would not show the pen where they are.
+class FacetGrid final : public Layer {
+public:
+    explicit FacetGrid(Easel& easel) : easel_(easel) {}
+
+    void add_lines(std::vector<Polyline>& lines) override {
+        ViewSettings settings;
+        easel_.adjust(settings);
+        const PlacedCanvas* placed = settings.ruled_canvas == 0 ? nullptr : easel_.placed();
+        if (placed == nullptr || !placed->shown->posed || placed->shown->on_skin) {
+            return;
+        }
+        const auto& facets = placed->shown->posed;
+        for (const auto& [from, to] : grids_.get(facets, [&] { return facet_grid(*facets); })) {
+            lines.push_back({.points = {placed->world_from_canvas * from, placed->world_from_canvas * to},
+                             .colour = {0.4F, 0.52F, 0.72F, 0.3F},
+                             .width = 1,
+                             .on_top = true});
+        }
+    }
+
+private:
+    Easel& easel_;
+    WeakCache<sketch::Facets, std::vector<std::array<Vec3, 2>>> grids_;
+};
+
+}  // namespace
 
 sketch::Fade fade_from(const Affine& world_from_canvas, const Camera& camera) {
     return {sketch::direction_to_eye(world_from_canvas, camera), radians(20), radians(55)};
@@ -21,6 +52,7 @@ sketch::Fade with_angle(sketch::Fade fade, float sketch::Fade::* member, double 
 std::optional<std::size_t> pick_name(const Easel& easel, const QString& title, const QStringList& names) {
     QWidget& viewport = easel.studio.viewport;
     QMenu menu(&viewport);
+    menu.setStyleSheet("QMenu { menu-scrollable: 1; }");
     menu.addAction(title)->setEnabled(false);
     menu.addSeparator();
     for (qsizetype index = 0; index < names.size(); ++index) {
@@ -99,10 +131,11 @@ CanvasEditing make_canvas_editing(const Studio& studio, Desk& desk) {
     editing.tabs = {{QObject::tr("Canvases"), make_canvas_page(*easel)},
                     {QObject::tr("Layers"), make_layer_page(*easel, *flipbook)},
                     {QObject::tr("Views"), make_view_page(*easel, replay_controls)}};
+    editing.layers.push_back(std::make_unique<FacetGrid>(*easel));
     editing.layers.push_back(std::move(easel));
     editing.layers.push_back(std::move(selected));
     editing.layers.push_back(std::move(flipbook));
-    // Last, so that it has the last word on onion skins and the grid.
+    // Last, so that it has the last word on onion skins.
     editing.layers.push_back(std::move(replay));
     return editing;
 }

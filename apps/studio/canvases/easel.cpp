@@ -164,7 +164,8 @@ bool Easel::add(const Call& call, const QString& step) {
 }
 
 void Easel::adjust(ViewSettings& settings) {
-    settings.ruled_canvas = ruled.on() ? desk.canvas() : 0;
+    const bool is_watched = studio.actions.find("play")->isChecked() || studio.actions.find("replay")->isChecked();
+    settings.ruled_canvas = ruled.on() && !is_watched ? desk.canvas() : 0;
 }
 
 }  // namespace toile::studio

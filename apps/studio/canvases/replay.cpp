@@ -64,8 +64,6 @@ public:
         }
     }
 
-    void adjust(ViewSettings& settings) override { settings.ruled_canvas = keys_ ? 0 : settings.ruled_canvas; }
-
     void paint(QPainter& painter, const View& view) override {
         if (keys_) {
             paint_label(painter, view, {12, 52}, tr("Replay; any key stops it"),

@@ -4,6 +4,7 @@
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScrollBar>
+#include <set>
 
 #include "widgets/controls.h"
 #include "widgets/theme.h"
@@ -56,7 +57,16 @@ void RowList::show_rows(const std::vector<Row>& rows) {
     const auto place = [](const Row& row) { return std::pair(row.key, row.above); };
     const bool same_shape = std::ranges::equal(rows, rows_, {}, place, place);
     const int scrolled = verticalScrollBar()->value();
+    // What was folded stays so, and a long list that has just come starts folded.
+    const bool starts_folded =
+        std::ssize(rows) - std::ssize(rows_) > 4 * static_cast<std::ptrdiff_t>(row_range_.second);
+    std::set<Key> folded;
     if (!same_shape) {
+        for (const auto& [key, item] : items_) {
+            if (item->childCount() > 0 && !item->isExpanded()) {
+                folded.insert(key);
+            }
+        }
         clear();
         items_ = {{0, invisibleRootItem()}};
     }
@@ -72,7 +82,9 @@ void RowList::show_rows(const std::vector<Row>& rows) {
     rows_ = rows;
     if (!same_shape) {
         setRootIsDecorated(std::ranges::any_of(rows, &Row::above));
-        expandAll();
+        for (const Row& row : rows) {
+            items_.at(row.key)->setExpanded(!starts_folded && !folded.contains(row.key));
+        }
         fit_height();
         verticalScrollBar()->setValue(scrolled);
     }

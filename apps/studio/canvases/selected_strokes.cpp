@@ -213,8 +213,8 @@ void SelectedStrokes::draw_marked(QPainter& painter, const View& view, const ske
     const QColor orange(0xff, 0x8a, 0x1e);
     if (drawn <= most_fine_points) {
         painter.setRenderHint(QPainter::Antialiasing);
-        draw(QColor(255, 255, 255, 200), 3);
-        draw(orange, 1.6);
+        draw(QColor(255, 255, 255, 150), 2);
+        draw(orange, 1.1);
     } else {
         draw(orange, 0);
     }

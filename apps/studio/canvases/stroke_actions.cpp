@@ -227,10 +227,12 @@ private:
         std::vector<ObjectId> ids;
         for (const PlacedCanvas& placed : editor_.frame().canvases) {
             if (placed.object != desk_.canvas()) {
-                names.append(easel_.name_of(placed.object));
                 ids.push_back(placed.object);
             }
         }
+        // The newest is the likeliest to have been made for them.
+        std::ranges::sort(ids, std::greater());
+        std::ranges::transform(ids, std::back_inserter(names), [this](ObjectId id) { return easel_.name_of(id); });
         if (ids.empty()) {
             editor_.tell(Message::Level::note, tr("Add another canvas first: the strokes will look the same on it"));
             return;

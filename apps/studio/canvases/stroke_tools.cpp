@@ -146,7 +146,10 @@ public:
     }
 
     void paint(QPainter& painter, const View& view) override {
-        selected_.paint_marked(painter, view);
+        // They would hide the colour or the width that is being tried.
+        if (!easel_.studio.editor.document().has_draft()) {
+            selected_.paint_marked(painter, view);
+        }
         const auto held = dragged_.lock();
         if (const auto box = held ? std::optional(*held) : selected_.box(view.camera)) {
             paint_box(painter, view, *box);

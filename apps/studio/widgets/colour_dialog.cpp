@@ -1,6 +1,7 @@
 #include "widgets/colour_dialog.h"
 
 #include <QColorDialog>
+#include <QPainter>
 
 namespace toile::studio {
 
@@ -16,7 +17,8 @@ void ask_for_colour(Editor& editor, QWidget& parent, const Vec3& now, const QStr
 
 QIcon swatch_of(const Vec3& srgb) {
     QPixmap swatch(16, 16);
-    swatch.fill(QColor::fromRgbF(srgb.x(), srgb.y(), srgb.z()));
+    swatch.fill(Qt::gray);  // a rim, for a colour as dark or as light as the panel
+    QPainter(&swatch).fillRect(1, 1, 14, 14, QColor::fromRgbF(srgb.x(), srgb.y(), srgb.z()));
     return swatch;
 }
 

@@ -25,6 +25,9 @@ namespace toile {
 /// The borders and sharp creases of facets, in their frame; no more than can be drawn at each move of the pointer.
 [[nodiscard]] std::vector<std::array<Vec3, 2>> feature_edges(const sketch::Facets& facets);
 
+/// A grid on facets, in their frame: their feature edges, and where evenly spaced planes along the axes cut them.
+[[nodiscard]] std::vector<std::array<Vec3, 2>> facet_grid(const sketch::Facets& facets);
+
 struct HingedSheet {
     sketch::PlacedSheet sheet;
     Vec2 side;  ///< its edge that is the hinge

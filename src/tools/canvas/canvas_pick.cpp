@@ -1,5 +1,7 @@
 #include "toile/tools/canvas_pick.h"
 
+#include <ranges>
+
 #include "toile/core/weak_cache.h"
 #include "toile/sketch/editing.h"
 #include "toile/sketch/shown.h"
@@ -68,12 +70,12 @@ Vec3 place_on(const sketch::StrokeView& stroke, const sketch::Support& support, 
 
 std::optional<CanvasHit> stroke_under(const PlacedCanvas& placed, const sketch::SeenCanvas& seen,
                                       const Pointer& pointer, float reach) {
-    for (auto layer = seen.layers.rbegin(); layer != seen.layers.rend(); ++layer) {
-        if (layer->opacity < least_opacity) {
+    for (const sketch::SeenLayer& layer : std::views::reverse(seen.layers)) {
+        if (layer.opacity < least_opacity) {
             continue;
         }
-        const sketch::Support support{layer->world_from_layer, placed.shown->posed};
-        const sketch::StrokeList near = support.facets ? layer->strokes : chunks_near(*layer, pointer, reach);
+        const sketch::Support support{layer.world_from_layer, placed.shown->posed};
+        const sketch::StrokeList near = support.facets ? layer.strokes : chunks_near(layer, pointer, reach);
         if (const sketch::StrokeId id = sketch::stroke_at(near, support, pointer.view, pointer.pixel, reach)) {
             return CanvasHit{placed.object, id, place_on(*near.find(id), support, pointer)};
         }

@@ -58,10 +58,10 @@ private:
     }
 
     [[nodiscard]] Vec3 slide(const Pointer& pointer) const {
-        const Vec3 shift = pointer.at_depth_of(grip_) - start_.at_depth_of(grip_);
         if (axis_) {
-            return along(gizmo_.axes.col(*axis_), shift);
+            return along(gizmo_.axes.col(*axis_), grip_, pointer);
         }
+        const Vec3 shift = pointer.at_depth_of(grip_) - start_.at_depth_of(grip_);
         // Seen at a glancing angle, the plane would turn a twitch into metres.
         const Vec3 normal = gizmo_.axes.col(2);
         const Vec3 sight = pointer.ray().direction;

@@ -49,7 +49,7 @@ public:
     Proposal follow(const Pointer& pointer) override {
         Vec3 pull = pointer.at_depth_of(gizmo_.centre) - start_.at_depth_of(gizmo_.centre);
         if (axis_ || !pointer.shift) {
-            pull = along(axis_ ? Vec3(gizmo_.axes.col(*axis_)) : normal_, pull);
+            pull = along(axis_ ? Vec3(gizmo_.axes.col(*axis_)) : normal_, gizmo_.centre, pointer);
         }
         pull = pull.normalized() * snapped(pull.norm(), step_, pointer);
         show(pull);

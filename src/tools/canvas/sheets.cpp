@@ -26,6 +26,26 @@ Vec3 eyewards(const Vec3& direction, const Vec3& from, const Camera& camera) {
     return direction.normalized() * (direction.normalized().dot(to_eye(from, camera)) < -1e-4F ? -1.0F : 1.0F);
 }
 
+/// Where the planes that lie half a `step` from `middle`, and then every step, cut a facet.
+void add_sections(const sketch::Facets& facets, const Triangle& corners, const Vec3& middle, float step,
+                  std::vector<std::array<Vec3, 2>>& lines) {
+    for (int axis = 0; axis < 3; ++axis) {
+        std::array points{facets.positions()[corners[0]], facets.positions()[corners[1]],
+                          facets.positions()[corners[2]]};
+        const auto height = [&](const Vec3& point) { return (point[axis] - middle[axis]) / step - 0.5F; };
+        std::ranges::sort(points, {}, height);
+        for (int count = static_cast<int>(std::floor(height(points[0]))) + 1;
+             static_cast<float>(count) <= height(points[2]); ++count) {
+            const auto level = static_cast<float>(count);
+            const auto cut = [&](const Vec3& low, const Vec3& high) -> Vec3 {
+                return low + (high - low) * (level - height(low)) / (height(high) - height(low));
+            };
+            lines.push_back({cut(points[0], points[2]),
+                             level <= height(points[1]) ? cut(points[0], points[1]) : cut(points[1], points[2])});
+        }
+    }
+}
+
 }  // namespace
 
 sketch::PlacedSheet sheet_of(const PlacedCanvas& placed, const Camera& camera) {
@@ -81,6 +101,21 @@ std::vector<std::array<Vec3, 2>> feature_edges(const sketch::Facets& facets) {
         }
     }
     return edges;
+}
+
+std::vector<std::array<Vec3, 2>> facet_grid(const sketch::Facets& facets) {
+    constexpr std::size_t most = 12'000;
+    const Box box = bounds(facets.positions());
+    const float size = box.sizes().maxCoeff();
+    std::vector<std::array<Vec3, 2>> lines;
+    for (int cells = 16; size > 0 && cells >= 2 && (lines.empty() || lines.size() > most); cells /= 2) {
+        lines.clear();
+        for (const Triangle& corners : facets.triangles()) {
+            add_sections(facets, corners, box.center(), size / static_cast<float>(cells), lines);
+        }
+    }
+    std::ranges::copy(feature_edges(facets), std::back_inserter(lines));
+    return lines;
 }
 
 HingedSheet sheet_hinged_on(const sketch::PlacedSheet& sheet, const std::array<Vec3, 2>& hinge, const Camera& camera) {
