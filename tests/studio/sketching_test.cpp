@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include <QComboBox>
 #include <QScreen>
+#include <QScrollArea>
 #include <QSettings>
 #include <QTest>
 
@@ -33,8 +33,12 @@ protected:
     }
 
     void open_sketch() {
-        start_with({});
+        window.reset();
+        window = std::make_unique<MainWindow>();
+        window->resize(1280, 600);
         run("new_sketch");
+        window->show();
+        settle();
     }
 
     void run(const char* action) const {
@@ -386,8 +390,10 @@ TEST_F(Sketching, ErasersWorkLiveFromTheToolThePensEndAndItsButton) {
 
     press("B");
     click("Pen");
-    auto* job = qobject_cast<QComboBox*>(find("Upper button"));
-    QTest::keyClick(job, Qt::Key_Home);
+    find("Upper button")->setFocus();
+    for (const char* key : {"Home", "Down", "Up"}) {
+        press(key);
+    }
     const Touch held{.held = Qt::RightButton};
     tablet(QEvent::TabletPress, {300, 100}, held, Qt::RightButton, false);
     tablet(QEvent::TabletMove, {200, 100}, held, Qt::NoButton, false);
@@ -449,6 +455,7 @@ TEST_F(Sketching, EachMediumThePaletteAndThePenAreRemembered) {
 }
 
 TEST_F(Sketching, ABrushWithAPictureLooksTheSameWetAndDryAndAddsItOnce) {
+    press("Shift+G");  // no grid, which would come with the first stroke
     click("Textured");
     choose_file(save_picture("stamp.png", Qt::black, Qt::white));
     click("Use a picture…");
@@ -508,7 +515,7 @@ TEST_F(Sketching, AReferenceLiesUnderTheInkMovesAndIsNoPartOfTheDocument) {
     EXPECT_EQ(field("Colour")->text(), "#ff0000");
 
     press("P");
-    drag(at(left), {-90, 0});
+    drag(at(left + QPoint(0, 30)), {-90, 0});
     EXPECT_GT(drawing().pixelColor(left).blue(), 200);
     EXPECT_EQ(steps(), 1);
     EXPECT_EQ(editor().frame().canvases.size(), 1);
@@ -587,6 +594,10 @@ TEST_F(Sketching, EveryWorkspaceAndTheStartScreenFitASmallLaptop) {
     EXPECT_LE(window->width(), window->screen()->availableSize().width());
     EXPECT_LE(window->height(), window->screen()->availableSize().height() - 40);
     click("New sketch");
+    click("Pen");
+    const auto* page = qobject_cast<QScrollArea*>(find("brush_page"));
+    EXPECT_LE(page->widget()->width(), page->viewport()->width());
+    EXPECT_LT(window->studio().actions.menu(Menu::view)->sizeHint().width(), 400) << "it has two columns";
     EXPECT_TRUE(window->studio().actions.find("tool_brush")->isChecked());
     for (const char* action : {"workspace_body", "workspace_skin", "workspace_garment", "workspace_sketch"}) {
         run(action);

@@ -14,6 +14,8 @@ class BrushPage final : public Page {
 
 public:
     explicit BrushPage(const Pad& pad) : pad_(pad) {
+        setObjectName("brush_page");
+        widget()->layout()->setContentsMargins(10, 6, 6, 6);
         add_media();
         add_picture();
         add_figures();
@@ -102,6 +104,9 @@ private:
         Aids& aids = pad_.aids;
         auto* counts = new Segments(tr("Perspective"), {tr("None"), "1", "2", "3"},
                                     [&aids](int count) { aids.start_guides(count); });
+        for (const int count : {1, 2, 3}) {
+            counts->button(count)->setFixedWidth(27);
+        }
         const auto show = [counts, &aids] { counts->show_choice(static_cast<int>(aids.guides().points.size())); };
         aids.changed.listen(this, show);
         show();

@@ -135,6 +135,15 @@ private:
     QColor colour_;
 };
 
+/// What is typed after a click replaces the colour.
+class ColourField final : public QLineEdit {
+protected:
+    void focusInEvent(QFocusEvent* event) override {
+        QLineEdit::focusInEvent(event);
+        QTimer::singleShot(0, this, &QLineEdit::selectAll);
+    }
+};
+
 class ColourPanel final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::ColourPanel)
 
@@ -248,7 +257,7 @@ private:
 
     Pad pad_;
     Swatch* now_ = new Swatch;
-    QLineEdit* hex_ = new QLineEdit;
+    QLineEdit* hex_ = new ColourField;
     QList<Swatch*> palette_;
     QList<Swatch*> recent_;
 };

@@ -50,11 +50,11 @@ void add_media(const Pad& pad) {
     add("use_textured", QObject::tr("Textured"), "Alt+5", sketch::Medium::textured);
 }
 
-void add_view_actions(const Studio& studio) {
+void add_view_actions(const Studio& studio, QMenu* menu) {
     Viewport* viewport = &studio.viewport;
     const auto add = [&](ActionSpec spec, const std::function<Camera(const View&)>& change) {
         spec.run = [=] { viewport->set_camera(0, change(viewport->view())); };
-        studio.actions.add(Menu::view, std::move(spec));
+        studio.actions.add(menu, std::move(spec));
     };
     const auto turn_by = [](float angle) {
         return [=](const View& view) { return with_roll(view.camera, roll_of(view.camera) + angle); };
@@ -62,11 +62,11 @@ void add_view_actions(const Studio& studio) {
     const auto step = [](float pixels) {
         return [=](const View& view) { return navigated(view, Navigation::walk, view.camera.target, {0, pixels}); };
     };
-    add({.id = "turn_view_left", .text = QObject::tr("Turn the view left"), .icon = "turn_left", .keys = "Alt+Left"},
+    add({.id = "turn_view_left", .text = QObject::tr("Turn the view left"), .icon = "roll_left", .keys = "Alt+Left"},
         turn_by(radians(-15)));
     add({.id = "turn_view_right",
          .text = QObject::tr("Turn the view right"),
-         .icon = "turn_right",
+         .icon = "roll_right",
          .keys = "Alt+Right"},
         turn_by(radians(15)));
     add({.id = "flip_view",
@@ -90,31 +90,30 @@ void add_view_actions(const Studio& studio) {
     add({.id = "step_back", .text = QObject::tr("Walk back"), .keys = "Down"}, step(12));
 }
 
-void add_aid_actions(Actions& actions, Aids& aids) {
+void add_aid_actions(Actions& actions, Aids& aids, QMenu* menu) {
     const auto has_reference = [&aids] { return aids.reference().has_value(); };
-    actions.add(Menu::view,
-                {.id = "next_guides",
-                 .text = QObject::tr("Perspective guides: none, 1, 2 or 3 points"),
-                 .keys = "Shift+I",
-                 .run = [&aids] { aids.start_guides(static_cast<int>(aids.guides().points.size() + 1) % 4); }});
+    actions.add(menu, {.id = "next_guides",
+                       .text = QObject::tr("Perspective guides: none, 1, 2 or 3 points"),
+                       .keys = "Shift+I",
+                       .run = [&aids] { aids.start_guides(static_cast<int>(aids.guides().points.size() + 1) % 4); }});
     actions.add_toggle(
-        Menu::view,
+        Menu::tools,
         {.id = "snap_to_guides", .text = QObject::tr("Strokes follow the guides"), .icon = "snap_guides", .keys = "N"},
         aids.snapping);
-    actions.add(Menu::view,
+    actions.add(menu,
                 {.id = "load_reference", .text = QObject::tr("Reference picture…"), .icon = "tracing", .run = [&aids] {
                      aids.ask_for_reference();
                  }});
-    actions.add(Menu::view, {.id = "fit_reference",
-                             .text = QObject::tr("Fit the reference to the view"),
-                             .icon = "frame",
-                             .run = [&aids] { aids.fit_reference(); },
-                             .enabled = has_reference});
-    actions.add(Menu::view, {.id = "remove_reference",
-                             .text = QObject::tr("Remove the reference"),
-                             .icon = "close",
-                             .run = [&aids] { aids.remove_reference(); },
-                             .enabled = has_reference});
+    actions.add(menu, {.id = "fit_reference",
+                       .text = QObject::tr("Fit the reference to the view"),
+                       .icon = "frame",
+                       .run = [&aids] { aids.fit_reference(); },
+                       .enabled = has_reference});
+    actions.add(menu, {.id = "remove_reference",
+                       .text = QObject::tr("Remove the reference"),
+                       .icon = "close",
+                       .run = [&aids] { aids.remove_reference(); },
+                       .enabled = has_reference});
     aids.changed.listen(&actions, [&actions] { actions.refresh(); });
 }
 
@@ -154,7 +153,7 @@ QWidget* make_panel(const Pad& pad, const std::vector<CanvasEditing::Tab>& other
 std::function<void(bool)> opener(const Studio& studio, Desk& desk) {
     const QList<QWidget*> handles{
         add_view_handle(studio, Navigation::walk, "walk", QObject::tr("Drag up to walk, and sideways to turn")),
-        add_view_handle(studio, Navigation::roll, "turn_right", QObject::tr("Drag to turn the view"))};
+        add_view_handle(studio, Navigation::roll, "roll_right", QObject::tr("Drag to turn the view"))};
     return [studio, handles, &desk](bool open) {
         for (QWidget* handle : handles) {
             handle->setVisible(open);
@@ -182,11 +181,13 @@ Workspace make_sketch_workspace(const Studio& studio) {
 
     const qsizetype shared = studio.actions.all().size();
     add_media(pad);
-    add_view_actions(studio);
-    add_aid_actions(studio.actions, pad.aids);
+    QMenu* moves = studio.actions.menu(Menu::view)->addMenu(QObject::tr("Turn, flip and walk"));
+    QMenu* aids = studio.actions.menu(Menu::view)->addMenu(QObject::tr("Guides and reference"));
+    add_view_actions(studio, moves);
+    add_aid_actions(studio.actions, pad.aids, aids);
     add_tools(pad, workspace);
     CanvasEditing editing = make_canvas_editing(studio, desk);
-    workspace.actions = studio.actions.all().mid(shared);
+    workspace.actions = studio.actions.all().mid(shared) << moves->menuAction() << aids->menuAction();
 
     std::ranges::move(editing.tools, std::back_inserter(workspace.tools));
     // Before the aids, so that a replay or an onion skin knows nothing of the reference picture.
@@ -194,9 +195,9 @@ Workspace make_sketch_workspace(const Studio& studio) {
                             std::move_iterator(editing.layers.end()));
     workspace.panel = make_panel(pad, editing.tabs);
     workspace.on_open = opener(studio, desk);
-    workspace.takes_file = [&aids = pad.aids](const QString& file) {
+    workspace.takes_file = [pad](const QString& file) {
         if (is_picture(file)) {
-            aids.load_reference(file);
+            pad.aids.load_reference(file);
         }
         return is_picture(file);
     };

@@ -19,7 +19,8 @@ public:
         setFocusPolicy(Qt::TabFocus);
         setMaxVisibleItems(20);
         setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-        setMinimumContentsLength(6);
+        setMinimumContentsLength(15);
+        setMinimumWidth(90);
         setMaximumWidth(220);
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         connect(this, &QComboBox::activated, this, [this](int index) { choose(itemData(index).toUInt()); });

@@ -53,9 +53,10 @@ private:
 
     void add_viewpoints() {
         Viewport* viewport = &studio_.viewport;
+        QMenu* sides = studio_.actions.menu(Menu::view)->addMenu(tr("Look from"));
         const auto add = [&](const char* id, const QString& text, const char* keys, Viewpoint viewpoint) {
             return studio_.actions.add(
-                Menu::view, {.id = id, .text = text, .keys = keys, .run = [=] { viewport->look_from(viewpoint); }});
+                sides, {.id = id, .text = text, .keys = keys, .run = [=] { viewport->look_from(viewpoint); }});
         };
         for (QAction* action :
              {add("view_front", tr("Front"), "1", Viewpoint::front), add("view_side", tr("Side"), "3", Viewpoint::side),

@@ -207,7 +207,13 @@ bool MainWindow::event(QEvent* event) {
                              (focusWidget()->inherits("QAbstractButton") || focusWidget()->inherits("QComboBox"));
         const bool steps = (key == Qt::Key_Left || key == Qt::Key_Right || key == Qt::Key_Home) &&
                            (focusWidget()->inherits("QSlider") || focusWidget()->inherits("QTabBar"));
-        if (presses || steps) {
+        const bool plain = (static_cast<QKeyEvent*>(event)->modifiers() & ~Qt::KeypadModifier) == 0;
+        const bool is_choice = focusWidget()->inherits("QComboBox");
+        const bool has_rows = is_choice || focusWidget()->inherits("QAbstractItemView") ||
+                              focusWidget()->inherits("QSlider") || focusWidget()->inherits("QAbstractSpinBox");
+        const bool climbs =
+            plain && (key == Qt::Key_Up || key == Qt::Key_Down ? has_rows : key == Qt::Key_Home && is_choice);
+        if (presses || steps || climbs) {
             event->accept();
             return true;
         }

@@ -22,6 +22,10 @@ namespace {
 /// Raised whenever a saved layout would no longer fit the docks.
 constexpr int layout_version = 2;
 
+QMenu* submenu(const Studio& studio, const char* name) {
+    return studio.actions.menu(Menu::view)->findChild<QMenu*>(name);
+}
+
 }  // namespace
 
 Workbench::Workbench(const Studio& studio, QTabBar& switcher)
@@ -46,6 +50,10 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     halves_->setChildrenCollapsible(false);
     setCentralWidget(halves_);
 
+    studio.actions.menu(Menu::view)->addMenu(tr("Workspace"))->setObjectName("workspace_menu");
+    QMenu* panel_menu = studio.actions.menu(Menu::view)->addMenu(tr("Panels"));
+    panel_menu->setObjectName("panel_menu");
+    studio.actions.menu(Menu::view)->addSeparator();
     outliner_dock_ = add_dock("outliner", tr("Outliner"), make_outliner(studio), Qt::RightDockWidgetArea);
     QDockWidget* timeline = add_dock("timeline", tr("Timeline"), make_timeline(studio), Qt::BottomDockWidgetArea);
     timeline->setTitleBarWidget(new QWidget);
@@ -68,7 +76,7 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
 
     resizeDocks({outliner_dock_, panel_dock_}, {160, 540}, Qt::Vertical);
     resizeDocks({panel_dock_}, {330}, Qt::Horizontal);
-    studio.actions.add(Menu::view,
+    studio.actions.add(panel_menu,
                        {.id = "reset_layout",
                         .text = tr("Reset the layout"),
                         .run = [this, first = saveState(layout_version)] { restoreState(first, layout_version); }});
@@ -92,20 +100,21 @@ QDockWidget* Workbench::add_dock(const QString& id, const QString& title, QWidge
     dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
     dock->setWidget(panel);
     addDockWidget(area, dock);
-    studio_.actions.add(Menu::view, {.text = tr("%1 panel").arg(title),
-                                     .run = [dock] { dock->setVisible(dock->isHidden()); },
-                                     .checked = [dock] { return !dock->isHidden(); }});
+    studio_.actions.add(submenu(studio_, "panel_menu"), {.text = tr("%1 panel").arg(title),
+                                                         .run = [dock] { dock->setVisible(dock->isHidden()); },
+                                                         .checked = [dock] { return !dock->isHidden(); }});
     return dock;
 }
 
 void Workbench::install(Workspace workspace) {
     const int index = switcher_.addTab(workspace.name);
     const std::array keys{"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4"};
-    const QAction* action = studio_.actions.add(Menu::view, {.id = workspace.id,
-                                                             .text = tr("%1 workspace").arg(workspace.name),
-                                                             .keys = keys.at(index),
-                                                             .run = [=, this] { switcher_.setCurrentIndex(index); },
-                                                             .checked = [=, this] { return current_ == index; }});
+    const QAction* action =
+        studio_.actions.add(submenu(studio_, "workspace_menu"), {.id = workspace.id,
+                                                                 .text = tr("%1 workspace").arg(workspace.name),
+                                                                 .keys = keys.at(index),
+                                                                 .run = [=, this] { switcher_.setCurrentIndex(index); },
+                                                                 .checked = [=, this] { return current_ == index; }});
     switcher_.setTabToolTip(index, action->toolTip());
     panels_->addWidget(workspace.panel);
     if (workspace.beside != nullptr) {
