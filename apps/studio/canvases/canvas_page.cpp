@@ -1,4 +1,5 @@
 #include <QCheckBox>
+#include <QComboBox>
 #include <QPushButton>
 
 #include "canvases/parts.h"

@@ -1,3 +1,5 @@
+#include <QComboBox>
+
 #include "body/labels.h"
 #include "canvases/parts.h"
 #include "toile/core/weak_cache.h"

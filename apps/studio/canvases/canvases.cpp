@@ -52,11 +52,17 @@ sketch::Fade with_angle(sketch::Fade fade, float sketch::Fade::* member, double 
 std::optional<std::size_t> pick_name(const Easel& easel, const QString& title, const QStringList& names) {
     QWidget& viewport = easel.studio.viewport;
     QMenu menu(&viewport);
-    menu.setStyleSheet("QMenu { menu-scrollable: 1; }");
     menu.addAction(title)->setEnabled(false);
     menu.addSeparator();
-    for (qsizetype index = 0; index < names.size(); ++index) {
-        menu.addAction(names[index].left(60).replace('&', "&&").replace('\t', ' '))->setData(index);
+    // A long list goes on in submenus, or it would fill the screen.
+    constexpr qsizetype page = 16;
+    const auto label = [&](qsizetype index) { return names[index].left(40).replace('&', "&&").replace('\t', ' '); };
+    for (qsizetype first = 0; first < names.size(); first += page) {
+        const qsizetype end = std::min(first + page, names.size());
+        QMenu* holder = first == 0 ? &menu : menu.addMenu(label(first) + " … " + label(end - 1));
+        for (qsizetype index = first; index < end; ++index) {
+            holder->addAction(label(index))->setData(index);
+        }
     }
     const bool near = viewport.window()->frameGeometry().contains(QCursor::pos());
     const QAction* picked = menu.exec(near ? QCursor::pos() : viewport.mapToGlobal(viewport.rect().center()));

@@ -1,3 +1,4 @@
+#include <QMouseEvent>
 #include <QWheelEvent>
 
 #include "canvases/flipbook.h"

@@ -1,5 +1,6 @@
 #include "toile/scene/replay.h"
 
+#include <QComboBox>
 #include <QElapsedTimer>
 #include <QPushButton>
 

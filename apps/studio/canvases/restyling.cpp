@@ -1,3 +1,4 @@
+#include <QComboBox>
 #include <QDialog>
 
 #include "canvases/parts.h"

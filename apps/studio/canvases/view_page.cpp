@@ -148,7 +148,7 @@ private:
         column().addWidget(bookmarks_);
     }
 
-    void retime(ViewKey changed) {
+    void retime(const ViewKey& changed) {
         Call call{"key_view", to_value(changed)};
         call.parameters["from"] = key()->time;
         if (editor_.apply(call, tr("Change the fly-through"))) {
