@@ -177,14 +177,14 @@ void Stroking::push(float pixels) {
     if (const auto point = can_move() ? point_under(last_pixel_) : std::nullopt) {
         const float distance = pixels * view_.pixel_span(*point);
         pushed_ += distance;
-        push_left_ += distance;
+        coming_.x() += distance;
     }
 }
 
 void Stroking::turn(float angle) {
     if (can_move()) {
         turned_ += angle;
-        turn_left_ += angle;
+        coming_.y() += angle;
     }
 }
 
@@ -196,6 +196,10 @@ void Stroking::ease_plane(const Vec2& pixel) {
         return;
     }
     const float share = 1 - std::exp(-(pixel - from).norm() / easing);
+    // In two stages, since a move that began at full speed would leave a corner.
+    push_left_ += share * coming_.x();
+    turn_left_ += share * coming_.y();
+    coming_ *= 1 - share;
     const Camera& camera = view_.camera;
     const Affine& plane = support_.world_from_canvas;
     const Affine& unmoved = wet_->support().world_from_canvas;

@@ -84,6 +84,20 @@ TEST(Stroking, APlaneIsNeitherTurnedEdgeOnNorPulledPastTheEye) {
     }
 }
 
+TEST(Stroking, ANotchOfTheWheelLeavesNoCorner) {
+    Stroking stroking({}, {.brush = {.width = 5}});
+    for (int x = 100; x <= 700; x += 2) {
+        stroking.follow({frontal, Vec2(x, 300)});
+        stroking.push(x % 100 == 0 ? 25 : 0);
+    }
+    const std::vector<sketch::Point> points = stroking.finish().points;
+    EXPECT_LT(points.back().spot.at.z(), -0.5F);
+    for (std::size_t i = 2; i < points.size(); ++i) {
+        const Vec3 last = (points[i - 1].spot.at - points[i - 2].spot.at).normalized();
+        ASSERT_GT((points[i].spot.at - points[i - 1].spot.at).normalized().dot(last), std::cos(radians(5))) << i;
+    }
+}
+
 TEST(DrawingAids, GuidesAndTheReferenceStayWithTheDrawingInATurnedAndFlippedView) {
     const Guides guides = Guides::usual(2, frontal, frontal.camera.target);
     const ReferenceSheet sheet = ReferenceSheet::fitted(2, frontal, frontal.camera.target);

@@ -231,7 +231,7 @@ void Aids::show_reference() {
 }
 
 std::optional<Vec3> Aids::colour_under(const Pointer& pointer) const {
-    const std::optional<Vec3> seen = studio_.viewport.colour_at(pointer);
+    std::optional<Vec3> seen = studio_.viewport.colour_at(pointer);
     const auto place = shown_ && opacity_ > 0 ? sheet_->place_under(pointer.view, pointer.pixel) : std::nullopt;
     if (seen && place && place->minCoeff() >= 0 && place->maxCoeff() < 1) {
         const QColor own = picture_.pixelColor(static_cast<int>(place->x() * static_cast<float>(picture_.width())),

@@ -67,13 +67,13 @@ public:
 
     void scroll(float notches, Qt::KeyboardModifiers keys) override {
         keys.testFlag(Qt::ShiftModifier) ? stroking_.turn(notches * turn_angle) : stroking_.push(notches * push_pixels);
-        moved_at_ = stroking_.can_move() ? std::optional(last_.pixel) : std::nullopt;
+        moved_ = stroking_.can_move();
         viewport_.repaint_marks();
     }
 
     void paint(QPainter& painter, const View& view, const Preferences& preferences) const {
-        if (moved_at_) {
-            paint_label(painter, view, to_point(*moved_at_) + QPointF(16, -26), tr("Canvas pushed, turned"),
+        if (moved_ && view == last_.view) {
+            paint_label(painter, view, QPointF(12, 24), tr("Canvas pushed, turned"),
                         preferences.format(stroking_.pushed(), Quantity::length) + ", " +
                             preferences.format(stroking_.turned(), Quantity::angle),
                         true);
@@ -94,7 +94,7 @@ private:
     const WetTrace*& self_;
     Pointer last_;
     QTimer showing_;
-    std::optional<Vec2> moved_at_;
+    bool moved_ = false;
 };
 
 Value without(const Value& record, std::initializer_list<std::string_view> names) {

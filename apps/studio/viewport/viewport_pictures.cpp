@@ -192,7 +192,7 @@ void Viewport::paint_marks() {
             tr("The scene cannot be drawn. Toile needs a graphics driver with OpenGL 4.1.") + '\n' + failure_);
         return;
     }
-    if (editor_.scene().objects().empty() && !wet_) {
+    if (editor_.scene().objects().empty() && drawn_canvases_.empty() && !wet_) {
         const QString usual = tr("The scene is empty. Use the Add menu, or drop a file here.");
         painter.drawText(rect(), Qt::AlignCenter, empty_advice_.isEmpty() ? usual : empty_advice_);
     }

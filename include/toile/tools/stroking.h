@@ -67,6 +67,7 @@ private:
     float first_depth_ = 0;
     float pushed_ = 0;
     float turned_ = 0;
+    Vec2 coming_ = Vec2::Zero();  ///< the push and the turn that have yet to begin
     float push_left_ = 0;
     float turn_left_ = 0;
 };
