@@ -1,11 +1,17 @@
 #include <benchmark/benchmark.h>
+#include <fmt/ranges.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
+#include <iterator>
+#include <sstream>
 
 #include "run_toile.h"
 #include "toile/cloth/crossings.h"
+#include "toile/core/files.h"
 #include "toile/ops/operation.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/garment_part.h"
@@ -103,11 +109,76 @@ void garment_walking(benchmark::State& state, const char* quality) {
     count_crossings(state, baked.scene);
 }
 
-BENCHMARK(garment_sewn)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
-BENCHMARK(garment_command)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
+/// A BVH of a walk, made as long as asked by repeating the strides between the two frames, at least two seconds
+/// apart, that are most alike. What differs between those is spread over the strides.
+std::string repeated(const std::string& bvh, double seconds) {
+    const std::size_t header = bvh.find("Frames:");
+    std::istringstream text(bvh.substr(header));
+    std::string word;
+    Eigen::Index count = 0;
+    double step = 0;
+    text >> word >> count >> word >> word >> step;
+    std::vector<double> numbers{std::istream_iterator<double>(text), std::istream_iterator<double>()};
+    const Eigen::Map<Eigen::MatrixXd> frames(numbers.data(), std::ssize(numbers) / count, count);
+    const auto turn = [&](Eigen::Index from, Eigen::Index to) -> Eigen::VectorXd {
+        return (frames.col(to) - frames.col(from)).tail(frames.rows() - 3);
+    };
+    Eigen::Index first = 1;
+    Eigen::Index last = count - 1;
+    for (Eigen::Index from = 1; from < count; ++from) {
+        for (Eigen::Index to = from + std::lround(2 / step); to < count; ++to) {
+            if (turn(from, to).norm() < turn(first, last).norm()) {
+                first = from;
+                last = to;
+            }
+        }
+    }
+    const Eigen::VectorXd change = frames.col(last) - frames.col(first);
+    const Eigen::Index length = std::lround(seconds / step) + 1;
+    std::string result = fmt::format("{}Frames: {}\nFrame Time: {}\n", bvh.substr(0, header), length, step);
+    for (Eigen::Index frame = 0; frame < length; ++frame) {
+        const auto [rounds, into] = std::div(frame, last - first);
+        Eigen::VectorXd row = frames.col(first + into) - change * into / (last - first);
+        for (const int level_axis : {0, 2}) {
+            row[level_axis] = frames(level_axis, first + into) + change[level_axis] * rounds;
+        }
+        result += fmt::format("{:.4f}\n", fmt::join(row, " "));
+    }
+    return result;
+}
+
+/// Ten seconds of a captured walk, at `final` quality.
+void garment_captured(benchmark::State& state, const std::vector<const char*>& garments) {
+    const char* corpus = std::getenv("TOILE_CORPUS");
+    if (corpus == nullptr) {
+        state.SkipWithError("TOILE_CORPUS is not set");
+        return;
+    }
+    const auto file = std::filesystem::temp_directory_path() / fmt::format("toile-walk-{}.bvh", getpid());
+    write_file(file, repeated(read_file(std::filesystem::path(corpus) / "bvh" / "cmu_12_01_walk.bvh"), 10));
+    Scene scene = after(after({}, "add_body", {}).scene, "add_motion", {{"file", file.string()}}).scene;
+    std::filesystem::remove(file);
+    for (const char* garment : garments) {
+        scene = after(scene, "dress", {{"garment", garment}}).scene;
+    }
+    for ([[maybe_unused]] auto pass : state) {
+        scene = after(scene, "bake_cloth", {{"quality", "final"}}).scene;
+    }
+    count(state, scene);
+    count_crossings(state, scene);
+}
+
+void once(benchmark::internal::Benchmark* benchmark) {
+    benchmark->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
+}
+
+BENCHMARK(garment_sewn)->Apply(once);
+BENCHMARK(garment_command)->Apply(once);
 BENCHMARK(garment_dragged)->Unit(benchmark::kMillisecond)->UseRealTime()->Iterations(100);
-BENCHMARK_CAPTURE(garment_walking, live, "live")->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
-BENCHMARK_CAPTURE(garment_walking, final, "final")->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
+BENCHMARK_CAPTURE(garment_walking, live, "live")->Apply(once);
+BENCHMARK_CAPTURE(garment_walking, final, "final")->Apply(once);
+BENCHMARK_CAPTURE(garment_captured, dress, {"dress"})->Apply(once);
+BENCHMARK_CAPTURE(garment_captured, trousers_and_tshirt, {"trousers", "tshirt"})->Apply(once);
 
 }  // namespace
 }  // namespace toile
