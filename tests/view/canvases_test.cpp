@@ -312,8 +312,9 @@ TEST_F(Canvases, ATranslucentStrokeOnASkinIsEvenFollowsItAndIsHiddenRoundTheBack
         settings.quality = quality;
         render();
         for (int pixel = 0; pixel < 170 * 24; ++pixel) {
-            ASSERT_NEAR(image.pixel(75 + pixel % 170, 108 + pixel / 170)[1], 153, 1)
-                << pixel % 170 << " " << pixel / 170;
+            const int x = 75 + pixel % 170;
+            const int y = 108 + pixel / 170;
+            ASSERT_NEAR(image.pixel(x, y)[1], 153, 1) << x << ", " << y;
         }
     }
 

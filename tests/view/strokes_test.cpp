@@ -159,7 +159,8 @@ TEST_F(Strokes, InkIsFlatDryMediaHaveGrainAndAWashIsDarkestAtItsRim) {
     Eigen::ArrayXf darkest = Eigen::ArrayXf::Zero(size.width);
     for (int pixel = 0; pixel < 12 * size.width; ++pixel) {
         const int x = pixel % size.width;
-        darkest[x] = std::max<float>(darkest[x], 255 - image.pixel(x, 30 + pixel / size.width)[1]);
+        const int y = 30 + pixel / size.width;
+        darkest[x] = std::max<float>(darkest[x], 255 - image.pixel(x, y)[1]);
     }
     EXPECT_GT(darkest.mean(), 1.2F * middle);
 }

@@ -48,10 +48,10 @@ bool CoarseStrips::outline(std::span<const sketch::Point> line, float error) {
         const Vec2 centre = point.spot.at.head<2>();
         const Vec2 step = nodes_.empty() ? Vec2::Zero() : Vec2(centre - nodes_.back().centre);
         const float length = step.norm();
-        // Between two points, a curve strays from their chord by less than a quarter of it times the turn's sine.
+        // Between two points, a curve strays from their chord by about an eighth of it times the turn's sine.
         const float shorter = std::min(length, before.norm());
         const float turned = step.dot(before) > 0 ? std::abs(step.dot(left_of(before))) : length * before.norm();
-        if (point.spot.at.z() != 0 || (point.begins != 0 && !nodes_.empty()) || turned > 4 * share * shorter) {
+        if (point.spot.at.z() != 0 || (point.begins != 0 && !nodes_.empty()) || turned > 7 * share * shorter) {
             return false;
         }
         along += length;

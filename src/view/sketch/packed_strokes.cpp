@@ -55,7 +55,7 @@ public:
     }
 
     void add_inside(const Piece& piece) {
-        reaches_.assign(piece.vertices.size(), Vec3(0.5F, 0, 0));
+        reaches.assign(piece.vertices.size(), Vec3(0.5F, 0, 0));
         has_v_ = false;
         add_indices(piece);
     }
@@ -66,7 +66,7 @@ public:
             raise(piece, region_normal);
         }
         for (std::size_t index = 0; index < piece.vertices.size(); ++index) {
-            add_vertex(piece.vertices[index], piece.vertices[index].position.head<2>(), reaches_[index].head<2>(),
+            add_vertex(piece.vertices[index], piece.vertices[index].position.head<2>(), reaches[index].head<2>(),
                        flags);
         }
     }
@@ -81,7 +81,7 @@ public:
             }
             const Vec2 out = frame.way_out(spot.at.head<2>());
             packed_.raised.push_back({static_cast<float>(spot.facet), {short_of(out.x()), short_of(out.y()), 0, 0}});
-            add_vertex(piece.vertices[index], spot.at.head<2>(), frame.axes * reaches_[index], 0);
+            add_vertex(piece.vertices[index], spot.at.head<2>(), frame.axes * reaches[index], 0);
         }
     }
 
@@ -113,14 +113,14 @@ private:
 
     void find_reaches(const Piece& piece) {
         has_v_ = true;
-        reaches_.resize(piece.vertices.size());
-        lacks_.resize(piece.vertices.size());
+        reaches.resize(piece.vertices.size());
+        lacks.resize(piece.vertices.size());
         bool has_lack = false;
         bool has_points = false;
         for (std::size_t index = 0; index < piece.vertices.size(); ++index) {
             const float v = std::abs(piece.vertices[index].uv.y());
-            lacks_[index] = v < least_v ? INFINITY : -1;
-            reaches_[index] =
+            lacks[index] = v < least_v ? INFINITY : -1;
+            reaches[index] =
                 v < least_v ? Vec3(0.5F, 0, 0) : Vec3(piece.vertices[index].outward * (1 / (v * record_.widest)));
             has_lack = has_lack || v < least_v;
             has_points = has_points || is_pointed(index);
@@ -138,13 +138,13 @@ private:
     static void lend_reaches(const Piece& piece) {
         for (const Triangle& triangle : piece.triangles) {
             for (const Index borrower : triangle) {
-                float& lack = lacks_[borrower - piece.first];
+                float& lack = lacks[borrower - piece.first];
                 for (int corner = 0; corner < 3 && lack > 0; ++corner) {
                     const StripVertex& lender = piece.corner(triangle[corner]);
                     const float apart =
                         (lender.position - lender.outward - piece.corner(borrower).position).squaredNorm();
-                    if (lacks_[triangle[corner] - piece.first] < 0 && apart < lack) {
-                        reaches_[borrower - piece.first] = reaches_[triangle[corner] - piece.first];
+                    if (lacks[triangle[corner] - piece.first] < 0 && apart < lack) {
+                        reaches[borrower - piece.first] = reaches[triangle[corner] - piece.first];
                         lack = apart;
                     }
                 }
@@ -153,7 +153,7 @@ private:
     }
 
     static bool is_pointed(std::size_t vertex) {
-        return lacks_[vertex] < 0 && reaches_[vertex].squaredNorm() < 0.99F * least_reach * least_reach;
+        return lacks[vertex] < 0 && reaches[vertex].squaredNorm() < 0.99F * least_reach * least_reach;
     }
 
     /// Where a line comes to a point, each side goes on in the direction that it had before.
@@ -165,9 +165,9 @@ private:
                 }
                 for (const Index other : triangle) {
                     if (const float side = piece.corner(other).uv.y() * piece.corner(corner).uv.y();
-                        side != 0 && lacks_[other - piece.first] < 0 && !is_pointed(other - piece.first)) {
-                        reaches_[corner - piece.first] =
-                            std::copysign(least_reach, side) * reaches_[other - piece.first].normalized();
+                        side != 0 && lacks[other - piece.first] < 0 && !is_pointed(other - piece.first)) {
+                        reaches[corner - piece.first] =
+                            std::copysign(least_reach, side) * reaches[other - piece.first].normalized();
                     }
                 }
             }
@@ -190,7 +190,7 @@ private:
             const Vec3 tilt = (normals[index].stableNormalized() - Vec3::UnitZ()) / 2;
             packed_.raised.push_back(
                 {piece.vertices[index].position.z(),
-                 {short_of(tilt.x()), short_of(tilt.y()), short_of(tilt.z()), short_of(reaches_[index].z())}});
+                 {short_of(tilt.x()), short_of(tilt.y()), short_of(tilt.z()), short_of(reaches[index].z())}});
         }
     }
 
@@ -220,13 +220,10 @@ private:
     StrokeRecord& record_;
     std::uint32_t number_;
     bool has_v_ = true;
-    static thread_local std::vector<Vec3> reaches_;
+    static inline thread_local std::vector<Vec3> reaches;
     /// Negative for a vertex with a reach of its own; else the square of how far off its lender's centre is.
-    static thread_local std::vector<float> lacks_;
+    static inline thread_local std::vector<float> lacks;
 };
-
-thread_local std::vector<Vec3> StrokePacker::reaches_;
-thread_local std::vector<float> StrokePacker::lacks_;
 
 StrokeRecord record_of(const sketch::StrokeView& stroke, const Piece& piece, bool on_plane) {
     const sketch::Style& style = stroke.head.style;

@@ -7,6 +7,8 @@ namespace {
 
 /// A stroke takes 512 ranks, and a float counts exactly up to 2^24.
 constexpr std::size_t serial_count = 1 << 15;
+/// A software renderer holds some hundreds of bytes for each triangle that waits, and would let millions wait.
+constexpr std::size_t most_waiting_triangles = 200'000;
 /// Pixels. As in stroke.frag, a finer line shows no grain.
 constexpr float even_width = 0.8F;
 
@@ -148,6 +150,7 @@ void Painter::paint(const PaintJob& job, std::span<const Portion> portions, Uplo
     set_blending(job.leaves);
     glDepthFunc(GL_GREATER);
     next_serial_ = serial_count;
+    triangles_ = 0;
 
     for (const Portion& portion : portions) {
         const Coat& coat = *portion.coat;
@@ -251,7 +254,7 @@ void Painter::paint_strokes(const PaintJob& job, const Portion& portion, UploadC
                 continue;
             }
             // Overlaps do not show in what is opaque or finer than a pixel, but those along facets' edges are many.
-            const bool shows_overlaps = record.widest > pixel && !(record.covers && manner.opacity == 1);
+            const bool shows_overlaps = record.widest > pixel && (!record.covers || manner.opacity < 1);
             manner.marks = !blocking && record.overlaps && (shows_overlaps || coat.facets);
             if (record.shader == StrokeShader::brush) {
                 manner.brush = brush_for(coat, style.texture, uploads);
@@ -265,6 +268,10 @@ void Painter::paint_strokes(const PaintJob& job, const Portion& portion, UploadC
             uploads.strokes_drawn += blocking ? 0 : 1;
         }
         flush();
+        if (triangles_ > most_waiting_triangles) {
+            glFinish();
+            triangles_ = 0;
+        }
     }
 }
 
@@ -320,6 +327,7 @@ void Painter::change_manner(const PaintJob& job, const Portion& portion, const M
 void Painter::add(const StrokeRecord& record, const StrokeLevel& level) {
     const std::size_t start = std::size_t{2} * level.first_index;
     const auto* offset = reinterpret_cast<const void*>(start);  // NOLINT(performance-no-int-to-ptr): as OpenGL has it
+    triangles_ += level.index_count / 3 * (manner_->marks ? 2 : 1);
     if (manner_->marks) {
         glDrawElementsInstancedBaseVertex(GL_TRIANGLES, level.index_count,
                                           record.long_indices ? GL_UNSIGNED_INT : GL_UNSIGNED_SHORT, offset, 2,

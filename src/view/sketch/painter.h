@@ -90,6 +90,7 @@ private:
     PixelSize ranks_size_{0, 0};
     std::size_t first_serial_ = 0;
     std::size_t next_serial_ = 0;
+    std::size_t triangles_ = 0;  ///< that the driver may not have drawn yet
 
     std::array<const Program*, 5> programs_{};  ///< for each StrokeShader, once it is set up for the portion
     std::optional<Manner> manner_;
