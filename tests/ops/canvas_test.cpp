@@ -349,6 +349,21 @@ TEST_F(Canvases, StrokesOnABodyAndOnItsShoesKeepToThemAtAnotherSize) {
     EXPECT_NEAR(strokes()[0].points[0].width, 0.04, 1e-6);
 }
 
+TEST_F(Canvases, RepeatedDrawingsKeepTheirRhythmAndStopAtTheLastFrame) {
+    run(R"({"op": "add_canvas"}, {"op": "draw_stroke", "points": [[0, 0], [1, 0]]})");
+    EXPECT_THAT(refusal(R"({"op": "repeat_cels"})"), HasSubstr("not animated"));
+    run(R"({"op": "set_cel", "frame": 2, "hold": 1}, {"op": "add_cel", "frame": 4, "hold": 3},
+           {"op": "repeat_cels", "until": 15})");
+    std::vector<std::array<int, 3>> found;
+    for (const sketch::Cel& cel : document.scene().all<CanvasPart>().at(0)->as<CanvasPart>()->drawing.layers[0].cels) {
+        found.push_back({cel.frame, cel.hold, static_cast<int>(cel.strokes.size())});
+    }
+    const decltype(found) expected{{2, 1, 1}, {4, 3, 0}, {7, 1, 1}, {9, 3, 0}, {12, 1, 1}, {14, 2, 0}};
+    EXPECT_EQ(found, expected);
+    EXPECT_THAT(refusal(R"({"op": "repeat_cels", "until": 15})"), HasSubstr("already"));
+    EXPECT_THAT(refusal(R"({"op": "repeat_cels", "until": 1000000})"), HasSubstr("at most"));
+}
+
 TEST_F(Canvases, WhatIsMadeAtTheEndsOfTheRangesOpensAgain) {
     run(R"({"op": "add_canvas", "look": {"fade": {"full": "180deg"}}}, {"op": "add_cel", "frame": 1000000, "hold": 1},
            {"op": "add_assembly", "kind": "ring", "count": 100, "radius": "1mm"})");

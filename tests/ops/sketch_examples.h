@@ -47,6 +47,7 @@ inline const std::map<std::string, Example, std::less<>> sketch_examples{
     {"set_layer", {R"("locked": true, "opacity": "50%")", R"("canvas": "Film", "name": "A", "kind": "still")"}},
     {"move_layer", {R"("canvas": "Film", "to": 0)", R"("canvas": "Film", "to": 2)"}},
     {"delete_layer", {R"("canvas": "Film")", R"("canvas": "Wall")"}},
+    {"repeat_cels", {R"("canvas": "Film", "until": 12)", R"("canvas": "Film", "until": 2)"}},
     {"add_cel", {R"("seen_from": [1, 0, 0], "copy": 0)", R"("canvas": "Film", "frame": 4)"}},
     {"set_cel", {R"("canvas": "Film", "cel": 0, "frame": 9, "hold": 2)", R"("canvas": "Film", "cel": 0, "frame": 4)"}},
     {"delete_cel", {R"("canvas": "Film", "cel": 1)", R"("canvas": "Film", "cel": 2)"}},

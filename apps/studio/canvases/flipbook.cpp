@@ -82,6 +82,12 @@ void Flipbook::add_frame_actions() {
                         .keys = "Ctrl+Shift+D",
                         .run = [this] { add_drawing(true); },
                         .enabled = may_have_frames});
+    const auto repeat = [this] { editor_.apply(desk_.canvas_call("repeat_cels", {{"layer", desk_.layer()}})); };
+    actions.add(menu_, {.id = "repeat_drawings",
+                        .text = tr("Repeat the drawings to the end of the scene"),
+                        .icon = "loop",
+                        .run = repeat,
+                        .enabled = has_frames});
     actions.add(menu_, {.id = "delete_drawing",
                         .text = tr("Delete the drawing"),
                         .icon = "delete",

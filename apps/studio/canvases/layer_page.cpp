@@ -169,7 +169,8 @@ private:
         });
         connect(hold_, &QSpinBox::editingFinished, hold_, &QWidget::clearFocus);
         return make_column({make_action_row(easel_, {"previous_drawing", "play", "next_drawing", nullptr, "new_drawing",
-                                                     "duplicate_drawing", "delete_drawing", nullptr, "onion_skins"}),
+                                                     "duplicate_drawing", "repeat_drawings", "delete_drawing", nullptr,
+                                                     "onion_skins"}),
                             make_frame_strip(easel_, flipbook_),
                             make_row({make_label(tr("Frames that it is held")), nullptr,
                                       with_tip(hold_, tr("With 0, this drawing stays until the next"))}),

@@ -4,6 +4,7 @@
 #include "registry.h"
 #include "sketch/cels.h"
 #include "toile/core/text.h"
+#include "toile/scene/evaluate.h"
 
 namespace toile {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 using namespace sketch;
 
 constexpr std::size_t max_layers = 1000;
+constexpr std::size_t max_repeated_points = 5'000'000;
 
 /// Cels keep their order: as frames they follow one another, and as views they go evenly round the Y axis.
 void change_kind(Layer& layer, LayerKind kind, const CanvasPart& canvas) {
@@ -207,6 +209,16 @@ struct CelChange {
     }
 };
 
+/// With numbers of their own.
+StrokeList copy_of(const StrokeList& source, Drawing& drawing) {
+    std::vector<Stroke> strokes;
+    source.for_each([&](const StrokeView& stroke) { strokes.emplace_back(stroke); });
+    renumber(strokes, drawing);
+    StrokeList copy;
+    copy.append(strokes);
+    return copy;
+}
+
 struct AddCel : LayerAddress {
     CelChange change;
     std::optional<std::uint32_t> copy;
@@ -231,13 +243,57 @@ struct AddCel : LayerAddress {
             }
             change.apply(cel);
             if (copy) {
-                std::vector<Stroke> strokes;
-                open.cels[*cel_for(open, copy, 0)].strokes.for_each(
-                    [&](const StrokeView& stroke) { strokes.emplace_back(stroke); });
-                renumber(strokes, part.drawing);
-                cel.strokes.append(strokes);
+                cel.strokes = copy_of(open.cels[*cel_for(open, copy, 0)].strokes, part.drawing);
             }
             work.report.data["cel"] = insert_cel(open, std::move(cel));
+        });
+    }
+};
+
+struct RepeatCels : LayerAddress {
+    std::optional<int> until;
+
+    static void fields(auto& self, auto&& field) {
+        LayerAddress::fields(self, field);
+        field(self.until,
+              {.name = "until",
+               .help = "The last frame. Left out, the scene's; or one more round, if the layer reaches that",
+               .minimum = 0,
+               .maximum = 1e6});
+    }
+
+    void run(Work& work) const {
+        const int scene_end = last_frame(work.scene);
+        edit(work, [&](CanvasPart& part, std::size_t index) {
+            Layer& open = part.drawing.layers[index];
+            check_unlocked(open);
+            if (open.kind != LayerKind::frames) {
+                throw Error(fmt::format("the layer '{}' is not animated frame by frame", open.name));
+            }
+            const int end = open.cels.back().frame + std::max(open.cels.back().hold, 1) - 1;
+            const int period = end + 1 - open.cels.front().frame;
+            const int last = until.value_or(scene_end > end ? scene_end : end + period);
+            if (last <= end) {
+                throw Error(fmt::format("the layer '{}' lasts until frame {} already", open.name, end));
+            }
+            std::size_t points = 0;
+            // The copies join the list, so each round is made from the one before.
+            for (std::size_t source = 0; source < open.cels.size(); ++source) {
+                Cel cel = open.cels[source];
+                cel.frame += period;
+                if (cel.frame > last) {
+                    break;
+                }
+                cel.strokes.for_each([&](const StrokeView& stroke) { points += stroke.points.size(); });
+                if (points > max_repeated_points) {
+                    throw Error(fmt::format("the copies would have more than {} points: repeat for fewer frames",
+                                            max_repeated_points));
+                }
+                cel.hold = std::min(cel.hold, last + 1 - cel.frame);
+                cel.strokes = copy_of(cel.strokes, part.drawing);
+                insert_cel(open, std::move(cel));
+            }
+            work.report.data["cels"] = open.cels.size();
         });
     }
 };
@@ -325,6 +381,10 @@ std::vector<Operation> layer_operations() {
                         .title = "Add drawing",
                         .help = "Adds a drawing to a layer, for a frame (else the next) or for a side. A still layer "
                                 "becomes one of frames or of views. Reports `cel`."}),
+        define<RepeatCels>({.name = "repeat_cels",
+                            .title = "Repeat drawings",
+                            .help = "Follows the drawings of a layer of frames with copies of them, round after round. "
+                                    "Reports `cels`: how many it has afterwards."}),
         define<SetCel>({.name = "set_cel",
                         .title = "Change drawing",
                         .help = "Sets a drawing's frame, hold or side. Reports `cel`: its place afterwards."}),
