@@ -2,6 +2,7 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <QRegularExpression>
 
 #include "body/labels.h"
 #include "editor/wording.h"
@@ -16,6 +17,7 @@
 #include "toile/scene/body_part.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/evaluate.h"
+#include "toile/scene/views_part.h"
 #include "widgets/theme.h"
 #include "window/operation_form.h"
 
@@ -104,6 +106,50 @@ QStringList remarks_on(const QString& file, const Report& report) {
         lines.append(notes_on(file, report));
     }
     return lines;
+}
+
+/// Asks what to render, and then for the name that the numbers are to follow. `still` renders the present view.
+void export_frames(const Studio& studio, DocumentFile& document, const std::function<Call(const QString&)>& still) {
+    Editor& editor = studio.editor;
+    const PixelSize size = studio.viewport.view().size;
+    // Video encoders want even sides.
+    const QString sides = QString("%1x%2").arg(size.width / 2 * 2).arg(size.height / 2 * 2);
+    Call wanted{"render", Value::Record{{"size", sides.toStdString()}}};
+    QStringList asked{"size", "frames"};
+    if (has_canvases(editor.scene())) {
+        asked << "replay" << "replay_speed";
+        wanted.parameters["replay"] = duration(editor.scene()) == 0;
+    }
+    auto call = ask_for_call(studio.viewport, editor, wanted, asked,
+                             Exchange::tr("Writes a numbered picture of each frame. The camera follows the "
+                                          "fly-through if there is one, and else stays where it is."));
+    const QString file =
+        call ? document.ask_to_write(Exchange::tr("Export frames"), Exchange::tr("PNG pictures"), {".png"}) : QString();
+    if (file.isEmpty()) {
+        return;
+    }
+    const QDir folder = QFileInfo(file).dir();
+    const QString stem = QFileInfo(file).completeBaseName();
+    // The file dialog has asked about the bare name alone.
+    const QRegularExpression numbered('^' + QRegularExpression::escape(stem) + R"(\d{4,}\.png$)");
+    if (const QStringList taken = folder.entryList(QDir::Files).filter(numbered); !taken.isEmpty()) {
+        editor.tell(Message::Level::advice,
+                    Exchange::tr("%1 is there already: give the frames another name").arg(taken.front()));
+        return;
+    }
+    const QString pattern = folder.filePath(stem + "####.png");
+    const Call view = still(pattern);
+    const bool flies = std::ranges::any_of(editor.scene().all<ViewsPart>(), [](const Object* views) {
+        return views->visible && views->as<ViewsPart>()->keys.size() > 1;
+    });
+    for (const std::string_view name : {"file", "shading", "background", "grid", "camera"}) {
+        if (const Value* value = view.parameters.find(name); value != nullptr && (name != "camera" || !flies)) {
+            call->parameters[std::string(name)] = *value;
+        }
+    }
+    editor.start(Exchange::tr("Exporting frames"), *call, [&editor, pattern](const Report&) {
+        editor.tell(Message::Level::note, Exchange::tr("Exported %1").arg(pattern));
+    });
 }
 
 QString reading(const QString& file) {
@@ -210,6 +256,18 @@ void Exchange::add_exports() {
     add({.id = "export_pc2", .text = tr("PC2, of the baked cloth…"), .icon = "cloth"}, tr("Point caches"), ".pc2");
     add({.id = "export_png", .text = tr("PNG, of this view…"), .icon = "frame", .keys = "F12"}, tr("PNG pictures"),
         ".png");
+    const auto frames = [this] {
+        document_.finish_typing();
+        export_frames(studio_, document_, [this](const QString& file) { return export_call(file, ".png"); });
+    };
+    const auto has_frames = [&editor = studio_.editor] {
+        return has_canvases(editor.scene()) || duration(editor.scene()) > 0;
+    };
+    studio_.actions.add(menu, {.id = "export_frames",
+                               .text = tr("PNG, of every frame…"),
+                               .icon = "frame",
+                               .run = frames,
+                               .enabled = has_frames});
     add({.id = "export_svg", .text = tr("SVG, of the strokes in this view…"), .icon = "frame"}, tr("SVG drawings"),
         ".svg");
     add({.id = "export_csv", .text = tr("CSV, of the measurements…"), .icon = "tape"}, tr("Tables"), ".csv");
