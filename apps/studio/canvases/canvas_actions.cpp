@@ -1,3 +1,6 @@
+#include <QApplication>
+#include <QEvent>
+
 #include "body/labels.h"
 #include "canvases/parts.h"
 #include "files/document_file.h"
@@ -32,6 +35,23 @@ public:
         add_grouping();
         menu_->addSeparator();
         add_hanging();
+        easel.desk.open_changed.listen(this, [this] { actions_.find("delete")->installEventFilter(this); });
+    }
+
+protected:
+    /// Some canvas is always active, so the window's Delete key may take it only from someone who is choosing canvases.
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        if (event->type() != QEvent::Shortcut || !easel_.desk.is_open() || !easel_.desk.selected().empty() ||
+            !is_canvas_or_group(editor_.scene().find(editor_.selection().object))) {
+            return false;
+        }
+        const QWidget* focus = QApplication::focusWidget();
+        if (actions_.find("tool_canvas")->isChecked() || (focus != nullptr && focus->objectName() == "outliner")) {
+            return false;
+        }
+        editor_.tell(Message::Level::note,
+                     tr("To delete strokes, select them first (V). To delete a canvas, take the Canvas tool (Y)"));
+        return true;
     }
 
 private:

@@ -3,6 +3,18 @@
 #include <unordered_set>
 
 namespace toile::studio {
+namespace {
+
+/// Of the visible canvases, if there are any; the newest, if all are blank. 0 if the scene has none.
+ObjectId last_drawn_on(const Scene& scene) {
+    const auto rank = [](const Object* canvas) {
+        return std::tuple(canvas->visible, canvas->as<CanvasPart>()->drawing.drawn_until, canvas->id);
+    };
+    const std::vector<const Object*> canvases = scene.all<CanvasPart>();
+    return canvases.empty() ? 0 : std::ranges::max(canvases, {}, rank)->id;
+}
+
+}  // namespace
 
 Desk::Desk(const Studio& studio) : editor_(studio.editor) {
     for (Signal<>* signal : {&editor_.scene_changed, &editor_.selection_changed, &editor_.time_changed}) {
@@ -99,8 +111,7 @@ void Desk::settle(bool tell) {
     if (selected != nullptr && selected->as<CanvasPart>() != nullptr) {
         canvas_ = selected->id;
     } else if (part() == nullptr) {
-        const std::vector<const Object*> canvases = editor_.scene().all<CanvasPart>();
-        canvas_ = canvases.empty() ? 0 : canvases.back()->id;
+        canvas_ = last_drawn_on(editor_.scene());
     }
     layer_ = 0;
     cel_.reset();
