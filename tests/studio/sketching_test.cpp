@@ -3,6 +3,7 @@
 #include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
+#include <QSlider>
 #include <QTest>
 
 #include "toile/core/files.h"
@@ -554,6 +555,23 @@ TEST_F(Sketching, ALockedLayerSaysSoAndAnEmptyFrameGetsItsDrawing) {
     const sketch::Cel& cel = canvas().as<CanvasPart>()->drawing.layers[0].cels.at(1);
     EXPECT_EQ(cel.frame, 5);
     EXPECT_EQ(cel.strokes.size(), 1);
+}
+
+TEST_F(Sketching, AStrokeThatIsWhollyHiddenSaysWhatIsInFrontOfIt) {
+    draw({{100, 100}, {300, 100}});
+    const ObjectId far = canvas().id;
+    editor().apply({"add_canvas", parse_json(R"({"name": "Wall", "position": [0, 1.6, 1]})")});
+    editor().apply({"draw_stroke", parse_json(R"({"canvas": "Wall", "filled": true,
+                                                  "points": [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]})")});
+    editor().select({far});
+    const QPointF middle = viewport().rect().center();
+    draw({middle, middle + QPointF(200, 0)});
+    EXPECT_EQ(banner(), "");
+    draw({middle, middle + QPointF(30, 0)});
+    EXPECT_THAT(banner().toStdString(), HasSubstr("behind “Wall”"));
+    click("Draw on that");
+    draw({middle, middle + QPointF(30, 0)});
+    EXPECT_EQ(banner(), "");
 }
 
 TEST_F(Sketching, ABodyIsOneChoiceAway) {

@@ -1,6 +1,7 @@
 #include "editor/strings.h"
 #include "sketch/pad.h"
 #include "toile/ops/sketch.h"
+#include "toile/tools/canvas_pick.h"
 #include "toile/tools/stroking.h"
 #include "viewport/marks.h"
 
@@ -205,10 +206,28 @@ private:
         }
         if (studio.editor.apply(call, tr("Draw"))) {
             kit.note_use();
-            if (first) {
-                offer_host();
+            first ? offer_host() : offer_cover(stroke, view, support);
+        }
+    }
+
+    /// A stroke that lands behind what is drawn on other canvases would seem to be lost.
+    void offer_cover(const sketch::Stroke& stroke, const View& view, const sketch::Support& support) const {
+        Editor& editor = pad().studio.editor;
+        Frame others{.canvases = editor.frame().canvases};
+        std::erase_if(others.canvases, [&](const PlacedCanvas& each) { return each.object == pad().desk.canvas(); });
+        std::optional<CanvasHit> cover;
+        for (const std::size_t quarter : {0, 4, 1, 3, 2}) {
+            const sketch::Spot& spot = stroke.points[(stroke.points.size() - 1) * quarter / 4].spot;
+            const Vec3 place = support.world_from_canvas * sketch::position_on(support.facets.get(), spot);
+            const auto pixel = view.pixel_of(place);
+            cover = pixel ? pick_canvas(others, {view, *pixel}, {.reach = 0}) : std::nullopt;
+            if (!cover || view.camera.forward().dot(place - cover->position) < view.pixel_span(place)) {
+                return;
             }
         }
+        const QString name = to_qt(editor.scene().at(cover->canvas).name);
+        editor.told.send({Message::Level::advice, tr("This stroke lies behind “%1”.").arg(name), tr("Draw on that"),
+                          [&desk = pad().desk, id = cover->canvas] { desk.choose_canvas(id); }});
     }
 
     /// Whoever draws over a body may have meant to draw on it.

@@ -13,9 +13,9 @@
 
 namespace toile::studio {
 
-int Viewport::pane_of(const View& seen) const {
+int Viewport::pane_of(const View& view) const {
     const auto panes = std::span(cameras_).first(pane_count());
-    return static_cast<int>(std::ranges::find(panes, seen.camera) - panes.begin()) % pane_count();
+    return static_cast<int>(std::ranges::find(panes, view.camera) - panes.begin()) % pane_count();
 }
 
 void Viewport::show_wet(const sketch::WetStroke& stroke, ObjectId canvas, int covered_by, const View& view) {

@@ -19,7 +19,7 @@
 namespace toile::studio {
 namespace {
 
-constexpr QSize picture_size(150, 168);
+constexpr QSize picture_size(150, 160);
 constexpr int cards_in_row = 4;
 
 struct Card {
