@@ -137,8 +137,7 @@ TEST(Sewing, SaysWhereAndByHowMuchAGarmentIsTooSmall) {
         return 0.0;
     };
     EXPECT_NEAR(lack(0.6F), 740 - 600, 25);
-    // One that is stretched to more than twice its size is measured only roughly.
-    EXPECT_GT(lack(0.3F), 300);
+    EXPECT_NEAR(lack(0.3F), 740 - 300, 25);
     EXPECT_THAT([] { return sew(skirt(0.8F, 0.8F, 0.8F), {.body = woman(), .spacing = 0.03F}); },
                 ThrowsMessage<Error>(HasSubstr("too small to close at the hip")));
 }

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "toile/body/measurements.h"
+#include "toile/core/disjoint_sets.h"
 #include "toile/core/text.h"
 #include "toile/mesh/triangle_tree.h"
 
@@ -59,6 +62,56 @@ std::optional<Ring> ring_under(const TapeReading& tape, float rise, const SewnGa
     return Ring{ring.cut * scale, ring.longest * scale};
 }
 
+/// A closed rim of a garment, such as the top of a waistband.
+struct Opening {
+    double cut = 0;
+    double worn = 0;
+    Box box;
+};
+
+std::map<Index, Opening> openings_of(const SewnGarment& garment, std::span<const Vec3> positions) {
+    std::map<std::pair<Index, Index>, float> rim;
+    for (const ClothTriangle& triangle : garment.triangles) {
+        for (int from = 0; from < 3; ++from) {
+            const int to = (from + 1) % 3;
+            const auto [side, fresh] = rim.try_emplace(std::minmax(triangle.corners[from], triangle.corners[to]),
+                                                       (triangle.flat[to] - triangle.flat[from]).norm());
+            if (!fresh) {
+                rim.erase(side);
+            }
+        }
+    }
+    DisjointSets loops(positions.size());
+    for (const auto& [ends, cut] : rim) {
+        loops.join(ends.first, ends.second);
+    }
+    std::map<Index, Opening> openings;
+    for (const auto& [ends, cut] : rim) {
+        Opening& opening = openings[loops.group_of(ends.first)];
+        opening.cut += cut;
+        opening.worn += (positions[ends.first] - positions[ends.second]).norm();
+        opening.box.extend(positions[ends.first]);
+    }
+    return openings;
+}
+
+/// A band that is stretched far slips from under the tape, which then reads the cloth beside it. Its rim tells its
+/// size.
+double least_cut(const TapeReading& tape, double read, const SewnGarment& garment, std::span<const Vec3> positions) {
+    constexpr float near = 0.06F;
+    Box ring;
+    for (const TapePoint& point : tape.path) {
+        ring.extend(point.position);
+    }
+    for (const auto& [loop, opening] : openings_of(garment, positions)) {
+        if ((opening.box.center() - ring.center()).norm() < near &&
+            std::abs(opening.worn - tape.value) < 0.15 * tape.value) {
+            read = std::min(read, opening.cut);
+        }
+    }
+    return read;
+}
+
 }  // namespace
 
 std::optional<std::string> too_small(const Drape& drape, const SolvedBody& body) {
@@ -76,10 +129,11 @@ std::optional<std::string> too_small(const Drape& drape, const SolvedBody& body)
             const auto ring = ring_under(tape, rise, *drape.garment, positions, tree);
             if (ring && tape.value / ring->longest > worst_share) {
                 worst_share = tape.value / ring->longest;
+                const double cut = least_cut(tape, ring->cut, *drape.garment, positions);
                 worst = fmt::format(
                     "it is too small to close at the {}, by {:.0f} mm: it is cut to {:.0f} mm, and the body is {:.0f} "
                     "mm",
-                    name, 1000 * (tape.value - ring->cut), 1000 * ring->cut, 1000 * tape.value);
+                    name, 1000 * (tape.value - cut), 1000 * cut, 1000 * tape.value);
             }
         }
     }
