@@ -160,6 +160,12 @@ struct MergeStrokes : StrokesAddress {
                                 [&](const auto& stroke) { return stroke.head.style.colour != top.style.colour; })) {
             work.report.warnings.emplace_back("the strokes had several colours, and now have that of the uppermost");
         }
+        if (std::ranges::any_of(before, [](const auto& stroke) {
+                return stroke.head.style.medium != Medium::ink || stroke.head.style.opacity < 1;
+            })) {
+            work.report.warnings.emplace_back(
+                "a region is of one even colour: the strokes' grain and overlaps are gone");
+        }
         work.report.data["stroke"] = region.head.id;
         work.report.data["triangles_before"] = triangles_of(before);
         work.report.data["triangles_after"] = triangles_of(std::array{region.view()});

@@ -80,8 +80,8 @@ std::vector<float> distances_for(const Loops& loops, float farthest) {
 }
 
 /// The area of a side's error is what counts in pixels, so the search is for the greatest that each side may have.
-Loops thinned(const Loops& exact, double area, float farthest, std::size_t triangles_before) {
-    const std::vector<float> distances = distances_for(exact, farthest);
+Loops thinned(const Loops& exact, double area, const std::vector<float>& distances, std::size_t triangles_before,
+              double allowed) {
     Loops best = exact;
     double fine = 1e-9 * area;
     double coarse = most_change * area;
@@ -90,9 +90,9 @@ Loops thinned(const Loops& exact, double area, float farthest, std::size_t trian
         Loops loops = simplified(exact, {.distances = distances, .area = slack, .speck = 2 * slack});
         const double change = area_between(exact, loops) / area;
         const bool is_enough = wanted_saving * triangles_in(loops) <= triangles_before;
-        (change <= unseen_change || (change <= most_change && !is_enough) ? fine : coarse) = slack;
+        (change <= unseen_change || (change <= allowed && !is_enough) ? fine : coarse) = slack;
         const bool was_enough = wanted_saving * triangles_in(best) <= triangles_before;
-        if (change <= most_change && (is_enough || (!was_enough && corner_count(loops) < corner_count(best)))) {
+        if (change <= allowed && (is_enough || (!was_enough && corner_count(loops) < corner_count(best)))) {
             best = std::move(loops);
         }
     }
@@ -136,7 +136,12 @@ Stroke merged(std::span<const StrokeView> strokes) {
         throw Error("the strokes cover nothing that could be merged");
     }
 
-    const Loops loops = thinned(exact, area, widest > 0 ? widest / 3 : 1e-3F * std::sqrt(area), triangles);
+    const std::vector<float> distances = distances_for(exact, widest > 0 ? widest / 3 : 1e-3F * std::sqrt(area));
+    Loops loops = thinned(exact, area, distances, triangles, most_change);
+    if (10 * triangles_in(loops) > triangles) {
+        // Round ends are not worth making angular for a lesser saving.
+        loops = thinned(exact, area, distances, triangles, unseen_change);
+    }
     if (corner_count(loops) > max_stroke_points) {
         throw Error(fmt::format("the outline would have {} points, and the limit is {}: merge fewer strokes",
                                 corner_count(loops), max_stroke_points));
