@@ -61,6 +61,16 @@ TEST_F(Draw, AStrokeAcrossThreeFacesOfACubeLiesOnThemInTheFile) {
     EXPECT_EQ(faces.size(), 3);
 }
 
+TEST_F(Draw, SamplesOnEitherSideOfAMeshLeaveALineAcrossIt) {
+    write_pen("1,-0.9,0,1\n1,0.9,0,1\n");
+    toile("draw --canvas cube.obj --pen pen.csv --eye 0,0,4 --target 0,0,0 -o a.obj");
+    Box box;
+    for (const Vec3& vertex : vertices_of("a.obj")) {
+        box.extend(vertex);
+    }
+    EXPECT_NEAR(box.sizes().x(), 1, 0.03);
+}
+
 TEST_F(Draw, ADotRepeatedPointsAndAPenThatLeavesTheViewMakeNoSpike) {
     write_pen("1,0,0,1\n2,0.5,0,1\n2,0.5,0,1\n2,0.5,0,1\n3,0,0.5,1\n3,0.1,0.5,1\n3,5000,0.5,1\n");
     const Ended ended = shell("toile " + on_wall + "-o a.obj");

@@ -21,15 +21,36 @@ bool is_in_reach(const PenSample& sample) {
     return sample.pixel.cwiseAbs().maxCoeff() <= pen_reach;
 }
 
+/// Samples far apart may both miss facets that lie between them: the pen is led over those.
+void add_crossing(WetStroke& wet, const PenSample& from, const PenSample& to, const Support& support,
+                  const View& view) {
+    constexpr float step_pixels = 6;
+    const int steps = static_cast<int>((to.pixel - from.pixel).norm() / step_pixels);
+    if (!support.facets || steps < 2 || spot_under(support, view, from.pixel) || spot_under(support, view, to.pixel)) {
+        return;
+    }
+    for (int step = 1; step < steps; ++step) {
+        const float share = static_cast<float>(step) / static_cast<float>(steps);
+        wet.add({.pixel = from.pixel + share * (to.pixel - from.pixel),
+                 .pressure = std::lerp(from.pressure, to.pressure, share),
+                 .tilt = from.tilt + share * (to.tilt - from.tilt),
+                 .seconds = std::lerp(from.seconds, to.seconds, double{share})},
+                view);
+    }
+}
+
 /// It has no points if the pen never met the canvas.
 Stroke replayed(std::span<const PenSample> samples, const Brush& brush, const Support& support, const View& view) {
     Stroke whole;
     for (auto first = std::ranges::find_if(samples, is_in_reach); first != samples.end();) {
         const auto end = std::find_if_not(first, samples.end(), is_in_reach);
         WetStroke wet(brush, support);
+        std::optional<PenSample> last;
         for (PenSample sample : std::span(first, end)) {
             sample.pixel = view_side / 2.0F * Vec2(1 + sample.pixel.x(), 1 - sample.pixel.y());
+            add_crossing(wet, last.value_or(sample), sample, support, view);
             wet.add(sample, view);
+            last = sample;
         }
         Stroke run = wet.finished();
         if (wet.full() || whole.points.size() + run.points.size() > max_stroke_points) {
@@ -83,11 +104,6 @@ struct Draw {
         const Object& object = object_for(work.scene, canvas);
         if (object.as<CanvasPart>()) {
             return object.id;
-        }
-        for (const Object* one : work.scene.all<CanvasPart>()) {
-            if (one->as<CanvasPart>()->host == object.id) {
-                return one->id;
-            }
         }
         return add_canvas(work, Value::Record{{"on", object.id}});
     }
