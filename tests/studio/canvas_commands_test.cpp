@@ -1,4 +1,7 @@
+#include <fstream>
+
 #include "canvases.h"
+#include "editor/strings.h"
 
 namespace toile::studio {
 namespace {
@@ -168,6 +171,50 @@ TEST_F(Canvases, AFlipBookRepeatsForAsLongAsTheFlight) {
         EXPECT_EQ(is_red(colour_at(on_canvas(0.33F, 0.5F))), frame < 22) << frame;
         EXPECT_EQ(is_red(colour_at(on_canvas(0.33F, -0.5F))), frame >= 22) << frame;
     }
+}
+
+TEST_F(Canvases, ADrawingOffTheOriginTurnsAboutItsOwnMiddle) {
+    start_sketch();
+    draw({1.2F, 0}, {1.8F, 1});
+    const Vec3 middle = frame_of(desk().canvas()) * Vec3(1.5F, 0.5F, 0);
+    look_from({5, 1.6F, 3});
+    trigger("duplicate_side");
+    EXPECT_EQ(desk().cel(), 1);
+    EXPECT_TRUE(is_red(colour_at(in_view(middle))));
+    look_from({-2, 1.6F, 5});
+    EXPECT_TRUE(is_red(colour_at(in_view(middle))));
+}
+
+TEST_F(Canvases, TheGridOfAMeshStaysBehindInkAndItsOwnPaperAndAPictureNeedsUvs) {
+    start_sketch();
+    const Value::Record brush{{"width", 1}, {"taper", 0}, {"colour", Value::List{1, 0, 0}}};
+    const Value::List points{Value::List{-1, 0}, Value::List{1, 0}};
+    ASSERT_TRUE(editor().apply(desk().cel_call("draw_stroke", {{"brush", brush}, {"points", points}})));
+    const QPoint inked = viewport().mapFrom(window.get(), on_canvas(0, 0));
+    const QRect patch(inked - QPoint(40, 40), QSize(80, 80));
+    const QImage ink = picture().copy(patch);
+    // A wide square behind the ink, and a small one behind that.
+    std::ofstream(folder / "two.obj") << "v -3 0 -1\nv 3 0 -1\nv 3 4 -1\nv -3 4 -1\nf 1 2 3 4\n"
+                                         "v 1.6 2.6 -2\nv 2.3 2.6 -2\nv 2.3 3.3 -2\nv 1.6 3.3 -2\nf 5 6 7 8\n";
+    const Value::Record mesh{{"mesh", (folder / "two.obj").string()}, {"units", "m"}};
+    desk().choose_canvas(added_by(editor().apply({"add_canvas", mesh}).value()));
+    const QImage ruled = picture();
+    EXPECT_EQ(differing_pixels(ink, ruled.copy(patch)), 0);
+    press("Shift+G");
+    EXPECT_GT(differing_pixels(ruled, picture()), 3000);
+    press("Shift+G");
+
+    ASSERT_TRUE(editor().apply(desk().canvas_call("set_canvas", {{"paper", Value::List{0, 0, 0, 1}}})));
+    std::vector<Polyline> lines;
+    for (Layer* each : viewport().layers()) {
+        each->add_lines(lines);
+    }
+    EXPECT_FALSE(lines.empty());
+    EXPECT_TRUE(std::ranges::all_of(lines, [](const Polyline& line) { return line.points.at(0).z() > -1.5F; }));
+
+    ASSERT_TRUE(ink.save(scratch("ink.png")));
+    EXPECT_FALSE(editor().apply(desk().canvas_call("set_canvas", {{"picture", (folder / "ink.png").string()}})));
+    EXPECT_TRUE(banner().contains("UVs"));
 }
 
 TEST_F(Canvases, StopsAreAddedAndTakenOutOneAtATimeAndTheFlightIsExported) {

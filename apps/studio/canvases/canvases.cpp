@@ -10,6 +10,18 @@
 namespace toile::studio {
 namespace {
 
+/// Whether some of the facets lie between the eye and a point on them.
+bool hides(const sketch::Support& support, const View& view, const Vec3& on_canvas) {
+    const Vec3 point = support.world_from_canvas * on_canvas;
+    const auto pixel = view.pixel_of(point);
+    const auto spot = pixel ? sketch::spot_under(support, view, *pixel) : std::nullopt;
+    if (!spot) {
+        return false;
+    }
+    const Vec3 met = support.world_from_canvas * sketch::position_on(support.facets.get(), *spot);
+    return (point - met).dot(view.camera.forward()) > 2 * view.pixel_span(point);
+}
+
 /// The renderer rules planes alone, and bare facets would not show the pen where they are.
 class FacetGrid final : public Layer {
 public:
@@ -23,11 +35,18 @@ public:
             return;
         }
         const auto& facets = placed->shown->posed;
+        // Lines that are not on top lie under all ink, and so also under the canvas's own paper.
+        const bool on_paper = placed->shown->look.paper.w() > 0.5F;
+        const bool has_one_eye = easel_.studio.viewport.pane_count() == 1;
+        const View view = easel_.studio.viewport.view();
         for (const auto& [from, to] : grids_.get(facets, [&] { return facet_grid(*facets); })) {
+            if (on_paper && has_one_eye && hides({placed->world_from_canvas, facets}, view, (from + to) / 2)) {
+                continue;
+            }
             lines.push_back({.points = {placed->world_from_canvas * from, placed->world_from_canvas * to},
                              .colour = {0.4F, 0.52F, 0.72F, 0.3F},
                              .width = 1,
-                             .on_top = true});
+                             .on_top = on_paper});
         }
     }
 

@@ -14,6 +14,24 @@ constexpr float at_side = radians(2);
 const Vec3 earlier_tint(0.9F, 0.3F, 0.25F);
 const Vec3 later_tint(0.15F, 0.55F, 0.9F);
 
+/// The middle of a still layer's drawing, if the canvas's origin can move there with nothing else seen to move.
+std::optional<Vec2> free_middle(const Scene& scene, const Desk& desk) {
+    const CanvasPart& part = *desk.part();
+    const auto hangs_on_it = [&](const auto& object) { return object->parent.object == desk.canvas(); };
+    if (desk.active_layer()->kind != LayerKind::still || part.look.paper.w() > 0 ||
+        part.look.billboard != sketch::Billboard::none || std::ranges::any_of(scene.objects(), hangs_on_it) ||
+        std::ranges::count(part.drawing.layers, LayerKind::views, &sketch::Layer::kind) > 0) {
+        return std::nullopt;
+    }
+    Box box;
+    desk.strokes()->for_each([&](const sketch::StrokeView& stroke) {
+        for (const sketch::Point& point : stroke.points) {
+            box.extend(point.spot.at);
+        }
+    });
+    return box.isEmpty() ? std::nullopt : std::optional<Vec2>(box.center().head<2>());
+}
+
 }  // namespace
 
 QString side_name(const Vec3& seen_from) {
@@ -173,8 +191,13 @@ void Flipbook::add_side(bool copy) {
         editor_.tell(Message::Level::note, tr("It is drawn from this side already: go round it first"));
         return;
     }
-    const Vec3 side = sketch::direction_to_eye(easel_.world_from_canvas(), easel_.camera());
-    Call call = desk_.canvas_call("add_cel", {{"layer", desk_.layer()}, {"seen_from", to_value(side)}});
+    Call call = desk_.canvas_call("add_cel", {{"layer", desk_.layer()}});
+    Affine world_from_pivot = easel_.world_from_canvas();
+    if (const auto middle = free_middle(editor_.scene(), desk_)) {
+        call.parameters["about"] = to_value(*middle);
+        world_from_pivot.translate(Vec3(middle->x(), middle->y(), 0));
+    }
+    call.parameters["seen_from"] = to_value(sketch::direction_to_eye(world_from_pivot, easel_.camera()));
     if (copy) {
         call.parameters["copy"] = *desk_.cel();
     }

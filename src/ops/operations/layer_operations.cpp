@@ -5,6 +5,7 @@
 #include "sketch/cels.h"
 #include "toile/core/text.h"
 #include "toile/scene/evaluate.h"
+#include "toile/sketch/editing.h"
 
 namespace toile {
 namespace {
@@ -219,17 +220,45 @@ StrokeList copy_of(const StrokeList& source, Drawing& drawing) {
     return copy;
 }
 
+/// The strokes stay where they are in the world.
+void move_origin(Scene& scene, ObjectId canvas, const Vec2& to) {
+    const Vec3 shift(to.x(), to.y(), 0);
+    edit_part<CanvasPart>(scene, canvas, [&](CanvasPart& part) {
+        for (Layer& layer : part.drawing.layers) {
+            for (Cel& cel : layer.cels) {
+                cel.strokes.rewrite([&](const StrokeView& stroke) {
+                    return std::optional(
+                        std::vector{transformed(stroke, Affine(Eigen::Translation3f(-shift)), nullptr)});
+                });
+            }
+        }
+    });
+    Object moved = scene.at(canvas);
+    moved.transform.translation = moved.transform.matrix() * shift;
+    scene.replace(std::move(moved));
+}
+
 struct AddCel : LayerAddress {
     CelChange change;
     std::optional<std::uint32_t> copy;
+    std::optional<Vec2> about;
 
     static void fields(auto& self, auto&& field) {
         LayerAddress::fields(self, field);
         CelChange::fields(self.change, field);
         field(self.copy, {.name = "copy", .help = "A drawing of the layer to start from, counted from 0"});
+        field(self.about, {.name = "about",
+                           .help = "With `seen_from`: the point that the sides turn about. The canvas's origin and "
+                                   "sheet move there, and its strokes stay",
+                           .quantity = Quantity::length,
+                           .minimum = -1000,
+                           .maximum = 1000});
     }
 
     void run(Work& work) const {
+        if (about && !change.seen_from) {
+            throw Error("only sides turn about a point: say from which the new drawing is seen (seen_from)");
+        }
         edit(work, [&](CanvasPart& part, std::size_t index) {
             Layer& open = part.drawing.layers[index];
             check_unlocked(open);
@@ -247,6 +276,9 @@ struct AddCel : LayerAddress {
             }
             work.report.data["cel"] = insert_cel(open, std::move(cel));
         });
+        if (about) {
+            move_origin(work.scene, canvas_for(work.scene, canvas).id, *about);
+        }
     }
 };
 

@@ -39,6 +39,9 @@ FieldInfo LookChange::info_of(std::string_view name) {
 void LookChange::apply(CanvasPart& part) const {
     Look& look = part.look;
     if (picture && !picture->empty()) {
+        if (part.mesh && part.mesh->topology->corner_uvs.empty()) {
+            throw Error("the canvas's mesh has no texture coordinates (UVs) to lay a picture by: give it some first");
+        }
         const float aspect = lay_picture(look, *picture);
         const FieldInfo range = info_of("size");
         look.size.y() = static_cast<float>(std::clamp<double>(aspect * look.size.x(), range.minimum, range.maximum));
