@@ -35,7 +35,7 @@ public:
             return;
         }
         const auto& facets = placed->shown->posed;
-        // Lines that are not on top lie under all ink, and so also under the canvas's own paper.
+        // They must show on the canvas's own paper, so there they go on top, less those that it hides.
         const bool on_paper = placed->shown->look.paper.w() > 0.5F;
         const bool has_one_eye = easel_.studio.viewport.pane_count() == 1;
         const View view = easel_.studio.viewport.view();
