@@ -9,6 +9,8 @@ namespace {
 
 /// A mouse event that comes later than this after a pen's is the mouse's own.
 constexpr int longest_echo_ms = 400;
+/// The echo of a whole stroke may wait behind the picture of that stroke.
+constexpr int latest_echo_ms = 3000;
 
 double seconds_of(const QInputEvent& event) {
     using Seconds = std::chrono::duration<double>;
@@ -84,6 +86,7 @@ bool ViewInput::on_other_event(QEvent& event) {
             hint_changed.send();
             return false;
         case QEvent::Leave:
+            since_pen_.invalidate();
             hover(std::nullopt);
             return false;
         default:
@@ -113,10 +116,15 @@ bool ViewInput::is_double(const QSinglePointEvent& mouse) {
     if (const Type type = mouse.deviceType(); type == Type::Stylus || type == Type::Airbrush || type == Type::Puck) {
         return true;
     }
-    const bool soon = since_pen_.isValid() && since_pen_.elapsed() < longest_echo_ms;
     if (!stroke_ || !stroke_->by_pen) {
-        return !stroke_ && soon && (mouse.globalPosition() - pen_came_down_).manhattanLength() < 3;
+        const bool echoes = !stroke_ && since_pen_.isValid() && since_pen_.elapsed() < latest_echo_ms &&
+                            (mouse.globalPosition() - pen_came_down_).manhattanLength() < 3;
+        if (mouse.isBeginEvent()) {
+            since_pen_.invalidate();
+        }
+        return echoes;
     }
+    const bool soon = since_pen_.isValid() && since_pen_.elapsed() < longest_echo_ms;
     if (!soon && (mouse.isBeginEvent() || mouse.buttons() == Qt::NoButton)) {
         release();  // the pen's own was lost
     }
