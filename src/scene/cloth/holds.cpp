@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "cloth/bulges.h"
 #include "garment/wearing.h"
 #include "toile/garment/yielding.h"
 #include "toile/mesh/triangle_tree.h"
@@ -14,29 +15,6 @@
 
 namespace toile {
 namespace {
-
-/// A surface that is drawn subdivided bulges between its vertices, and would show through cloth that lay on its
-/// faces. This lifts each vertex by the bulge of the curves that meet there.
-void lift_over_bulges(const Topology& topology, std::span<Vec3> positions) {
-    constexpr float most = 0.005F;
-    const std::vector<Vec3> normals = vertex_normals(topology, positions);
-    std::vector<float> lifts(positions.size());
-    for (Index f = 0; f < topology.face_count(); ++f) {
-        const std::span<const Index> face = topology.face(f);
-        for (std::size_t k = 1; k < face.size(); ++k) {
-            for (const Index a : face.first(k)) {
-                const Index b = face[k];
-                // An arc rises by an eighth of this, and a dome over a triangle by a sixth.
-                const float bulge = (normals[a] - normals[b]).dot(positions[a] - positions[b]) / 6;
-                lifts[a] = std::max(lifts[a], bulge);
-                lifts[b] = std::max(lifts[b], bulge);
-            }
-        }
-    }
-    for (std::size_t v = 0; v < positions.size(); ++v) {
-        positions[v] += std::min(lifts[v], most) * normals[v];
-    }
-}
 
 std::optional<Figure> dressed_figure(const Scene& scene, ObjectId id) {
     const auto soft = [](const Object* garment) { return is_soft(*garment); };
@@ -53,7 +31,7 @@ std::vector<Vec3> all_positions(std::span<const Drawable* const> drawables, cons
         }
         std::vector<Vec3> more = solid.world_positions();
         if (solid.surface.smooth && !dressed) {
-            lift_over_bulges(*drawable->surface.mesh.topology, more);
+            move_by_bulges(*drawable->surface.mesh.topology, more, 1);
         }
         positions.insert(positions.end(), more.begin(), more.end());
     }

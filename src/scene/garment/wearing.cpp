@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cloth/bulges.h"
 #include "cloth/stamp.h"
 #include "garment/cutting.h"
 #include "garment/memo.h"
@@ -13,6 +14,24 @@
 
 namespace toile {
 namespace {
+
+/// A bake was made on the faces of the yielded skin, and may be taut on them, so the curves that are drawn must lie
+/// beneath those. The head keeps its shape.
+ChunkedArray<Vec3> skin_under_bake(const Figure& body, const Deformation& deformation) {
+    const Surface& skin = body.surfaces.front();
+    const ChunkedArray<Vec3> yielded = yielded_skin(body, deformation);
+    std::vector<Vec3> sunk = yielded.to_vector();
+    move_by_bulges(*skin.mesh.topology, sunk, -1);
+    const std::vector<Joint>& joints = body.skeleton->joints;
+    for (Index v = 0; v < sunk.size(); ++v) {
+        int joint = (*skin.weights)[v].joints[0];
+        while (joint >= 0 && joints[joint].name != "skullbase") {
+            joint = joints[joint].parent;
+        }
+        sunk[v] = joint >= 0 ? yielded[v] : sunk[v];
+    }
+    return ChunkedArray<Vec3>(sunk);
+}
 
 const WornDrape* worn_of(const Object& garment) {
     const SolvedGarment* solved = garment.solution<GarmentPart>();
@@ -150,8 +169,7 @@ void GarmentPart::evaluate(const Placement& placement, Frame& frame) const {
         const std::vector<const Object*> layers = garments_on(placement.scene, body);
         const auto innermost = std::ranges::find_if(layers, [](const Object* worn) { return is_soft(*worn); });
         if (!mesh->surface.weights && innermost != layers.end() && (*innermost)->id == placement.object.id) {
-            // A bake was made on this skin.
-            skin->surface.mesh.positions = yielded_skin(figure_of(placement.scene.at(body)), skin->deformation);
+            skin->surface.mesh.positions = skin_under_bake(figure_of(placement.scene.at(body)), skin->deformation);
         }
         mesh->world_from_model = skin->world_from_model;
         // The renderer knows by this that the skin lies beneath it.
