@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "angles.h"
+
 namespace toile::sketch {
 namespace {
 
@@ -13,10 +15,6 @@ constexpr double influence = 2 + corner_spacing;
 
 constexpr float corner_turn = radians(55);
 constexpr int taps = 12;
-
-float angle_between(const Vec3& a, const Vec3& b) {
-    return std::atan2(a.cross(b).norm(), a.dot(b));
-}
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <list>
 #include <mutex>
 
+#include "angles.h"
 #include "showing/morph.h"
 
 namespace toile::sketch {
@@ -63,10 +64,6 @@ private:
     std::mutex mutex_;
     std::list<Entry> entries_;
 };
-
-float angle_between(const Vec3& a, const Vec3& b) {
-    return std::atan2(a.cross(b).norm(), a.dot(b));
-}
 
 float elevation_of(const Vec3& direction) {
     return std::atan2(direction.y(), std::hypot(direction.x(), direction.z()));
