@@ -93,7 +93,7 @@ private:
     /// A grey has no hue, and keeps the one that shows.
     void show_colour() {
         if (const Vec3& srgb = pad_.desk.brush().style.colour; srgb != picked()) {
-            const QColor colour = to_colour(srgb);
+            const QColor colour = rounded_colour(srgb);
             hsv_ = {colour.hsvHueF() < 0 ? hsv_.x() : colour.hsvHueF(), colour.hsvSaturationF(), colour.valueF()};
             update();
         }
@@ -202,7 +202,7 @@ private:
         return grid;
     }
 
-    [[nodiscard]] QColor colour() const { return to_colour(pad_.desk.brush().style.colour); }
+    [[nodiscard]] QColor colour() const { return rounded_colour(pad_.desk.brush().style.colour); }
 
     void show_colour() {
         now_->show_colour(colour(), tr("The brush's colour"));

@@ -44,7 +44,7 @@ public:
 
     void paint(QPainter& painter, const View& view) override {
         if (const Pointer* pointer = pointer_in(view); pointer != nullptr && seen_) {
-            paint_dot(painter, to_point(pointer->pixel) + QPointF(22, -22), 12, to_colour(*seen_));
+            paint_dot(painter, to_point(pointer->pixel) + QPointF(22, -22), 12, rounded_colour(*seen_));
         }
     }
 

@@ -58,7 +58,7 @@ void try_setting(const std::function<void()>& read) {
 
 }  // namespace
 
-QColor to_colour(const Vec3& srgb) {
+QColor rounded_colour(const Vec3& srgb) {
     return {qRound(255 * srgb.x()), qRound(255 * srgb.y()), qRound(255 * srgb.z())};
 }
 
@@ -141,7 +141,7 @@ void Kit::set_palette(const QList<QColor>& colours) {
 }
 
 void Kit::note_use() {
-    const QColor colour = to_colour(desk_.brush().style.colour);
+    const QColor colour = rounded_colour(desk_.brush().style.colour);
     if (recent_.value(0) != colour) {
         recent_.removeAll(colour);
         recent_.prepend(colour);

@@ -8,7 +8,7 @@
 
 namespace toile::studio {
 
-[[nodiscard]] QColor to_colour(const Vec3& srgb);
+[[nodiscard]] QColor rounded_colour(const Vec3& srgb);
 [[nodiscard]] Vec3 to_srgb(const QColor& colour);
 
 /// What a pen's button or its eraser end does.
