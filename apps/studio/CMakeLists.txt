@@ -1,10 +1,10 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg Multimedia)
 
 # All but main() is a library, so that the tests drive the real window.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp)
 add_library(toile_studio STATIC ${sources})
 target_include_directories(toile_studio PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(toile_studio PUBLIC toile::tools toile::io Qt6::Widgets Qt6::OpenGLWidgets Qt6::Svg)
+target_link_libraries(toile_studio PUBLIC toile::tools toile::io Qt6::Widgets Qt6::OpenGLWidgets Qt6::Svg Qt6::Multimedia)
 target_compile_definitions(toile_studio PUBLIC QT_NO_KEYWORDS TOILE_VERSION="${PROJECT_VERSION}")
 # Widgets spend their time inside Qt, and this compiles in a good deal less.
 target_compile_options(toile_studio PUBLIC $<$<CONFIG:Release>:-O1>)

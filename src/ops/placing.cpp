@@ -1,18 +1,18 @@
 #include "placing.h"
 
 #include "toile/rig/transforms.h"
-#include "toile/scene/evaluate.h"
+#include "toile/scene/moment.h"
 
 namespace toile {
 
 void reparent_in_place(Scene& scene, ObjectId id, const Parent& parent, std::optional<double> time) {
-    const Affine placed = world_from_object(scene, id, time);
     Object object = scene.at(id);
+    const Moment moment{scene, time};
+    const Affine placed = moment.world_from_parent(object.parent) * object.transform.matrix();
     object.parent = parent;
-    object.transform = {};
-    Scene at_parent = scene;
-    at_parent.replace(object);
-    object.transform = decomposed(world_from_object(at_parent, id, time).inverse() * placed);
+    // This refuses a cycle before anything is asked of the new parent.
+    Scene(scene).replace(object);
+    object.transform = decomposed(moment.world_from_parent(parent).inverse() * placed);
     // A joint may be mirrored, but an object may not.
     object.transform.scale = object.transform.scale.cwiseAbs();
     scene.replace(std::move(object));

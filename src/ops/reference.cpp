@@ -25,6 +25,9 @@ A script is a JSON list of steps. `toile run script.json -o out.glb` runs it:
 A JSON number is in metres, kilograms, seconds or radians, except in a `set` that comes with `units`; text may carry any
 unit. An object is given by its name or its id. Files are relative to the working folder. A step that fails changes
 nothing, and ends the script.
+
+An operation that "can set keys" also takes `"keyed": {"time": 1.5, "all": true}`. What it changes then becomes a key at
+that time: in every property that takes keys, or without `all` in those that have some already.
 )";
 
 std::string type_of(const FieldDescription& field) {
@@ -85,7 +88,8 @@ std::string default_of(const FieldDescription& field) {
 std::string operations_reference() {
     std::string text(introduction);
     for (const Operation& operation : operations()) {
-        text += fmt::format("\n## {}\n\n{}\n", operation.name, operation.help);
+        text +=
+            fmt::format("\n## {}\n\n{}{}\n", operation.name, operation.help, operation.keys ? " It can set keys." : "");
         const std::vector<FieldDescription> fields = operation.describe();
         text += fields.empty() ? "" : "\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n";
         for (const FieldDescription& field : fields) {

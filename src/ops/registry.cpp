@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "animation/keying.h"
 #include "bodies.h"
 #include "garment/garments.h"
 #include "toile/core/log.h"
@@ -36,7 +37,8 @@ std::span<const Operation> operations() {
               bake_operations,     scan_operations,     object_operations,   file_operations,     render_operations,
               template_operations, garment_operations,  sizing_operations,   print_operations,    pattern_operations,
               tracing_operations,  canvas_operations,   assembly_operations, layer_operations,    drawing_operations,
-              area_operations,     stroke_operations,   copying_operations,  view_operations,     pen_operations}) {
+              area_operations,     stroke_operations,   copying_operations,  view_operations,     pen_operations,
+              animation_operations}) {
             std::ranges::copy(group(), std::back_inserter(list));
         }
         return list;
@@ -65,7 +67,12 @@ Outcome perform(const Scene& scene, const Call& call, Context& context, Solve so
         if (!operation.edits) {
             (solve == Solve::now ? drape_stale : solve_stale)(work);
         }
-        operation.run(call.parameters.is_null() ? Value::Record{} : call.parameters, work);
+        const Value parameters = call.parameters.is_null() ? Value::Record{} : call.parameters;
+        if (operation.keys && parameters.find("keyed") != nullptr) {
+            run_keyed(operation, parameters, work);
+        } else {
+            operation.run(parameters, work);
+        }
         if (solve == Solve::now) {
             drape_stale(work);
         } else if (!work.scene.all<GarmentPart>().empty()) {

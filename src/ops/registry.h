@@ -35,6 +35,7 @@ std::vector<Operation> fix_operations();
 std::vector<Operation> rig_operations();
 std::vector<Operation> learning_operations();
 std::vector<Operation> motion_operations();
+std::vector<Operation> animation_operations();
 std::vector<Operation> cloth_operations();
 std::vector<Operation> sewing_operations();
 std::vector<Operation> pattern_operations();

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "canvas/hosts.h"
+#include "canvas/stroke_sets.h"
 #include "make_kind.h"
 #include "toile/core/weak_cache.h"
 
@@ -82,6 +83,7 @@ void CanvasPart::evaluate(const Placement& placement, Frame& frame) const {
         shown->posed = shown->rest = rest_facets(*this);
         shown->on_skin = host != 0;
     }
+    show_sets(sets, *shown);
     frame.canvases.push_back({placement.object.id, shown, placement.world_from_object});
 }
 

@@ -7,6 +7,7 @@
 #include "toile/scene/garment_part.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/photographs_part.h"
+#include "toile/scene/poses_part.h"
 #include "toile/scene/scan_part.h"
 #include "toile/scene/tape_part.h"
 #include "toile/scene/views_part.h"
@@ -17,7 +18,8 @@ std::span<const Kind* const> kinds() {
     static const std::array all{&BodyPart().kind(),  &CanvasPart().kind(), &CharacterPart().kind(),
                                 &ClothPart().kind(), &CrowdPart().kind(),  &GarmentPart().kind(),
                                 &GroupPart().kind(), &MotionPart().kind(), &PhotographsPart().kind(),
-                                &ScanPart().kind(),  &TapePart().kind(),   &ViewsPart().kind()};
+                                &ScanPart().kind(),  &TapePart().kind(),   &ViewsPart().kind(),
+                                &PosesPart().kind()};
     return all;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "keyable_fields.h"
 #include "memory.h"
 #include "toile/scene/describe.h"
 #include "toile/scene/scene.h"
@@ -34,6 +35,16 @@ Kind make_kind(std::string_view name) {
     kind.with_field = [](const Part& part, std::string_view field, const Value& value) -> Shared {
         auto copy = std::make_shared<P>(static_cast<const P&>(part));
         set_field(*copy, field, value);
+        return copy;
+    };
+    kind.keyables = [](const Part& part) {
+        std::vector<Keyable> found;
+        keyable_fields::list(static_cast<const P&>(part), {}, {}, found);
+        return found;
+    };
+    kind.with_values = [](const Part& part, const PropertyValues& values) -> Shared {
+        auto copy = std::make_shared<P>(static_cast<const P&>(part));
+        keyable_fields::set(*copy, {}, {}, values);
         return copy;
     };
     kind.renumbered = [](const Part& part, [[maybe_unused]] const std::function<ObjectId(ObjectId)>& new_id) -> Shared {

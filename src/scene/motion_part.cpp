@@ -8,8 +8,10 @@
 #include "toile/motion/retarget.h"
 #include "toile/motion/transfer.h"
 #include "toile/motion/walk.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/garment_part.h"
+#include "toile/scene/moment.h"
 
 namespace toile {
 namespace {
@@ -124,8 +126,7 @@ void MotionPart::evaluate(const Placement& placement, Frame& frame) const {
     if (body != 0) {
         return;
     }
-    // A capture's zero pose may be no standing figure at all, so its first frame stands in for a bind pose.
-    const Pose pose = sample(*source, plays ? placement.time.value_or(0) : 0);
+    const Pose pose = Moment{placement.scene, placement.time}.pose(placement.object);
     frame.skeletons.push_back(placement.posed(source->skeleton, pose));
 }
 
@@ -136,6 +137,9 @@ std::vector<const Object*> motions_of(const Scene& scene, ObjectId body) {
 }
 
 void rename_joint_in_clips(Scene& scene, ObjectId body, const std::string& from, const std::string& to) {
+    for (const std::string holder : {"joints.", "pose.", "shifts."}) {
+        rename_keys(scene, body, holder + from, holder + to);
+    }
     const Scene before = scene;
     for (const Object* motion : motions_of(before, body)) {
         const MotionPart& part = *motion->as<MotionPart>();

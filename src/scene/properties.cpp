@@ -15,7 +15,23 @@ std::pair<std::string_view, std::string_view> split_path(std::string_view path) 
     return {path.substr(0, dot), dot == std::string_view::npos ? std::string_view() : path.substr(dot + 1)};
 }
 
+/// An item of a list is called by its name, or by its index.
+std::size_t item_index(const Value::List& items, std::string_view name) {
+    for (const bool by_name : {true, false}) {
+        for (std::size_t index = 0; index < items.size(); ++index) {
+            const Value* own = items[index].is<Value::Record>() ? items[index].find("name") : nullptr;
+            if (by_name ? own != nullptr && *own == Value(std::string(name)) : std::to_string(index) == name) {
+                return index;
+            }
+        }
+    }
+    throw Error(fmt::format("there is no property '{}'", name));
+}
+
 const Value& member_of(const Value& record, std::string_view name) {
+    if (record.is<Value::List>()) {
+        return record.list()[item_index(record.list(), name)];
+    }
     if (!record.is<Value::Record>() || record.record().empty()) {
         throw Error(fmt::format("there is no property '{}'", name));
     }
@@ -35,6 +51,12 @@ Value with_value_at(const Value& whole, std::string_view path, const Value& valu
         return value;
     }
     const auto [name, rest] = split_path(path);
+    if (whole.is<Value::List>()) {
+        Value::List items = whole.list();
+        Value& item = items[item_index(items, name)];
+        item = with_value_at(item, rest, value);
+        return items;
+    }
     if (rest.empty() && value.is_null()) {
         Value::Record record = whole.record();
         std::erase_if(record, [&name = name](const auto& member) { return member.first == name; });

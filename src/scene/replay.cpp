@@ -13,8 +13,21 @@ double finish_of(const StrokeView& stroke) {
     return static_cast<double>(stroke.head.started) + std::max(stroke.points.back().time, 0.0F);
 }
 
-/// The part of a line that was drawn by `time`, in the line's own seconds.
-std::vector<Stroke> begun(const StrokeView& stroke, float time) {
+void cut_short(sketch::StrokeList& strokes, double seconds) {
+    strokes.rewrite([&](const StrokeView& stroke) -> std::optional<std::vector<Stroke>> {
+        if (seconds > 0 && finish_of(stroke) <= seconds) {
+            return std::nullopt;
+        }
+        if (seconds <= stroke.head.started || stroke.head.form == sketch::Form::region) {
+            return std::vector<Stroke>();
+        }
+        return drawn_until(stroke, static_cast<float>(seconds - stroke.head.started));
+    });
+}
+
+}  // namespace
+
+std::vector<Stroke> drawn_until(const StrokeView& stroke, float time) {
     const auto next = std::ranges::find_if(stroke.points, [&](const Point& point) { return point.time > time; });
     if (next == stroke.points.begin()) {
         return {};
@@ -32,20 +45,6 @@ std::vector<Stroke> begun(const StrokeView& stroke, float time) {
     }
     return {std::move(part)};
 }
-
-void cut_short(sketch::StrokeList& strokes, double seconds) {
-    strokes.rewrite([&](const StrokeView& stroke) -> std::optional<std::vector<Stroke>> {
-        if (seconds > 0 && finish_of(stroke) <= seconds) {
-            return std::nullopt;
-        }
-        if (seconds <= stroke.head.started || stroke.head.form == sketch::Form::region) {
-            return std::vector<Stroke>();
-        }
-        return begun(stroke, static_cast<float>(seconds - stroke.head.started));
-    });
-}
-
-}  // namespace
 
 double replay_length(const Scene& scene) {
     double length = 0;

@@ -4,7 +4,9 @@
 
 #include "toile/core/error.h"
 #include "toile/motion/clip.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/moment.h"
 #include "toile/scene/motion_part.h"
 
 namespace toile {
@@ -33,8 +35,9 @@ void RiggedPart::evaluate(const Placement& placement, Frame& frame) const {
         return;
     }
     Figure figure = figure_of(object);
-    const Pose posed = shown_pose(placement.scene, object, placement.time);
-    std::vector<Deformation> moved = deformations(figure, posed, shown_morphs(placement.scene, object, placement.time));
+    const Object& stored = placement.scene.at(object.id);
+    const Pose posed = shown_pose(placement.scene, stored, placement.time);
+    std::vector<Deformation> moved = deformations(figure, posed, shown_morphs(placement.scene, stored, placement.time));
     for (std::size_t s = 0; s < moved.size(); ++s) {
         frame.drawables.push_back(
             {object.id, std::move(figure.surfaces[s]), placement.world_from_object, std::move(moved[s])});
@@ -55,24 +58,29 @@ void set_figure(Scene& scene, ObjectId id, Figure figure) {
 
 Pose played_pose(const Scene& scene, const Object& object, std::optional<double> time) {
     const Object* motion = time ? playing_motion(scene, object.id) : nullptr;
-    if (motion == nullptr) {
-        return rigged(object).still_pose(object);
-    }
-    const auto clip = motion->as<MotionPart>()->fitted(scene);
-    Pose pose = sample(*clip, *time);
+    Pose pose =
+        motion == nullptr ? rigged(object).still_pose(object) : sample(*motion->as<MotionPart>()->fitted(scene), *time);
+    const auto skeleton = figure_of(object).skeleton;
+    const bool keyed = apply_joint_values(animated_values(scene, object, time), *skeleton, pose);
     // A body's clips are made with its driven joints. A character's know nothing of them.
-    if (!object.as<BodyPart>()) {
-        drive_joints(*clip->skeleton, pose);
+    if (keyed || (motion != nullptr && !object.as<BodyPart>())) {
+        drive_joints(*skeleton, pose);
     }
     return pose;
 }
 
 void add_posing(const Object& object, Pose& pose) {
     const auto& turns = rigged(object).pose;
-    if (turns.empty()) {
+    const auto& shifts = rigged(object).shifts;
+    if (turns.empty() && shifts.empty()) {
         return;
     }
     const auto skeleton = figure_of(object).skeleton;
+    for (const auto& [name, shift] : shifts) {
+        if (const auto joint = skeleton->find_joint(name)) {
+            pose[*joint].translation += shift;
+        }
+    }
     for (const auto& [name, rotation] : turns) {
         // A turn is kept for a joint that this H-Anim level lacks, and holds again at a level that has it.
         if (const auto joint = skeleton->find_joint(name)) {
@@ -84,9 +92,7 @@ void add_posing(const Object& object, Pose& pose) {
 }
 
 Pose shown_pose(const Scene& scene, const Object& object, std::optional<double> time) {
-    Pose pose = played_pose(scene, object, time);
-    add_posing(object, pose);
-    return pose;
+    return Moment{scene, time}.pose(object);
 }
 
 MorphWeights shown_morphs(const Scene& scene, const Object& object, std::optional<double> time) {
@@ -94,6 +100,11 @@ MorphWeights shown_morphs(const Scene& scene, const Object& object, std::optiona
     const Object* motion = time ? playing_motion(scene, object.id) : nullptr;
     if (motion != nullptr && motion->as<MotionPart>()->by_name) {
         sample_morphs(*motion->as<MotionPart>()->source, *time, weights);
+    }
+    for (const auto& [path, numbers] : animated_values(scene, object, time)) {
+        if (constexpr std::string_view start = "morphs."; path.starts_with(start) && !std::isnan(numbers.front())) {
+            weights[path.substr(start.size())] = static_cast<float>(numbers.front());
+        }
     }
     return weights;
 }

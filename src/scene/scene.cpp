@@ -5,8 +5,10 @@
 #include <map>
 #include <set>
 
+#include "memory.h"
 #include "toile/core/error.h"
 #include "toile/core/text.h"
+#include "toile/scene/animation.h"
 
 namespace toile {
 namespace {
@@ -31,6 +33,7 @@ std::string free_name(const Scene& scene, const std::string& wanted) {
 /// A depth-first walk that lists each object after all that it needs.
 struct Ordering {
     const Scene& scene;
+    std::optional<double> time;
     std::map<ObjectId, bool> finished;
     std::vector<const Object*> order;
 
@@ -42,8 +45,8 @@ struct Ordering {
             }
             return;
         }
-        if (object.parent.object != 0) {
-            visit(scene.at(object.parent.object));
+        if (const ObjectId parent = parent_at(object, time).object; parent != 0) {
+            visit(scene.at(parent));
         }
         for (const ObjectId needed : object.part->dependencies()) {
             visit(scene.at(needed));
@@ -79,7 +82,7 @@ void Object::validate() const {
 }
 
 Scene::Scene(SceneSettings scene_settings, std::vector<Object> objects, ObjectId next_id)
-    : settings(scene_settings), next_id_(next_id) {
+    : settings(std::move(scene_settings)), next_id_(next_id) {
     ObjectId last = 0;
     for (Object& object : objects) {
         if (object.id <= last || object.id >= next_id) {
@@ -108,8 +111,8 @@ const Object& Scene::at(ObjectId id) const {
     throw Error(fmt::format("there is no object with the id {}", id));
 }
 
-std::vector<const Object*> Scene::in_order() const {
-    Ordering ordering{.scene = *this};
+std::vector<const Object*> Scene::in_order(std::optional<double> time) const {
+    Ordering ordering{.scene = *this, .time = time};
     for (const auto& object : objects_) {
         ordering.visit(*object);
     }
@@ -127,6 +130,10 @@ void Scene::verify() const {
         if (!names.insert(object->name).second) {
             throw Error(fmt::format("another object is already called '{}'", object->name));
         }
+        // Only a change of parent can close a cycle, and it is then on the way up from that object.
+        for (const ParentKey& key : animation_of(*object).parents) {
+            Ordering{.scene = *this, .time = key.time}.visit(*object);
+        }
     }
 }
 
@@ -141,9 +148,14 @@ ObjectId Scene::add(Object object) {
 }
 
 void Scene::replace(Object object) {
-    const auto index = place_of(objects_, at(object.id).id) - objects_.begin();
+    replace_all({std::make_shared<const Object>(std::move(object))});
+}
+
+void Scene::replace_all(const Objects& objects) {
     Scene edited = *this;
-    edited.objects_[index] = std::make_shared<const Object>(std::move(object));
+    for (const auto& object : objects) {
+        edited.objects_[place_of(objects_, at(object->id).id) - objects_.begin()] = object;
+    }
     edited.verify();
     *this = std::move(edited);
 }
@@ -164,9 +176,10 @@ void Scene::remove(ObjectId id) {
     }
     std::erase_if(objects_, [&](const auto& object) { return gone.contains(object->id); });
     for (auto& object : objects_) {
-        if (gone.contains(object->parent.object)) {
-            Object orphan = *object;
-            orphan.parent = {};
+        Object orphan =
+            with_parent_keys_renumbered(*object, [&](ObjectId other) { return gone.contains(other) ? 0 : other; });
+        if (gone.contains(object->parent.object) || orphan.animation != object->animation) {
+            orphan.parent = gone.contains(object->parent.object) ? Parent() : orphan.parent;
             object = std::make_shared<const Object>(std::move(orphan));
         }
     }
@@ -180,7 +193,7 @@ std::vector<ObjectId> Scene::merge(const Scene& other) {
     }
     std::vector<ObjectId> added;
     for (const auto& original : other.objects_) {
-        Object object = *original;
+        Object object = with_parent_keys_renumbered(*original, [&](ObjectId id) { return new_ids.at(id); });
         object.id = new_ids.at(object.id);
         object.name = free_name(edited, object.name);
         object.parent.object = new_ids.at(object.parent.object);
@@ -199,6 +212,7 @@ MemoryBlocks memory_of(const Scene& scene) {
     for (const auto& object : scene.objects()) {
         blocks[object.get()] = sizeof(Object) + object->name.size();
         object->part->kind().count_memory(*object, blocks);
+        count_shared(object->animation.get(), blocks);
     }
     return blocks;
 }

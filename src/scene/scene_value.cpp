@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "toile/core/fields.h"
-#include "toile/scene/scene.h"
+#include "toile/scene/animation.h"
 
 namespace toile {
 namespace {
@@ -20,6 +20,7 @@ struct StoredObject {
         field(self.id, {.name = "id", .required = true});
         field(self.kind, {.name = "kind", .required = true});
         Object::fields(self.object, field);
+        field(self.object.animation, {.name = "animation"});
         field(self.part, {.name = "part", .required = true});
         field(self.stamp, {.name = "stamp"});
         field(self.solution, {.name = "solution"});

@@ -10,6 +10,9 @@ namespace {
 /// Ids are left out, so that a result stays good when its object is merged into another scene.
 std::uint64_t input_stamp(const Scene& scene, const Object& object) {
     Value::List inputs{std::string(object.kind()), object.part->solver_inputs()};
+    if (Value more = object.part->scene_inputs(scene); !more.is_null()) {
+        inputs.push_back(std::move(more));
+    }
     for (const ObjectId needed : object.part->dependencies()) {
         inputs.emplace_back(std::to_string(input_stamp(scene, scene.at(needed))));
     }
@@ -36,7 +39,8 @@ std::vector<ObjectId> stale_objects(const Scene& scene) {
     // Nothing depends on a garment, so they can come last, from the skin outwards.
     std::ranges::stable_sort(stale, {}, [&](ObjectId id) {
         const auto* garment = scene.at(id).as<GarmentPart>();
-        return garment == nullptr ? std::pair(0U, 0U) : std::pair(garment->layer, id);
+        return garment == nullptr ? std::tuple(scene.at(id).part->stage(), 0U, 0U)
+                                  : std::tuple(Stage::deformed, garment->layer, id);
     });
     return stale;
 }

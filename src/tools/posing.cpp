@@ -2,6 +2,7 @@
 
 #include "axis_gesture.h"
 #include "toile/core/fields.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
 
@@ -67,7 +68,7 @@ public:
           float step, const Pointer& start)
         : AxisGesture(object_gizmo(scene, object, time), handle ? std::optional(handle->axis) : std::nullopt, start),
           object_(object),
-          before_(scene.at(object).transform),
+          before_(object_at(scene, object, time).transform),
           parent_from_world_(before_.matrix().linear() * world_from_object(scene, object, time).linear().inverse()),
           arm_(parent_from_world_ * (gizmo_.centre - world_from_object(scene, object, time).translation())),
           turns_(handle && handle->shape == Handle::Shape::ring),

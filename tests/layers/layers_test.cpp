@@ -11,9 +11,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The table in docs/architecture.md.
-const std::map<std::string, int> rows{{"core", 0},   {"mesh", 1},  {"image", 1}, {"rig", 2},     {"skin", 3},
-                                      {"motion", 4}, {"cloth", 3}, {"body", 4},  {"garment", 5}, {"sketch", 5},
-                                      {"scene", 6},  {"io", 7},    {"view", 7},  {"ops", 8},     {"tools", 9}};
+const std::map<std::string, int> rows{{"core", 0},    {"mesh", 1},  {"image", 1}, {"rig", 2},     {"skin", 3},
+                                      {"motion", 4},  {"cloth", 3}, {"body", 4},  {"garment", 5}, {"sketch", 5},
+                                      {"scene", 6},   {"io", 7},    {"view", 7},  {"ops", 8},     {"tools", 9},
+                                      {"physics", 5}, {"sound", 1}};
 
 struct Include {
     fs::path file;

@@ -1,6 +1,7 @@
 #include "sketch_examples.h"
 #include "sketched.h"
 #include "support/limb.h"
+#include "support/operation_check.h"
 #include "toile/image/jpeg.h"
 #include "toile/io/toile_file.h"
 #include "toile/scene/character_part.h"
@@ -12,49 +13,14 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-class EverySketchOperation : public SketchTest, public ::testing::WithParamInterface<std::string> {
-protected:
-    static Call example(std::string Example::* which) {
-        return {GetParam(), parse_json("{" + sketch_examples.at(GetParam()).*which + "}")};
-    }
-    [[nodiscard]] auto file_count() const {
-        return std::distance(std::filesystem::recursive_directory_iterator(folder.path()), {});
-    }
-};
+class EverySketchOperation : public SketchTest, public ::testing::WithParamInterface<std::string> {};
 
 TEST_P(EverySketchOperation, FailsCleanlyAndIsUndoneSavedAndReplayed) {
     for (const Call& call : read_script(parse_json(sketch_scene))) {
         document.apply(call);
     }
-    const Scene before = document.scene();
-    const auto files = file_count();
-    const std::string error = error_of([&] { document.apply(example(&Example::bad)); });
-    EXPECT_NE(error, "");
-    EXPECT_EQ(error.find('\n'), std::string::npos);
-    Context cancelled;
-    cancelled.progress.cancel();
-    EXPECT_THROW(std::ignore = perform(before, example(&Example::good), cancelled), Cancelled);
-    EXPECT_EQ(document.scene(), before);
-    EXPECT_EQ(file_count(), files);
-
-    EXPECT_NO_THROW(std::ignore = to_json(document.apply(example(&Example::good)).data));
-    const Scene after = document.scene();
-    if (!operation_named(GetParam()).edits) {
-        EXPECT_EQ(after, before);
-        return;
-    }
-    const Value saved = scene_to_value(after);
-    EXPECT_FALSE(saved == scene_to_value(before));
-    EXPECT_TRUE(scene_to_value(decode_scene(encode_scene(after))) == saved);
-    Context context;
-    const auto script = read_script(parse_json(to_json(write_script(document.script()))));
-    EXPECT_TRUE(scene_to_value(run_script({}, script, context).scene) == saved);
-
-    EXPECT_EQ(document.undo_name(), operation_named(GetParam()).title);
-    document.undo();
-    EXPECT_EQ(document.scene(), before);
-    document.redo();
-    EXPECT_EQ(document.scene(), after);
+    const Example& example = sketch_examples.at(GetParam());
+    check_operation(document, GetParam(), example.good, example.bad);
 }
 
 std::vector<std::string> sketch_operation_names() {

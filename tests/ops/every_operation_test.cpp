@@ -1,6 +1,7 @@
 #include "examples.h"
 #include "scanned.h"
 #include "sketch_examples.h"
+#include "support/animation_examples.h"
 #include "support/limb.h"
 #include "support/photo_booth.h"
 #include "support/raw_scans.h"
@@ -270,8 +271,10 @@ std::vector<std::string> operation_names() {
     for (const std::string_view step : StepKinds::map([]<class Kind>() { return Kind::info.name; })) {
         std::erase(names, step);
     }
-    // Nor do those on canvases, which canvas_test.cpp puts to them.
-    std::erase_if(names, [](const std::string& name) { return sketch_examples.contains(name); });
+    // Nor do those on canvases, which canvas_test.cpp puts to them, or those that tests/animation does.
+    std::erase_if(names, [](const std::string& name) {
+        return sketch_examples.contains(name) || animation_examples.contains(name);
+    });
     return names;
 }
 

@@ -360,7 +360,7 @@ TEST_F(Canvases, AReplayHidesWhatIsNotYetDrawnUntilAKeyStopsIt) {
 
 TEST_F(Canvases, ACanvasHangsOnAJointOrLiesOnTheBody) {
     start_with_body();
-    press("Ctrl+4");
+    press("Ctrl+5");
     trigger("add_canvas_joint");
     click(in_view(joint("l_knee")));
     ASSERT_EQ(canvas_count(), 1);

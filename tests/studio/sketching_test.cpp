@@ -142,7 +142,7 @@ TEST_F(Sketching, TheFirstStrokeMakesItsCanvasInOneStepAndADrawingOpensHere) {
     EXPECT_TRUE(window->studio().actions.find("tool_brush")->isChecked());
 
     editor().replace_document({}, true);
-    press("Ctrl+4");
+    press("Ctrl+5");
     draw({{200, 200}, {500, 260}});
     press("Ctrl+Z");
     EXPECT_TRUE(editor().scene().objects().empty());
@@ -617,7 +617,8 @@ TEST_F(Sketching, EveryWorkspaceAndTheStartScreenFitASmallLaptop) {
     EXPECT_LE(page->widget()->width(), page->viewport()->width());
     EXPECT_LT(window->studio().actions.menu(Menu::view)->sizeHint().width(), 400) << "it has two columns";
     EXPECT_TRUE(window->studio().actions.find("tool_brush")->isChecked());
-    for (const char* action : {"workspace_body", "workspace_skin", "workspace_garment", "workspace_sketch"}) {
+    for (const char* action :
+         {"workspace_body", "workspace_skin", "workspace_garment", "workspace_animate", "workspace_sketch"}) {
         run(action);
         EXPECT_LE(window->minimumSizeHint().width(), 1366) << action;
         EXPECT_LE(window->minimumSizeHint().height(), 600) << action;

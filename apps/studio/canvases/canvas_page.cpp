@@ -5,6 +5,7 @@
 #include "canvases/parts.h"
 #include "canvases/row_list.h"
 #include "files/document_file.h"
+#include "toile/core/euler.h"
 #include "toile/core/fields.h"
 #include "toile/tools/posing.h"
 #include "wardrobe/pages.h"
@@ -22,19 +23,6 @@ const char* icon_of(const Object& object) {
     return part->host != 0 ? "body" : part->mesh ? "faceted_canvas" : "canvas";
 }
 
-/// About X, Y and Z. The turn about Z comes first and that about Y last, so that Y is a wall's heading.
-Vec3 angles_of(const Quat& rotation) {
-    const Mat3 axes = rotation.toRotationMatrix();
-    const float level = std::hypot(axes(0, 2), axes(2, 2));
-    const float tilt = std::atan2(-axes(1, 2), level);
-    return level < 1e-4F ? Vec3(tilt, std::atan2(-axes(2, 0), axes(0, 0)), 0)
-                         : Vec3(tilt, std::atan2(axes(0, 2), axes(2, 2)), std::atan2(axes(1, 0), axes(1, 1)));
-}
-
-Quat rotation_of(const Vec3& angles) {
-    return turn(angles.y(), Vec3::UnitY()) * turn(angles.x(), Vec3::UnitX()) * turn(angles.z(), Vec3::UnitZ());
-}
-
 class CanvasPage final : public EaselPage {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::CanvasPage)
 
@@ -48,7 +36,7 @@ public:
 
 private:
     [[nodiscard]] const sketch::Look& look() const { return desk_.part()->look; }
-    [[nodiscard]] const Object& leader() const { return *easel_.leader(); }
+    [[nodiscard]] Object leader() const { return easel_.studio.editor.shown(easel_.leader()->id); }
     [[nodiscard]] QString step() const { return tr("Change %1").arg(to_qt(leader().name)); }
     [[nodiscard]] Call set(const char* field, Value value) const {
         return desk_.canvas_call("set_canvas", {{field, std::move(value)}});
@@ -193,12 +181,12 @@ private:
             const double most = axis == 0 ? pi / 2 : pi;
             auto* angle = make_field<AmountField>(
                 tr("Turn about %1").arg(name), Quantity::angle, -most, most,
-                [=, this] { return angles_of(leader().transform.rotation)[axis]; },
+                [=, this] { return euler_angles(leader().transform.rotation)[axis]; },
                 [=, this](double value) {
                     Transform turned = leader().transform;
-                    Vec3 angles = angles_of(turned.rotation);
+                    Vec3 angles = euler_angles(turned.rotation);
                     angles[axis] = static_cast<float>(value);
-                    turned.rotation = rotation_of(angles);
+                    turned.rotation = from_euler_angles(angles);
                     return set_property_call(leader().id, "transform", to_value(turned));
                 });
             content.addWidget(make_row({make_label(name), nullptr, place, angle}));

@@ -5,6 +5,7 @@
 #include "editor/wording.h"
 #include "toile/core/error.h"
 #include "toile/core/log.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/live_garments.h"
 #include "toile/scene/rigged_part.h"
@@ -24,6 +25,13 @@ QString sentence(std::string_view line) {
 
 bool has_garments(const Scene& scene) {
     return std::ranges::any_of(scene.objects(), [](const auto& object) { return object->kind() == "garment"; });
+}
+
+/// Whether some result follows the keys, and takes too long to do so during a drag.
+bool has_slow_motion(const Scene& scene) {
+    return std::ranges::any_of(scene.objects(), [](const auto& object) {
+        return object->part->moves() != 0 && object->part->solves_slowly();
+    });
 }
 
 QString joined(const std::vector<std::string>& lines, QChar separator) {
@@ -86,7 +94,7 @@ void Editor::replace_document(Scene scene, bool saved) {
 std::optional<Report> Editor::apply(const Call& call, const QString& step) {
     scene_wanted.send(SceneUse::edit);
     std::optional<Report> report;
-    if (attempt([&] { report = document_.apply(call, step.toStdString(), when_to_solve(call)); })) {
+    if (attempt([&] { report = document_.apply(keyed(call), step.toStdString(), when_to_solve(call)); })) {
         tell_report(*report);
     }
     return report;
@@ -98,8 +106,40 @@ void Editor::apply_unsolved(const Call& call, const QString& step) {
     attempt([&] { tell_report(document_.apply(call, step.toStdString(), Solve::later)); });
 }
 
+Call Editor::keyed(Call call) const {
+    const bool all = animating_ && preferences.auto_key.on();
+    const auto has_keys = [](const auto& object) { return object->animation != nullptr; };
+    if (time_ && (all || std::ranges::any_of(scene().objects(), has_keys)) && operation_named(call.operation).keys &&
+        (call.parameters.is_null() || call.parameters.find("keyed") == nullptr)) {
+        const double rate = scene().settings.frame_rate;
+        call.parameters["keyed"] = Value::Record{{"time", std::round(*time_ * rate) / rate}, {"all", all}};
+    }
+    return call;
+}
+
+Object Editor::shown(ObjectId id) const {
+    return object_at(scene(), id, time_);
+}
+
+void Editor::set_playing(bool playing) {
+    if (std::exchange(playing_, playing) != playing) {
+        mode_changed.send();
+    }
+}
+
+void Editor::set_animating(bool animating) {
+    if (std::exchange(animating_, animating) != animating) {
+        if (animating || time_) {
+            attempt([&] { set_time(animating ? time_.value_or(0) : std::min(*time_, duration(scene()))); });
+        }
+        mode_changed.send();
+    }
+}
+
 Solve Editor::when_to_solve(const Call& call) const {
-    return behind_ || has_garments(scene()) || call.operation == "add_garment" ? Solve::later : Solve::now;
+    return behind_ || has_garments(scene()) || has_slow_motion(scene()) || call.operation == "add_garment"
+               ? Solve::later
+               : Solve::now;
 }
 
 /// A drape takes seconds, and would hold up the one that is wanted now.
@@ -161,7 +201,7 @@ void Editor::start(const QString& title, const Call& call, std::function<void(co
 
 void Editor::preview(const Call& call) {
     scene_wanted.send(SceneUse::edit);
-    attempt([&] { draft_report_ = document_.preview(call, when_to_solve(call)); });
+    attempt([&] { draft_report_ = document_.preview(keyed(call), when_to_solve(call)); });
 }
 
 void Editor::commit(const QString& step) {
@@ -262,9 +302,10 @@ void Editor::on_change() {
     frame_.reset();
     drop_useless_solving();
     if (!document_.has_draft()) {
-        behind_ = (has_lagged_ || has_garments(scene())) && any_stale(scene());
+        const bool follows = has_garments(scene()) || has_slow_motion(scene());
+        behind_ = (has_lagged_ || follows) && any_stale(scene());
         // Marks on a scan come in runs, and are given longer.
-        behind_ ? catching_up_.start(has_garments(scene()) ? 200 : 1500) : catching_up_.stop();
+        behind_ ? catching_up_.start(follows ? 200 : 1500) : catching_up_.stop();
     }
     const Selection selected = selection_;
     if (scene().find(selection_.object) == nullptr) {
@@ -276,7 +317,7 @@ void Editor::on_change() {
     }
 
     const std::optional<double> shown = time_;
-    if (time_ && !document_.has_draft()) {
+    if (time_ && !animating_ && !document_.has_draft()) {
         attempt([this] { time_ = std::min(*time_, duration(scene())); });
     }
     scene_changed.send();

@@ -56,6 +56,8 @@ public:
     Signal<> document_replaced;
     Signal<> selection_changed;
     Signal<> time_changed;
+    /// Playing has begun or ended, or animating has.
+    Signal<> mode_changed;
     Signal<Message> told;
     /// The last call for work that is shown but is not yet in the document, such as cloth that runs.
     Signal<SceneUse> scene_wanted;
@@ -113,7 +115,14 @@ public:
     [[nodiscard]] std::optional<double> time() const { return time_; }
     void set_time(std::optional<double> time);
     /// Garments that have no bake move at live quality while a clip plays.
-    void set_playing(bool playing) { playing_ = playing; }
+    void set_playing(bool playing);
+    [[nodiscard]] bool playing() const { return playing_; }
+    /// While the user animates there is always a time, which may lie past the scene's end, and auto-key holds.
+    /// An edit to a property that has keys sets a key whenever there is a time.
+    void set_animating(bool animating);
+    [[nodiscard]] bool animating() const { return animating_; }
+    /// An object with the values that its keys give at `time()`.
+    [[nodiscard]] Object shown(ObjectId id) const;
 
     void tell(Message::Level level, const QString& text) { told.send({level, text}); }
     void tell_report(const Report& report);
@@ -126,6 +135,7 @@ private:
     void choose_subject();
     void catch_up();
     void drop_useless_solving();
+    [[nodiscard]] Call keyed(Call call) const;
     [[nodiscard]] Solve when_to_solve(const Call& call) const;
 
     Document document_;
@@ -140,6 +150,7 @@ private:
     bool has_lagged_ = false;  ///< whether any step of the history may be unsolved
     bool behind_ = false;      ///< whether this one is
     bool playing_ = false;
+    bool animating_ = false;
     std::shared_ptr<LiveGarments> live_;
     Scene being_solved_;
     QTimer catching_up_;

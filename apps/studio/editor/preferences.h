@@ -27,6 +27,10 @@ struct Preferences {
     Preference follow{"view/follow", true};
     Preference grid{"view/grid", true};
     Preference loop{"timeline/loop", true};
+    Preference auto_key{"timeline/auto_key", false};
+    Preference sound{"timeline/sound", true};
+    Preference trails{"view/trails", false};
+    Preference ghosts{"view/ghosts", false};
     Preference mirror{"skin/mirror", true};
     Preference pattern{"pattern/shown", true};
     Preference edge_lengths{"pattern/lengths", true};

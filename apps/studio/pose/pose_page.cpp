@@ -47,6 +47,8 @@ private:
         return index ? &figure_of(*editor_.rigged()).skeleton->joints[*index] : nullptr;
     }
 
+    [[nodiscard]] Transform placed() const { return editor_.shown(editor_.rigged()->id).transform; }
+
     [[nodiscard]] Vec3 angles() const {
         const Pose pose = shown_pose(editor_.scene(), *editor_.rigged(), editor_.time());
         return joint_angles(*joint(), pose[*editor_.joint()].rotation);
@@ -100,7 +102,7 @@ private:
         const std::array labels{tr("To the side (X)"), tr("Above the floor (Y)"), tr("Forwards (Z)")};
         for (int axis = 0; axis < 3; ++axis) {
             const auto call = [this, axis](double metres) {
-                Vec3 translation = editor_.rigged()->transform.translation;
+                Vec3 translation = placed().translation;
                 translation[axis] = static_cast<float>(metres);
                 return set_property_call(editor_.rigged()->id, "transform.translation", to_value(translation));
             };
@@ -109,7 +111,7 @@ private:
             add_axis_row(column(), axis, labels.at(axis), nullptr, place_fields_.at(axis));
         }
         const auto face = [this](double angle) {
-            const Quat& rotation = editor_.rigged()->transform.rotation;
+            const Quat rotation = placed().rotation;
             const float more = static_cast<float>(angle) - twist_angle(rotation, Vec3::UnitY());
             return set_property_call(editor_.rigged()->id, "transform.rotation",
                                      to_value((turn(more, Vec3::UnitY()) * rotation).normalized()));
@@ -123,11 +125,6 @@ private:
         if (subject == nullptr || !isVisible()) {
             return;
         }
-        for (int axis = 0; axis < 3; ++axis) {
-            place_fields_.at(axis)->show_value(subject->transform.translation[axis]);
-        }
-        facing_->show_value(twist_angle(subject->transform.rotation, Vec3::UnitY()));
-
         const Figure figure = figure_of(*subject);
         if (std::exchange(listed_, figure.skeleton) != figure.skeleton) {
             list_joints();
@@ -177,12 +174,16 @@ private:
         }
     }
 
-    /// What a clip changes from frame to frame.
+    /// What a clip or keys change from frame to frame.
     void show_moment() {
         if (editor_.rigged() == nullptr || !isVisible()) {
             return;
         }
         show_angles();
+        for (int axis = 0; axis < 3; ++axis) {
+            place_fields_.at(axis)->show_value(placed().translation[axis]);
+        }
+        facing_->show_value(twist_angle(placed().rotation, Vec3::UnitY()));
         MorphWeights weights;
         if (!sliders_.empty()) {
             editor_.attempt([&] { weights = shown_morphs(editor_.scene(), *editor_.rigged(), editor_.time()); });

@@ -7,6 +7,7 @@
 #include <QTabBar>
 #include <QToolBar>
 
+#include "animate/parts.h"
 #include "body/body_workspace.h"
 #include "garment/garment_workspace.h"
 #include "panels/outliner.h"
@@ -55,8 +56,13 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     panel_menu->setObjectName("panel_menu");
     studio.actions.menu(Menu::view)->addSeparator();
     outliner_dock_ = add_dock("outliner", tr("Outliner"), make_outliner(studio), Qt::RightDockWidgetArea);
-    QDockWidget* timeline = add_dock("timeline", tr("Timeline"), make_timeline(studio), Qt::BottomDockWidgetArea);
-    timeline->setTitleBarWidget(new QWidget);
+    auto* times = new QWidget;
+    auto* column = new QVBoxLayout(times);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(make_timeline(studio));
+    timeline_dock_ = add_dock("timeline", tr("Timeline"), times, Qt::BottomDockWidgetArea);
+    timeline_dock_->setTitleBarWidget(new QWidget);
 
     panel_dock_ = add_dock("panel", tr("Workspace"), panels_, Qt::RightDockWidgetArea);
     panels_->setMinimumWidth(290);
@@ -64,7 +70,8 @@ Workbench::Workbench(const Studio& studio, QTabBar& switcher)
     for (Workspace::ToolEntry& shared : make_posing_tools(studio)) {
         install(std::move(shared));
     }
-    for (const auto make : {make_body_workspace, make_skin_workspace, make_garment_workspace, make_sketch_workspace}) {
+    for (const auto make : {make_body_workspace, make_skin_workspace, make_garment_workspace, make_animate_workspace,
+                            make_sketch_workspace}) {
         install(make(studio));
     }
     connect(&switcher, &QTabBar::currentChanged, this, [this](int index) { enter(index); });
@@ -108,7 +115,7 @@ QDockWidget* Workbench::add_dock(const QString& id, const QString& title, QWidge
 
 void Workbench::install(Workspace workspace) {
     const int index = switcher_.addTab(workspace.name);
-    const std::array keys{"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4"};
+    const std::array keys{"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5"};
     const QAction* action =
         studio_.actions.add(submenu(studio_, "workspace_menu"), {.id = workspace.id,
                                                                  .text = tr("%1 workspace").arg(workspace.name),
@@ -120,6 +127,9 @@ void Workbench::install(Workspace workspace) {
     if (workspace.beside != nullptr) {
         views_->insertWidget(0, workspace.beside);
         views_->setSizes({6000, 4000});
+    }
+    if (workspace.below != nullptr) {
+        timeline_dock_->widget()->layout()->addWidget(workspace.below);
     }
     if (workspace.second_view != nullptr) {
         halves_->addWidget(workspace.second_view);
@@ -152,9 +162,17 @@ void Workbench::enter(int index) {
         for (QAction* action : each.actions) {
             action->setVisible(&each == &workspace);
         }
+        if (each.below != nullptr) {
+            each.below->setVisible(&each == &workspace);
+        }
         if (each.on_open) {
             each.on_open(&each == &workspace);
         }
+    }
+    if (workspace.below != nullptr) {
+        timeline_dock_->widget()->layout()->activate();
+        timeline_dock_->layout()->activate();
+        resizeDocks({timeline_dock_}, {std::max(timeline_dock_->height(), 250)}, Qt::Vertical);
     }
     lend_outliner(workspace.lists_objects);
     studio_.viewport.setFocus();
@@ -192,6 +210,10 @@ void Workbench::enter_for_subject() {
     }
     if (std::ranges::count(editor.scene().objects(), "canvas", &Object::kind) > 0) {
         kind = "canvas";
+    }
+    if (std::ranges::any_of(editor.scene().objects(),
+                            [](const auto& object) { return object->animation != nullptr; })) {
+        kind = "keys";
     }
     const auto found = std::ranges::find(workspaces_, kind, &Workspace::kind);
     const int index = found == workspaces_.end() ? 0 : static_cast<int>(found - workspaces_.begin());

@@ -39,6 +39,7 @@ private:
     QStackedWidget* panels_;
     QSplitter* views_;
     QSplitter* halves_;
+    QDockWidget* timeline_dock_ = nullptr;
     QDockWidget* panel_dock_ = nullptr;
     QDockWidget* outliner_dock_ = nullptr;
     bool outliner_lent_ = false;  ///< whether it is hidden only to give its room to the workspace's panel

@@ -31,6 +31,7 @@ struct Workspace {
     QWidget* beside = nullptr;       ///< goes at the viewport's left, and hides itself while it has nothing to show
     QWidget* second_view = nullptr;  ///< goes at the right of the viewport and its bar, in this workspace alone
     std::function<bool()> has_second_view;
+    QWidget* below = nullptr;    ///< goes under the timeline, in this workspace alone
     QWidget* panel = nullptr;    ///< the window takes it over
     QList<QAction*> actions;     ///< that are in the menus, and have their keys, in this workspace alone
     bool lists_objects = false;  ///< whether its panel does, so that the outliner gives up its room

@@ -49,6 +49,9 @@ struct Operation {
     std::string_view help;
     bool edits = true;  ///< false for queries and exports, which make no undo step
     bool slow = false;  ///< whether a window should run it as a Job
+    /// Whether it takes the parameter `keyed`: {time, all}. What it then changes in a property that has keys, or with
+    /// `all` in any that takes them, becomes a key at that time.
+    bool keys = false;
     std::vector<FieldDescription> (*describe)() = nullptr;
     void (*run)(const Value& parameters, Work& work) = nullptr;
 };

@@ -20,6 +20,41 @@ struct PatternPlaces {
     void validate() const;
 };
 
+/// Strokes that are keyed together, such as a car's wheel. They are stored as they were drawn, and shown as this says.
+struct StrokeSet {
+    std::string name;
+    std::vector<sketch::StrokeId> strokes;  ///< in rising order; the drawing may no longer have some
+    Vec2 pivot = Vec2::Zero();
+    Vec2 offset = Vec2::Zero();
+    float turn = 0;
+    Vec2 scale = Vec2::Ones();
+    float opacity = 1;
+    float drawn = 1;
+    Vec4 tint = Vec4::Zero();
+
+    static void fields(auto& self, auto&& field) {
+        constexpr Quantity length = Quantity::length;
+        field(self.name, {.name = "name", .help = "No two on a canvas share one", .required = true});
+        field(self.strokes, {.name = "strokes"});
+        field(self.pivot, {.name = "pivot", .help = "What they turn and scale about", .quantity = length});
+        field(self.offset, {.name = "offset", .help = "How far they are moved", .quantity = length, .keyable = true});
+        field(self.turn, {.name = "turn", .help = "Anticlockwise", .quantity = Quantity::angle, .keyable = true});
+        field(self.scale, {.name = "scale", .help = "Across and up", .minimum = -1e3, .maximum = 1e3, .keyable = true});
+        field(self.opacity, {.name = "opacity", .help = "From 0 to 1", .minimum = 0, .maximum = 1, .keyable = true});
+        field(self.drawn, {.name = "drawn",
+                           .help = "How much of them the pen has drawn yet",
+                           .minimum = 0,
+                           .maximum = 1,
+                           .keyable = true});
+        field(self.tint, {.name = "tint",
+                          .help = "An sRGB colour, and how far they take it on",
+                          .minimum = 0,
+                          .maximum = 1,
+                          .keyable = true});
+    }
+    void validate() const;
+};
+
 /// A sheet in space and what is drawn on it. With no mesh it is the unbounded plane z = 0 of its object, facing +Z.
 struct CanvasPart final : Part {
     sketch::Drawing drawing;
@@ -27,6 +62,7 @@ struct CanvasPart final : Part {
     std::shared_ptr<const Mesh> mesh;  ///< its facets; on a host, that one's surface as it was when the canvas was made
     ObjectId host = 0;                 ///< a body, character, garment or cloth whose surface the facets follow
     std::shared_ptr<const PatternPlaces> pattern;
+    std::vector<StrokeSet> sets;
 
     static void fields(auto& self, auto&& field) {
         field(self.drawing, {.name = "drawing", .help = "Its layers and their strokes"});
@@ -34,6 +70,7 @@ struct CanvasPart final : Part {
         field(self.mesh, {.name = "mesh", .help = "Its facets; a plane has none"});
         field(self.host, {.name = "host", .help = "The id of the object on whose surface it lies; 0 for none"});
         field(self.pattern, {.name = "pattern", .help = "Where its mesh lies on the pattern of that host"});
+        field(self.sets, {.name = "sets", .help = "The strokes that take keys"});
     }
     void validate() const;
 

@@ -68,6 +68,21 @@ struct PlacedCanvas {
     Affine world_from_canvas = Affine::Identity();
 };
 
+struct Light;  // in core/light.h
+
+/// A light where it stands at one moment. It shines down its own -Z.
+struct PlacedLight {
+    ObjectId object = 0;
+    std::shared_ptr<const Light> light;
+    Affine world_from_light = Affine::Identity();
+};
+
+/// A camera of the scene's where it stands at one moment, whether or not it films.
+struct PlacedCamera {
+    ObjectId object = 0;
+    Camera camera;
+};
+
 /// All that there is to see of a scene at one time. Renderers and still formats read nothing else.
 struct Frame {
     double time = 0;
@@ -76,7 +91,9 @@ struct Frame {
     std::vector<Polyline> lines;
     std::vector<PlacedCrowd> crowds;
     std::vector<PlacedCanvas> canvases;
-    std::optional<Camera> camera;  ///< where the scene's fly-through is, if it has one and a time was asked for
+    std::optional<Camera> camera;  ///< the one that films, or else the fly-through at the time that was asked for
+    std::vector<PlacedLight> lights;
+    std::vector<PlacedCamera> cameras;
 };
 
 }  // namespace toile

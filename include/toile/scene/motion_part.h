@@ -41,6 +41,8 @@ struct MotionPart final : Part {
     void renumber(const std::function<ObjectId(ObjectId)>& new_id) { body = new_id(body); }
     void check(const Scene& scene) const override;
     [[nodiscard]] double duration(const Scene& scene) const override;
+    [[nodiscard]] ObjectId moves() const override { return plays ? body : 0; }
+    [[nodiscard]] bool is_clip() const override { return true; }
     void evaluate(const Placement& placement, Frame& frame) const override;
 
 private:
@@ -50,7 +52,7 @@ private:
 /// A body's clips, in the scene's order.
 [[nodiscard]] std::vector<const Object*> motions_of(const Scene& scene, ObjectId body);
 
-/// Keeps a character's own clips on a joint whose name changes.
+/// Keeps a character's own clips and its keys on a joint whose name changes.
 void rename_joint_in_clips(Scene& scene, ObjectId body, const std::string& from, const std::string& to);
 
 /// Null if none plays.

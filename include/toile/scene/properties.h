@@ -4,6 +4,7 @@
 
 // A property's address is an object's id and a path of field names with dots between them:
 // "visible", "transform.translation", "spec.measurements.stature". Id 0 is the scene itself: "frame_rate".
+// An item of a list goes by its name or its index: "sets.Wheel.turn", "transform.translation.1".
 
 namespace toile {
 

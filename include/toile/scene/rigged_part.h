@@ -11,11 +11,18 @@ namespace toile {
 struct RiggedPart : Part {
     /// Turns in the parent's frame, by joint name. Each is added to the still pose, or to the clip that plays.
     std::map<std::string, Quat> pose;
-    MorphWeights morphs;              ///< a clip that moves a morph takes it over while it plays
-    std::vector<std::string> locked;  ///< joints whose weights no brush changes
+    std::map<std::string, Vec3> shifts;  ///< the same for moves, as of the hips
+    MorphWeights morphs;                 ///< a clip that moves a morph takes it over while it plays
+    std::vector<std::string> locked;     ///< joints whose weights no brush changes
 
     static void fields(auto& self, auto&& field) {
-        field(self.pose, {.name = "pose", .help = "How far each joint is turned from the still pose or the clip"});
+        field(
+            self.pose,
+            {.name = "pose", .help = "How far each joint is turned from the still pose or the clip", .keyable = true});
+        field(self.shifts, {.name = "shifts",
+                            .help = "How far each joint is moved from there",
+                            .quantity = Quantity::length,
+                            .keyable = true});
         field(self.morphs, {.name = "morphs", .help = "How far each morph target is applied", .keyable = true});
         field(self.locked, {.name = "locked", .help = "The joints whose weights are locked"});
     }
@@ -39,13 +46,13 @@ struct RiggedPart : Part {
 /// method, through any change of shape; it throws Error at another skeleton or mesh.
 void set_figure(Scene& scene, ObjectId id, Figure figure);
 
-/// The pose of the clip that plays on it; its still pose if there is no time or no clip.
+/// The pose that its clips and the keys of its joints give; its still pose where they give none, or with no time.
 [[nodiscard]] Pose played_pose(const Scene& scene, const Object& object, std::optional<double> time);
 
-/// Adds the user's turns to a pose, keeps those joints within their limits, and sets the driven joints.
+/// Adds the user's turns and shifts to a pose, keeps those joints within their limits, and sets the driven joints.
 void add_posing(const Object& object, Pose& pose);
 
-/// The pose in which it is seen: both of the above.
+/// The pose in which it is seen, after every Stage.
 [[nodiscard]] Pose shown_pose(const Scene& scene, const Object& object, std::optional<double> time);
 
 /// The morph weights with which it is seen.

@@ -31,6 +31,8 @@ struct Solved {
     std::uint64_t stamp = 0;
 };
 
+struct Animation;  // in animation.h
+
 struct Object {
     ObjectId id = 0;
     std::string name;
@@ -38,7 +40,8 @@ struct Object {
     Parent parent;
     Transform transform;  ///< in the parent's frame
     std::shared_ptr<const Part> part;
-    Solved solved;  ///< while it is stale, it is still what is shown
+    Solved solved;                               ///< while it is stale, it is still what is shown
+    std::shared_ptr<const Animation> animation;  ///< null while it has no keys
 
     [[nodiscard]] std::string_view kind() const { return part->kind().name; }
 
@@ -56,18 +59,38 @@ struct Object {
 
     static void fields(auto& self, auto&& field) {
         field(self.name, {.name = "name", .help = "No two objects share one"});
-        field(self.visible, {.name = "visible", .help = "Whether it is drawn and exported"});
+        field(self.visible, {.name = "visible", .help = "Whether it is drawn and exported", .keyable = true});
         field(self.parent, {.name = "parent", .help = "What it moves with"});
         field(self.transform, {.name = "transform", .help = "Where it stands in its parent's frame"});
     }
     void validate() const;
 };
 
+/// A time with a name.
+struct Marker {
+    std::string name;
+    double time = 0;
+
+    static void fields(auto& self, auto&& field) {
+        field(self.name, {.name = "name", .help = "What happens", .required = true});
+        field(self.time, {.name = "time", .help = "When", .quantity = Quantity::time, .minimum = -1e5, .maximum = 1e5});
+    }
+    bool operator==(const Marker&) const = default;
+};
+
 struct SceneSettings {
     double frame_rate = 24;
+    double length = 0;
+    std::vector<Marker> markers;
 
     static void fields(auto& self, auto&& field) {
         field(self.frame_rate, {.name = "frame_rate", .help = "Frames a second", .minimum = 1, .maximum = 1000});
+        field(self.length, {.name = "length",
+                            .help = "How long the scene plays; with 0, until the last thing in it ends",
+                            .quantity = Quantity::time,
+                            .minimum = 0,
+                            .maximum = 1e5});
+        field(self.markers, {.name = "markers", .help = "Named times"});
     }
     bool operator==(const SceneSettings&) const = default;
 };
@@ -107,13 +130,15 @@ public:
         return found;
     }
 
-    /// Each object after its parent and its dependencies.
-    [[nodiscard]] std::vector<const Object*> in_order() const;
+    /// Each object after its dependencies and its parent, or the parent that its keys give it at a time.
+    [[nodiscard]] std::vector<const Object*> in_order(std::optional<double> time = {}) const;
 
     /// Gives the object a new id, and numbers its name if that is taken.
     ObjectId add(Object object);
     /// Replaces the object with the same id. Throws Error at a cycle, a missing dependency or a name that is taken.
     void replace(Object object);
+    /// The same for several at once. They keep their addresses.
+    void replace_all(const Objects& objects);
     void replace_part(ObjectId id, std::shared_ptr<const Part> part);
     /// Also removes whatever depends on it. Its other children lose their parent.
     void remove(ObjectId id);

@@ -97,9 +97,9 @@ struct Layer {
 
     static void fields(auto& self, auto&& field) {
         field(self.name, {.name = "name", .help = "What the list shows"});
-        field(self.visible, {.name = "visible", .help = "Whether it is drawn and exported"});
+        field(self.visible, {.name = "visible", .help = "Whether it is drawn and exported", .keyable = true});
         field(self.locked, {.name = "locked", .help = "Whether its strokes are kept from change"});
-        field(self.opacity, {.name = "opacity", .help = "From 0 to 1", .minimum = 0, .maximum = 1});
+        field(self.opacity, {.name = "opacity", .help = "From 0 to 1", .minimum = 0, .maximum = 1, .keyable = true});
         field(self.kind, {.name = "kind", .help = "One drawing, one for each frame, or one for each side"});
         field(self.cels, {.name = "cels"});
     }

@@ -24,20 +24,22 @@ struct Look {
     Vec2 size{2, 2};
 
     static void fields(auto& self, auto&& field) {
-        field(self.opacity, {.name = "opacity", .help = "From 0 to 1", .minimum = 0, .maximum = 1});
+        field(self.opacity, {.name = "opacity", .help = "From 0 to 1", .minimum = 0, .maximum = 1, .keyable = true});
         field(self.one_sided, {.name = "one_sided", .help = "Whether it is unseen from behind"});
         field(self.billboard, {.name = "billboard", .help = "Whether a plane turns to face the eye"});
         field(self.fade, {.name = "fade", .help = "How its opacity depends on the view"});
         field(self.paper, {.name = "paper",
                            .help = "The sRGB colour and opacity of the sheet under the strokes",
                            .minimum = 0,
-                           .maximum = 1});
+                           .maximum = 1,
+                           .keyable = true});
         field(self.texture, {.name = "texture", .help = "A picture on that sheet, times its colour and opacity"});
         field(self.size, {.name = "size",
                           .help = "Of a plane's sheet, about its origin; strokes may lie beyond it",
                           .quantity = Quantity::length,
                           .minimum = 1e-4,
-                          .maximum = 1e5});
+                          .maximum = 1e5,
+                          .keyable = true});
     }
 };
 

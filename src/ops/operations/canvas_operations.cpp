@@ -311,7 +311,8 @@ std::vector<Operation> canvas_operations() {
                                    "of something that moves. Reports `object`."}),
         define<SetCanvas>({.name = "set_canvas",
                            .title = "Change canvas",
-                           .help = "Sets how a canvas shows. What is left out stays as it is."}),
+                           .help = "Sets how a canvas shows. What is left out stays as it is.",
+                           .keys = true}),
         define<PullCanvas>({.name = "pull_canvas",
                             .title = "Pull out canvas",
                             .help = "Sweeps a stroke into a curved canvas, which has the frame of the stroke's canvas. "

@@ -4,6 +4,7 @@
 #include "registry.h"
 #include "sketch/cels.h"
 #include "toile/core/text.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/evaluate.h"
 #include "toile/sketch/editing.h"
 
@@ -139,10 +140,16 @@ struct SetLayer : LayerAddress {
     }
 
     void run(Work& work) const {
+        std::string old_name;
+        std::string new_name;
         edit(work, [&](CanvasPart& part, std::size_t index) {
+            old_name = part.drawing.layers[index].name;
             change.apply(part.drawing.layers[index], part);
+            new_name = part.drawing.layers[index].name;
             work.report.data["layer"] = index;
         });
+        rename_keys(work.scene, canvas_for(work.scene, canvas).id, "drawing.layers." + old_name,
+                    "drawing.layers." + new_name);
     }
 };
 
@@ -402,7 +409,8 @@ std::vector<Operation> layer_operations() {
         define<AddLayer>({.name = "add_layer", .title = "Add layer", .help = "Adds an empty layer. Reports `layer`."}),
         define<SetLayer>({.name = "set_layer",
                           .title = "Change layer",
-                          .help = "Renames, hides, locks or fades a layer, or changes its kind. Reports `layer`."}),
+                          .help = "Renames, hides, locks or fades a layer, or changes its kind. Reports `layer`.",
+                          .keys = true}),
         define<MoveLayer>({.name = "move_layer",
                            .title = "Move layer",
                            .help = "Moves a layer up or down among the others. Reports `layer`."}),

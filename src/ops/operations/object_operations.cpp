@@ -238,7 +238,8 @@ std::vector<Operation> object_operations() {
             define<SetParent>({.name = "set_parent",
                                .title = "Set parent",
                                .help = "Makes an object move with another. A cycle is refused."}),
-            define<SetProperty>({.name = "set_property", .title = "Set property", .help = "Sets any one property."}),
+            define<SetProperty>(
+                {.name = "set_property", .title = "Set property", .help = "Sets any one property.", .keys = true}),
             define<GetProperty>({.name = "get_property",
                                  .title = "Get property",
                                  .help = "Reads any one property. Reports `value`.",

@@ -321,7 +321,7 @@ std::vector<Operation> weight_operations() {
                           .title = "Drag skin",
                           .help = "Solves a vertex's weights so that it comes as near to a point as weights can bring "
                                   "it. Reports `reached` and `weights`."}),
-        define<SetMorph>({.name = "set_morph", .title = "Set morph", .help = "Applies a morph target."})};
+        define<SetMorph>({.name = "set_morph", .title = "Set morph", .help = "Applies a morph target.", .keys = true})};
 }
 
 }  // namespace toile

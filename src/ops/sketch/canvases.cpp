@@ -4,6 +4,7 @@
 
 #include "lookup.h"
 #include "toile/core/fields.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/evaluate.h"
 #include "toile/sketch/stretch.h"
 
@@ -53,7 +54,8 @@ Frame evaluate_all(const Scene& scene, std::optional<double> time) {
 PlacedCanvas placed_canvas(const Scene& scene, const Object& canvas, std::optional<double> time) {
     Frame frame;
     if (canvas.as<CanvasPart>()->host == 0) {
-        canvas.part->evaluate({scene, canvas, time, world_from_object(scene, canvas.id, time)}, frame);
+        const Object keyed = object_at(scene, canvas.id, time);
+        keyed.part->evaluate({scene, keyed, time, world_from_object(scene, canvas.id, time)}, frame);
     } else {
         frame = evaluate_all(scene, time);
     }

@@ -6,6 +6,7 @@
 
 #include "placing.h"
 #include "toile/core/fields.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/canvas_part.h"
 #include "toile/scene/evaluate.h"
 
@@ -56,7 +57,8 @@ Scene assembly_at(const Scene& scene, const Object& root) {
     }
     std::vector<Object> objects;
     for (const ObjectId id : kept) {
-        objects.push_back(scene.at(id));
+        objects.push_back(with_parent_keys_renumbered(
+            scene.at(id), [&](ObjectId other) { return kept.contains(other) ? other : 0; }));
         if (id == root.id) {
             objects.back().parent = {};
         }

@@ -9,8 +9,10 @@
 #include "toile/motion/clip.h"
 #include "toile/motion/retarget.h"
 #include "toile/rig/transforms.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
+#include "toile/scene/moment.h"
 #include "toile/scene/motion_part.h"
 
 namespace toile {
@@ -68,14 +70,21 @@ Playback::Playback(Scene scene, const RunTimes& times, double lead_in, bool jump
         }
     }
     placed_ = evaluate(scene_, times.placed);
-    leading_ = scene_;
     const auto leaps = [&](const Object* figure) { return starts_with_a_leap(scene_, *figure); };
     if (times.plays && times.first == 0 && times.placed != 0 && std::ranges::any_of(scene_.all<RiggedPart>(), leaps)) {
         times_.first = held_until_ = leap_time;
     }
-    for (const Object* figure : scene_.all<RiggedPart>()) {
-        if (times.placed != times.first && playing_motion(scene_, figure->id) != nullptr) {
-            lead(*figure, jump);
+    if (times.placed != times.first) {
+        leading_ = stilled(scene_, times_.first);
+        for (const auto& object : scene_.objects()) {
+            if (skeleton_of(*object) && object->as<RiggedPart>()) {
+                lead(*object, jump);
+            }
+            // What keys have put elsewhere takes its cloth along.
+            needs_lead_ =
+                needs_lead_ ||
+                (object->animation && !world_from_object(scene_, object->id, times_.first)
+                                           .isApprox(world_from_object(scene_, object->id, times_.placed), unmoved));
         }
     }
     start_ = needs_lead_ ? -lead_in : 0;
@@ -84,8 +93,8 @@ Playback::Playback(Scene scene, const RunTimes& times, double lead_in, bool jump
 void Playback::lead(const Object& figure, bool jump) {
     Clip clip{.skeleton = figure_of(figure).skeleton};
     clip.set_duration(1);
-    Pose from = played_pose(scene_, figure, times_.placed);
-    const Pose to = played_pose(scene_, figure, times_.first);
+    Pose from = shown_pose(scene_, figure, times_.placed);
+    const Pose to = shown_pose(scene_, figure, times_.first);
     if (!std::ranges::equal(from, to, same_place)) {
         needs_lead_ = true;
         if (jump) {
@@ -112,7 +121,7 @@ void Playback::lead(const Object& figure, bool jump) {
     motion->body = figure.id;
     motion->source = std::make_shared<const Clip>(std::move(clip));
     motion->by_name = true;
-    leading_.replace_part(playing_motion(scene_, figure.id)->id, std::move(motion));
+    leading_.add({.name = "Lead", .part = std::move(motion)});
 }
 
 double Playback::lead_share(double time) const {
@@ -135,13 +144,7 @@ const Frame& Playback::at(double time) {
 }
 
 bool Playback::moves(ObjectId id) const {
-    id = frame_holder(scene_.at(id));
-    for (; id != 0 && (times_.plays || needs_lead_); id = scene_.at(id).parent.object) {
-        if (playing_motion(scene_, id) != nullptr || scene_.at(id).as<MotionPart>()) {
-            return true;
-        }
-    }
-    return false;
+    return (times_.plays || needs_lead_) && is_animated(scene_, frame_holder(scene_.at(id)));
 }
 
 Affine Playback::jump_of(ObjectId id) const {

@@ -8,26 +8,19 @@
 
 #include "cloth/simulated.h"
 #include "toile/core/fields.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/garment_part.h"
-#include "toile/scene/motion_part.h"
 #include "toile/scene/rigged_part.h"
 #include "toile/skin/pose_fixes.h"
 
 namespace toile {
 namespace {
 
-/// Cloth, colliders and what cloth is pinned to, each with its ancestors and their clips.
+/// Cloth, colliders and what cloth is pinned to, each with all that moves it.
 std::set<ObjectId> objects_that_count(const Scene& scene) {
     std::set<ObjectId> ids;
-    const auto add = [&](ObjectId id) {
-        for (const Object* object = scene.find(id); object != nullptr; object = scene.find(object->parent.object)) {
-            ids.insert(object->id);
-            if (const Object* motion = playing_motion(scene, object->id)) {
-                ids.insert(motion->id);
-            }
-        }
-    };
+    const auto add = [&](ObjectId id) { ids.merge(influences_on(scene, id)); };
     for (const Object* cloth : scene.all<ClothPart>()) {
         for (const ClothPin& pin : cloth->as<ClothPart>()->pins) {
             add(pin.object);
@@ -79,16 +72,12 @@ std::string bake_stamp(const Scene& scene) {
     }
     for (const ObjectId id : ids) {
         const Object& object = scene.at(id);
-        Parent parent = object.parent;
-        parent.object = ordinal(parent.object);
-        inputs.insert(inputs.end(), {to_value(parent), to_value(object.transform)});
+        inputs.emplace_back(std::to_string(motion_stamp(scene, id)));
         const Kind& kind = object.part->kind();
         if (object.as<ClothPart>()) {
             inputs.push_back(cloth_inputs(static_cast<const ClothPart&>(*kind.renumbered(*object.part, ordinal))));
         } else if (const SolvedGarment* garment = object.solution<GarmentPart>(); garment != nullptr && garment->worn) {
             inputs.emplace_back(garment->worn->stamp + garment->worn->input_stamp);
-        } else if (object.as<MotionPart>()) {
-            inputs.push_back(kind.write(*kind.renumbered(*object.part, ordinal)));
         } else if (object.as<RiggedPart>() && (object.solved.solution || kind.write_solution == nullptr)) {
             inputs.push_back(figure_inputs(object));
         } else {

@@ -10,11 +10,11 @@
 #include "cloth/stamp.h"
 #include "garment/wearing.h"
 #include "toile/garment/live.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/canvas_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/live_garments.h"
-#include "toile/scene/motion_part.h"
 
 namespace toile {
 namespace {
@@ -113,7 +113,10 @@ struct Watched {
     ~Watched() { progress.cancel(); }
 
     void follow(const Scene& scene, ObjectId body, double time, bool plays) {
-        std::vector<std::shared_ptr<const void>> now{scene.at(body).solved.solution, playing_motion(scene, body)->part};
+        std::vector<std::shared_ptr<const void>> now{scene.at(body).solved.solution};
+        for (const ObjectId id : influences_on(scene, body)) {
+            now.insert(now.end(), {scene.at(id).animation, id == body ? nullptr : scene.at(id).part});
+        }
         std::ranges::transform(garments_on(scene, body), std::back_inserter(now),
                                [](const Object* garment) { return garment->solved.solution; });
         if (std::exchange(results, now) != now) {
@@ -181,7 +184,7 @@ void LiveGarments::show(const Scene& scene, Frame& frame, bool plays) {
         const auto is_left = [&](const Object* one) {
             return has_fresh_bake(scene, *one) || !lies_on_body(scene, *one);
         };
-        if (playing_motion(scene, body) == nullptr || std::ranges::any_of(garments_on(scene, body), is_left)) {
+        if (!is_animated(scene, body) || std::ranges::any_of(garments_on(scene, body), is_left)) {
             continue;
         }
         Watched& watched = state_->watched[body];

@@ -1,5 +1,6 @@
 #include "axis_gesture.h"
 #include "toile/core/fields.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/canvas_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/tools/canvas_placing.h"
@@ -95,8 +96,8 @@ Gizmo canvas_gizmo(const Scene& scene, ObjectId object, std::optional<double> ti
 std::unique_ptr<Gesture> canvas_gesture(const Scene& scene, ObjectId object, std::optional<double> time,
                                         const Gizmo& gizmo, std::optional<Handle> handle, const Vec3& grip, float step,
                                         const Pointer& start) {
-    return std::make_unique<PlaceCanvas>(scene.at(object), world_from_object(scene, object, time), gizmo, handle, grip,
-                                         step, start);
+    return std::make_unique<PlaceCanvas>(object_at(scene, object, time), world_from_object(scene, object, time), gizmo,
+                                         handle, grip, step, start);
 }
 
 }  // namespace toile

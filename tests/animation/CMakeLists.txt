@@ -1,0 +1,2 @@
+toile_test(animation toile::tools toile::io)
+add_dependencies(test_animation toile_template)
