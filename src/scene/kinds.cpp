@@ -1,4 +1,5 @@
 #include "toile/core/text.h"
+#include "toile/scene/action_part.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/canvas_part.h"
 #include "toile/scene/character_part.h"
@@ -19,7 +20,7 @@ std::span<const Kind* const> kinds() {
                                 &ClothPart().kind(), &CrowdPart().kind(),  &GarmentPart().kind(),
                                 &GroupPart().kind(), &MotionPart().kind(), &PhotographsPart().kind(),
                                 &ScanPart().kind(),  &TapePart().kind(),   &ViewsPart().kind(),
-                                &PosesPart().kind()};
+                                &PosesPart().kind(), &ActionPart().kind()};
     return all;
 }
 

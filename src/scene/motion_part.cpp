@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "make_kind.h"
+#include "toile/motion/blend.h"
 #include "toile/motion/retarget.h"
 #include "toile/motion/transfer.h"
 #include "toile/motion/walk.h"
@@ -40,7 +41,7 @@ public:
             by_name_ != motion.by_name || clothes_ != clothes) {
             const auto perform = [&](const Figure& figure) {
                 return motion.source ? retarget(*motion.source, figure, clothes)
-                                     : make_walk({.distance = motion.walk}, figure, clothes);
+                                     : make_walk(*motion.walk, figure, clothes);
             };
             clip_ = std::make_shared<const Clip>(motion.by_name
                                                      ? on_edited_skeleton(*motion.source, figure_of(body).skeleton)
@@ -59,7 +60,7 @@ private:
     std::mutex mutex_;
     std::weak_ptr<const void> shape_;
     std::shared_ptr<const Clip> source_;
-    double walk_ = 0;
+    std::shared_ptr<const Walk> walk_;
     float clothes_ = 0;
     bool by_name_ = false;
     std::shared_ptr<const Clip> clip_;
@@ -68,6 +69,9 @@ private:
 MotionPart::MotionPart() : memo_(std::make_shared<RetargetMemo>()) {}
 
 void MotionPart::validate() const {
+    if (std::ranges::count(std::array{source != nullptr, walk != nullptr, blend != nullptr}, true) != 1) {
+        throw Error("a clip needs a source, a walk or a blend, and only one of them");
+    }
     if (by_name && !source) {
         throw Error("only a clip with a source can play by the names of its joints");
     }
@@ -75,8 +79,8 @@ void MotionPart::validate() const {
         check_whole_body(*source);
     } else if (!source && body == 0) {
         throw Error("a walk needs a body");
-    } else if (!source) {
-        from_value<Walk>(to_value(Walk{.distance = walk}));
+    } else if (walk) {
+        from_value<Walk>(to_value(*walk));
     }
 }
 
@@ -91,6 +95,14 @@ const Kind& MotionPart::kind() const {
 
 std::vector<ObjectId> MotionPart::dependencies() const {
     return body == 0 ? std::vector<ObjectId>{} : std::vector{body};
+}
+
+void MotionPart::renumber(const std::function<ObjectId(ObjectId)>& new_id) {
+    body = new_id(body);
+}
+
+std::vector<ObjectId> MotionPart::watches() const {
+    return {};
 }
 
 void MotionPart::check(const Scene& scene) const {

@@ -10,6 +10,7 @@
 
 #include "run_toile.h"
 #include "toile/io/toile_file.h"
+#include "toile/motion/walk.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/canvas_part.h"
 #include "toile/scene/evaluate.h"
@@ -79,7 +80,7 @@ const Scene& walker() {
         Scene scene;
         const auto walk = std::make_shared<MotionPart>();
         walk->body = scene.add({.name = "Body", .part = std::make_shared<BodyPart>()});
-        walk->walk = 4;
+        walk->walk = std::make_shared<const Walk>(Walk{.distance = 4});
         scene.add({.name = "Walk", .part = walk});
         scene = refreshed(scene);
         const auto canvas = std::make_shared<CanvasPart>();

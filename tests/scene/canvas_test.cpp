@@ -6,6 +6,7 @@
 #include "support/limb.h"
 #include "toile/cloth/sheet.h"
 #include "toile/mesh/triangle_tree.h"
+#include "toile/motion/walk.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/canvas_part.h"
 #include "toile/scene/character_part.h"
@@ -174,7 +175,7 @@ TEST(Canvases, StayOnABodyAndItsShirtThroughAWalkAndANewSize) {
     const ObjectId body = scene.add({.name = "Ana", .part = person});
     auto steps = std::make_shared<MotionPart>();
     steps->body = body;
-    steps->walk = 2;
+    steps->walk = std::make_shared<const Walk>(Walk{.distance = 2});
     scene.add({.name = "Walk", .part = steps});
     auto top = std::make_shared<GarmentPart>();
     top->design = std::make_shared<const Design>(stock_design("tshirt"));

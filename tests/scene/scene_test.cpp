@@ -2,6 +2,7 @@
 
 #include "support/files.h"
 #include "toile/motion/clip.h"
+#include "toile/motion/walk.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
@@ -32,7 +33,7 @@ protected:
 
         auto steps = std::make_shared<MotionPart>();
         steps->body = body;
-        steps->walk = 3;
+        steps->walk = std::make_shared<const Walk>(Walk{.distance = 3});
         walk = scene.add({.name = "walk", .part = steps});
         scene = refreshed(scene);
     }
@@ -150,9 +151,12 @@ TEST_F(SceneTest, PropertiesAreCheckedAgainstTheirTables) {
     EXPECT_TRUE(scene.at(body).as<BodyPart>()->spec.measurements.empty());
 
     const auto fields = describe_properties(scene, walk);
-    const auto distance = std::ranges::find(fields, "walk", [](const FieldDescription& f) { return f.info.name; });
-    ASSERT_NE(distance, fields.end());
-    EXPECT_EQ(distance->type, FieldType::number);
+    const auto name_of = [](const FieldDescription& field) { return field.info.name; };
+    const auto place = std::ranges::find(fields, "transform", name_of);
+    ASSERT_NE(place, fields.end());
+    const auto distance = std::ranges::find(place->members, "translation", name_of);
+    ASSERT_NE(distance, place->members.end());
+    EXPECT_EQ(distance->type, FieldType::vector);
     EXPECT_EQ(distance->info.quantity, Quantity::length);
 }
 

@@ -89,7 +89,7 @@ struct AddWalk {
     void run(Work& work) const {
         const auto part = std::make_shared<MotionPart>();
         part->body = body_to_move(work, body);
-        part->walk = walk.distance;
+        part->walk = std::make_shared<const Walk>(walk);
         add_and_play(work, name, part);
     }
 };
