@@ -52,7 +52,8 @@ public:
             set_limb(physique_.arms[side], stance.arms[side], girdle);
             set_limb(physique_.legs[side], stance.legs[side], stance.pelvis);
             const FootBuild& foot = physique_.feet[side];
-            const float bend = toe_bend(foot, ankle_of(physique_, stance, side), stance.legs[side].end);
+            const Vec3 ankle = ankle_of(physique_, stance, side) - stance.toe_clearances[side] * Vec3::UnitY();
+            const float bend = toe_bend(foot, ankle, stance.legs[side].end);
             set(foot.toes, turn(-bend, Vec3::UnitX()));
         }
         if (!physique_.statue.empty()) {

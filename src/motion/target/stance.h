@@ -21,6 +21,7 @@ struct Stance {
     std::array<Quat, 2> clavicles{Quat::Identity(), Quat::Identity()};  ///< in the chest's axes
     std::array<Limb, 2> arms;
     std::array<Limb, 2> legs;
+    std::array<float, 2> toe_clearances{};  ///< how far above the floor the toes bend up to stay
 };
 
 /// How the body is turned at one height: 0 is at the hips, 1 at the shoulders and 2 at the head.
