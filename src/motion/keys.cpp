@@ -209,6 +209,8 @@ Numbers joint_numbers(const Joint& joint, const Transform& posed, JointPart part
     // A somersault counts on past half a turn, as a spin does.
     if (const float size = swing.norm(); size > 1e-3F) {
         swing *= unwound(size, wanted.dot(swing) / size) / size;
+    } else if (const Vec3 earlier = wanted - wanted.dot(axis) * axis; earlier.norm() > pi) {
+        swing = unwound(0, earlier.norm()) * earlier.normalized();
     }
     return numbers_of(Vec3(swing + unwound(twist, wanted.dot(axis)) * axis));
 }

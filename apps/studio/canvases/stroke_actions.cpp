@@ -3,6 +3,7 @@
 #include <QLineEdit>
 #include <QMimeData>
 
+#include "animate/parts.h"
 #include "canvases/parts.h"
 #include "canvases/selected_strokes.h"
 #include "toile/core/fields.h"
@@ -122,6 +123,14 @@ private:
     }
 
     void add_changing() {
+        const auto animate = [this] {
+            if (const ObjectId canvas = desk_.canvas(); editor_.apply(selected_.call("add_stroke_set"))) {
+                easel_.trigger("workspace_animate");
+                editor_.select({canvas});
+                show_animate_tab(easel_.studio, AnimateTab::object);
+            }
+        };
+        add({.id = "animate_strokes", .text = tr("Animate"), .icon = "add_key", .run = animate});
         add({.id = "merge_strokes",
              .text = tr("Merge into a region"),
              .icon = "merge",
