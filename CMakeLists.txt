@@ -11,7 +11,7 @@ include(Toolchain)
 include(Modules)
 
 # From the lowest layer up; see docs/architecture.md.
-set(TOILE_MODULES core mesh image rig skin cloth motion body garment sketch scene io view ops tools)
+set(TOILE_MODULES core mesh image sound rig skin cloth motion body garment sketch physics scene io view ops tools)
 foreach(folder IN LISTS TOILE_MODULES)
     add_subdirectory(src/${folder})
 endforeach()
