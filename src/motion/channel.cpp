@@ -157,7 +157,9 @@ std::size_t Channel::erase(double from, double to) {
 }
 
 void Channel::settle() {
-    std::ranges::stable_sort(keys, {}, &Key::time);
+    if (!std::ranges::is_sorted(keys, {}, &Key::time)) {
+        std::ranges::stable_sort(keys, {}, &Key::time);
+    }
     std::size_t kept = 0;
     for (const Key& key : keys) {
         kept += kept > 0 && key.time - keys[kept - 1].time <= same_moment ? 0 : 1;

@@ -38,12 +38,6 @@ struct JointProperty {
     }
 };
 
-bool plays_clip(const Scene& scene, ObjectId figure) {
-    return std::ranges::any_of(scene.objects(), [&](const auto& object) {
-        return object->part->moves() == figure && object->part->stage() == Stage::played;
-    });
-}
-
 bool keys_own(const Scene& scene, const Object& figure, const JointProperty& property) {
     const Keys& keys = animation_of(figure).keys;
     return !keys.contains(property.added()) && (keys.contains(property.own()) || !plays_clip(scene, figure.id));
@@ -204,6 +198,12 @@ private:
 };
 
 }  // namespace
+
+bool plays_clip(const Scene& scene, ObjectId figure) {
+    return std::ranges::any_of(scene.objects(), [&](const auto& object) {
+        return object->part->moves() == figure && object->part->stage() == Stage::played;
+    });
+}
 
 void run_keyed(const Operation& operation, const Value& parameters, Work& work) {
     KeyedAt at;

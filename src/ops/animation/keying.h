@@ -4,6 +4,9 @@
 
 namespace toile {
 
+/// Whether a clip, or tracks of them, move the figure.
+[[nodiscard]] bool plays_clip(const Scene& scene, ObjectId figure);
+
 /// Runs an operation that has the parameter `keyed`; see `Operation::keys`. It meets each object with the values that
 /// its keys give at that time. A property's first key comes with one for its old value, at the object's key before.
 void run_keyed(const Operation& operation, const Value& parameters, Work& work);

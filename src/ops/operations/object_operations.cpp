@@ -8,6 +8,7 @@
 #include "sketch/groups.h"
 #include "toile/core/text.h"
 #include "toile/motion/clip.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/canvas_part.h"
 #include "toile/scene/evaluate.h"
@@ -75,33 +76,17 @@ struct SetParent {
         Object child = object_for(work.scene, object);
         child.parent = place;
         child.parent.object = parent.is_null() || parent == Value(0) ? 0 : object_for(work.scene, parent).id;
-        child.parent.validate();
-        if (const auto* canvas = child.as<CanvasPart>(); canvas != nullptr && canvas->host != 0) {
-            throw Error(fmt::format("'{}' lies on '{}', and moves only with that", child.name,
-                                    work.scene.at(canvas->host).name));
-        }
-        if (!place.joint.empty() || !place.site.empty() || place.point) {
-            check_place(figure_of(work.scene.at(child.parent.object)));
+        check_parent(work.scene, child, child.parent);
+        if (const auto& keyed = animation_of(child).parents; !keyed.empty()) {
+            work.report.warnings.push_back(fmt::format("'{}' has parent keys, which take over from frame {:.0f}",
+                                                       child.name,
+                                                       keyed.front().time * work.scene.settings.frame_rate));
         }
         if (keep_place) {
             reparent_in_place(work.scene, child.id, child.parent, time);
         } else {
             child.transform = {};
             work.scene.replace(std::move(child));
-        }
-    }
-
-    void check_place(const Figure& figure) const {
-        if (place.point) {
-            std::ignore = position_of(figure.surfaces.front().mesh, *place.point);
-        } else if (!place.joint.empty()) {
-            std::ignore = figure.skeleton->joint(place.joint);
-        } else if (!figure.skeleton->find_site(place.site)) {
-            std::vector<std::string> names;
-            for (const Site& site : figure.skeleton->sites) {
-                names.push_back(site.name);
-            }
-            throw_unknown_name("site", place.site, names);
         }
     }
 };
