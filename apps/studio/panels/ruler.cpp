@@ -3,23 +3,13 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "animate/time_view.h"
 #include "widgets/theme.h"
 
 namespace toile::studio {
 namespace {
 
 constexpr double margin = 12;
-
-/// The least of 1, 2, 5, 10, 20 and so on that is at least `frames`.
-int round_step(double frames) {
-    for (int power = 1;; power *= 10) {
-        for (const int step : {power, 2 * power, 5 * power}) {
-            if (step >= frames) {
-                return step;
-            }
-        }
-    }
-}
 
 }  // namespace
 
@@ -50,6 +40,25 @@ void Ruler::show_keys(std::vector<int> frames, const QString& advice) {
     }
 }
 
+void Ruler::show_selected_keys(std::vector<int> frames) {
+    if (frames != selected_keys_) {
+        selected_keys_ = std::move(frames);
+        update();
+    }
+}
+
+void Ruler::show_end(int last) {
+    if (std::exchange(last_, last) != last) {
+        update();
+    }
+}
+
+void Ruler::show_recording(bool recording) {
+    if (std::exchange(recording_, recording) != recording) {
+        update();
+    }
+}
+
 double Ruler::x_of(int frame) const {
     return margin + (width() - 2 * margin) * frame / std::max(maximum(), 1);
 }
@@ -57,7 +66,7 @@ double Ruler::x_of(int frame) const {
 void Ruler::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(hasFocus() ? theme().accent : theme().field);
+    painter.setPen(recording_ ? theme().error : hasFocus() ? theme().accent : theme().field);
     painter.setBrush(theme().field);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
     painter.setPen(theme().muted);
@@ -66,9 +75,12 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
 
+    if (last_ > 0 && last_ < maximum()) {
+        painter.fillRect(QRectF(QPointF(x_of(last_), 2), QPointF(width() - 3, height() - 2)), theme().panel);
+    }
     painter.fillRect(QRectF(QPointF(x_of(0), height() - 4), QPointF(x_of(value()), height() - 1)), theme().tint);
     const double frames_per_pixel = 1 / (x_of(1) - x_of(0));
-    const int numbered = round_step(56 * frames_per_pixel);
+    const int numbered = qRound(round_step(std::max(56 * frames_per_pixel, 1.0)));
     const int ticked = numbered % 5 == 0 ? numbered / 5 : 1;
     for (int frame = 0; frame <= maximum(); frame += ticked) {
         const double x = std::round(x_of(frame));
@@ -90,12 +102,9 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
         }
     }
 
-    painter.setPen(theme().field);
-    painter.setBrush(theme().warning);
+    paint_selected_keys(painter);
     for (const int key : keys_) {
-        const QPointF at(x_of(std::min(key, maximum())), height() - 7);
-        painter.drawPolygon(
-            QPolygonF({at - QPointF(5, 0), at - QPointF(0, 5), at + QPointF(5, 0), at + QPointF(0, 5)}));
+        paint_diamond(painter, {x_of(std::min(key, maximum())), height() - 7.0}, 5, theme().warning);
     }
 
     const double x = x_of(value());
@@ -103,6 +112,21 @@ void Ruler::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(Qt::NoPen);
     painter.setBrush(theme().accent);
     painter.drawPolygon(QPolygonF({QPointF(x - 6, 1), QPointF(x + 6, 1), QPointF(x, 8)}));
+}
+
+/// Keys that crowd one another are lines, one to a pixel.
+void Ruler::paint_selected_keys(QPainter& painter) const {
+    double drawn = -1;
+    for (std::size_t k = 0; k < selected_keys_.size() && selected_keys_[k] <= maximum(); ++k) {
+        const double x = x_of(selected_keys_[k]);
+        const bool crowded = (k > 0 && x - x_of(selected_keys_[k - 1]) < 4) ||
+                             (k + 1 < selected_keys_.size() && x_of(selected_keys_[k + 1]) - x < 4);
+        if (!crowded) {
+            paint_diamond(painter, {x, height() - 7.0}, 5, theme().text);
+        } else if (std::exchange(drawn, std::floor(x)) != std::floor(x)) {
+            painter.fillRect(QRectF(drawn, height() - 10, 1, 6), theme().text);
+        }
+    }
 }
 
 void Ruler::mousePressEvent(QMouseEvent* event) {

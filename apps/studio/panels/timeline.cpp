@@ -6,8 +6,11 @@
 #include <QSpinBox>
 #include <QStylePainter>
 
+#include "animate/key_actions.h"
 #include "editor/strings.h"
 #include "panels/ruler.h"
+#include "panels/scene_timing.h"
+#include "toile/motion/channel.h"
 #include "toile/scene/canvas_part.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/evaluate.h"
@@ -53,6 +56,7 @@ public:
         row->setContentsMargins(8, 5, 8, 5);
         row->setSpacing(3);
         add_transport(*row);
+        for_animating_ = {make_key_buttons(studio), make_scene_timing(editor_)};
         add_controls(*row);
 
         ticks_.setTimerType(Qt::PreciseTimer);
@@ -68,6 +72,12 @@ public:
         });
         editor_.scene_changed.listen(this, [this] { show_scene(); });
         editor_.pause_wanted.listen(this, [this] { set_playing(false); });
+        editor_.mode_changed.listen(this, [this] {
+            if (std::exchange(animating_, editor_.animating()) != editor_.animating()) {
+                show_scene();
+            }
+        });
+        editor_.preferences.auto_key.changed.listen(this, [this] { show_mode(); });
         editor_.selection_changed.listen(this, [this] {
             show_clips();
             show_keys();
@@ -93,11 +103,25 @@ protected:
 
 private:
     [[nodiscard]] double rate() const { return editor_.scene().settings.frame_rate; }
-    [[nodiscard]] int frame() const { return std::min(qRound(editor_.time().value_or(0) * rate()), last_); }
+    /// An animator sets keys past the scene's end, which then moves.
+    [[nodiscard]] int furthest() const {
+        return editor_.animating() ? std::max(qRound(latest_key * rate()), last_) : last_;
+    }
+    [[nodiscard]] int frame() const { return std::min(qRound(editor_.time().value_or(0) * rate()), furthest()); }
+
+    /// The ruler's last frame.
+    [[nodiscard]] int reach() const {
+        if (!editor_.animating()) {
+            return last_;
+        }
+        const bool has_length = editor_.scene().settings.length > 0;
+        const int spare = has_length ? std::max(last_ / 10, 1) : std::max(last_ / 4, qRound(2 * rate()));
+        return std::max({last_ + spare, has_length ? 0 : qRound(5 * rate()), frame()});
+    }
 
     void add_transport(QHBoxLayout& row) {
         const auto add = [this](ActionSpec spec) {
-            spec.enabled = [this] { return last_ > 0; };
+            spec.enabled = spec.enabled ? spec.enabled : [this] { return furthest() > 0; };
             return actions_.add(Menu::play, std::move(spec));
         };
         play_ = add({.id = "play",
@@ -105,6 +129,7 @@ private:
                      .icon = "play",
                      .keys = "Space",
                      .run = [this] { set_playing(!ticks_.isActive()); },
+                     .enabled = [this] { return last_ > 0; },
                      .checked = [this] { return ticks_.isActive(); }});
         QAction* first = add(
             {.id = "first_frame", .text = tr("First frame"), .icon = "to_start", .keys = "Shift+Left", .run = [this] {
@@ -143,11 +168,13 @@ private:
         clips_->setFixedWidth(150);
         clips_->setMaxVisibleItems(20);
         clips_->setFocusPolicy(Qt::TabFocus);
+        row.addWidget(for_animating_.front());
         row.addSpacing(4);
         row.addWidget(number_);
         row.addSpacing(4);
         row.addWidget(ruler_, 1);
         row.addWidget(seconds_);
+        row.addWidget(for_animating_.back());
         row.addWidget(clips_);
         row.addSpacing(4);
         for (const char* id : {"add_walk", "import_motion"}) {
@@ -162,12 +189,13 @@ private:
 
     void go_to(int to) {
         set_playing(false);
-        editor_.set_time(std::clamp(to, 0, last_) / rate());
+        editor_.set_time(std::clamp(to, 0, furthest()) / rate());
     }
 
     void choose(ObjectId clip) {
         if (clip == 0) {
-            editor_.set_time(std::nullopt);
+            editor_.set_time(editor_.animating() ? editor_.time() : std::nullopt);
+            show_time();
         } else if (editor_.apply({"play", Value::Record{{"motion", clip}}})) {
             editor_.set_time(0);
             clip_begun_.start();
@@ -198,7 +226,7 @@ private:
             if (!editor_.time()) {
                 clip_begun_.start();
             }
-            editor_.set_time(frame() == last_ ? 0 : frame() / rate());
+            editor_.set_time(frame() >= last_ ? 0 : frame() / rate());
             clock_.start();
             ticks_.start();
         } else {
@@ -234,11 +262,10 @@ private:
             ruler_->show_bake(bake.frames, bake.stale, bake.failure.has_value());
         });
         show_keys();
-        const QSignalBlocker quiet_ruler(ruler_);
         const QSignalBlocker quiet_number(number_);
-        ruler_->setMaximum(last_);
-        number_->setMaximum(last_);
-        number_->setEnabled(last_ > 0);
+        ruler_->show_end(last_);
+        number_->setMaximum(furthest());
+        number_->setEnabled(furthest() > 0);
 
         // A clip that has just been added shows itself.
         const ObjectId first_new = std::exchange(next_id_, std::max(next_id_, editor_.scene().next_id()));
@@ -277,13 +304,26 @@ private:
                 ends_drawn_ = ends_drawn_ || (has_frames && canvas->duration(editor_.scene()) >= duration_);
             }
         }
-        const bool is_drawing = has_canvas && editor_.subject() == nullptr;
-        ruler_->show_keys(std::move(frames), is_drawing
+        is_drawing_ = has_canvas && editor_.subject() == nullptr;
+        ruler_->show_selected_keys(keyed_frames(editor_));
+        ruler_->show_keys(std::move(frames), is_drawing_
                                                  ? tr("Nothing moves yet: animate a layer, or make a fly-through")
                                                  : tr("No motion yet: add a walk, or drop a BVH file"));
+        show_mode();
+    }
+
+    /// The Animate workspace has its own ways to add clips, and needs the room.
+    void show_mode() {
+        const bool animating = editor_.animating();
+        const Object* body = editor_.rigged();
+        const bool has_choice = body != nullptr && motions_of(editor_.scene(), body->id).size() > 1;
         for (QWidget* control : for_bodies_) {
-            control->setVisible(!is_drawing);
+            control->setVisible(animating ? control == clips_ && has_choice : !is_drawing_);
         }
+        for (QWidget* control : for_animating_) {
+            control->setVisible(animating);
+        }
+        ruler_->show_recording(animating && editor_.preferences.auto_key.on());
     }
 
     void show_clips() {
@@ -302,6 +342,9 @@ private:
     void show_time() {
         const QSignalBlocker quiet_ruler(ruler_);
         const QSignalBlocker quiet_number(number_);
+        if (!ruler_->isSliderDown()) {
+            ruler_->setMaximum(reach());
+        }
         ruler_->setValue(frame());
         if (!number_->hasFocus()) {
             number_->setValue(frame());
@@ -320,6 +363,7 @@ private:
     QLabel* seconds_ = make_label({}, "muted");
     QComboBox* clips_ = new ElidingList;
     QList<QWidget*> for_bodies_{clips_};
+    QList<QWidget*> for_animating_;  ///< one at each side of the ruler
     QTimer ticks_;
     QTimer clip_begun_;
     QString warning_;  ///< of the last edit
@@ -328,6 +372,8 @@ private:
     int last_ = 0;
     /// A clip's last frame is its first again, but the last frame of a flip book must have its time in a loop.
     bool ends_drawn_ = false;
+    bool is_drawing_ = false;
+    bool animating_ = false;
     ObjectId next_id_ = 1;
 };
 
