@@ -78,7 +78,7 @@ MeshSource source_in_scene(Work& work, const Value& object, std::optional<double
     frame.drawables.resize(original.as<BodyPart>() ? 1 : frame.drawables.size());
     MeshSource source{.place = {.name = original.name, .parent = original.parent, .transform = original.transform},
                       .drawables = std::move(frame.drawables)};
-    if (original.as<RiggedPart>() && figure_of(original).bind_pose.empty()) {
+    if (original.kind() == "prop" || (original.as<RiggedPart>() && figure_of(original).bind_pose.empty())) {
         remove_in_place(work.scene, original.id);
     }
     return source;

@@ -180,7 +180,8 @@ struct AddCanvas {
             throw Error(
                 fmt::format("'{}' is a {}, and has no mesh to take the shape of", original.name, original.kind()));
         }
-        if (original.visible && original.as<RiggedPart>() && figure_of(original).bind_pose.empty()) {
+        if (original.visible &&
+            (original.kind() == "prop" || (original.as<RiggedPart>() && figure_of(original).bind_pose.empty()))) {
             work.report.notes.push_back(fmt::format("'{}' is hidden now, so that the strokes show", original.name));
             original.visible = false;
             work.scene.replace(std::move(original));

@@ -139,8 +139,8 @@ std::vector<Vec2> corner_uvs_of(std::span<const Drawable> drawables) {
 }  // namespace
 
 void check_host(const Object& host) {
-    if (!host.as<RiggedPart>() && !host.as<GarmentPart>() && !host.as<ClothPart>()) {
-        throw Error(fmt::format("'{}' is a {}: a canvas can lie on a body, a character, a garment or a cloth",
+    if (!host.as<RiggedPart>() && !host.as<GarmentPart>() && !host.as<ClothPart>() && host.kind() != "prop") {
+        throw Error(fmt::format("'{}' is a {}: a canvas can lie on a body, a character, a garment, a cloth or a prop",
                                 host.name, host.kind()));
     }
 }

@@ -148,6 +148,9 @@ bool has_faces(const Object& object) {
     const auto any_faces = [](const std::vector<Surface>& surfaces) {
         return std::ranges::any_of(surfaces, [](const Surface& one) { return one.mesh.topology->face_count() > 0; });
     };
+    if (object.kind() == "prop") {
+        return true;
+    }
     if (object.as<ScanPart>()) {
         return object.solved.solution && any_faces(solved_scan(object).surfaces);
     }

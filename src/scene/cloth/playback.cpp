@@ -12,6 +12,7 @@
 #include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/evaluate.h"
+#include "toile/scene/lattice_part.h"
 #include "toile/scene/moment.h"
 #include "toile/scene/motion_part.h"
 
@@ -55,15 +56,25 @@ bool starts_with_a_leap(const Scene& scene, const Object& figure) {
     return motion != nullptr && motion->source && !motion->by_name && starts_with_cut(*motion->fitted(scene));
 }
 
+/// Whether it is a lattice that cloth must not feel: one that is off, or that will squash the finished cloth too.
+bool is_unfelt_lattice(const Scene& scene, const Object& object) {
+    const auto is_cloth = [&](ObjectId id) { return is_soft(scene.at(id)) || scene.at(id).kind() == "cloth"; };
+    return object.as<LatticePart>() &&
+           (!object.visible || std::ranges::any_of(lattice_members(scene, object), is_cloth));
+}
+
 }  // namespace
 
 Playback::Playback(Scene scene, const RunTimes& times, double lead_in, bool jump)
     : scene_(std::move(scene)), times_(times) {
     for (const Scene given = scene_; const auto& object : given.objects()) {
         // Garments that are simulated need not be evaluated at every step.
-        const bool left_out = is_soft(*object) && !times.garments_collide;
-        if (!object->visible || left_out) {
+        const bool left_out = (is_soft(*object) && !times.garments_collide) || is_unfelt_lattice(given, *object);
+        if (!object->visible || left_out || animation_of(*object).keys.contains("visible")) {
             Object shown = *object;
+            if (Animation animation = animation_of(shown); animation.keys.erase("visible") > 0) {
+                shown.animation = std::make_shared<const Animation>(std::move(animation));
+            }
             shown.visible = true;
             shown.solved = left_out ? Solved() : shown.solved;
             scene_.replace(std::move(shown));

@@ -11,6 +11,7 @@
 #include "toile/scene/animation.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/garment_part.h"
+#include "toile/scene/prop_part.h"
 #include "toile/scene/rigged_part.h"
 #include "toile/skin/pose_fixes.h"
 
@@ -78,6 +79,8 @@ std::string bake_stamp(const Scene& scene) {
             inputs.push_back(cloth_inputs(static_cast<const ClothPart&>(*kind.renumbered(*object.part, ordinal))));
         } else if (const SolvedGarment* garment = object.solution<GarmentPart>(); garment != nullptr && garment->worn) {
             inputs.emplace_back(garment->worn->stamp + garment->worn->input_stamp);
+        } else if (const auto* prop = object.as<PropPart>()) {
+            inputs.emplace_back(Value::List{to_value(prop->shape), to_value(prop->size)});
         } else if (object.as<RiggedPart>() && (object.solved.solution || kind.write_solution == nullptr)) {
             inputs.push_back(figure_inputs(object));
         } else {
