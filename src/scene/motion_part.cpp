@@ -4,8 +4,9 @@
 
 #include <mutex>
 
+#include "clips/blend_memo.h"
+#include "clips/playing.h"
 #include "make_kind.h"
-#include "toile/motion/blend.h"
 #include "toile/motion/retarget.h"
 #include "toile/motion/transfer.h"
 #include "toile/motion/walk.h"
@@ -13,6 +14,7 @@
 #include "toile/scene/body_part.h"
 #include "toile/scene/garment_part.h"
 #include "toile/scene/moment.h"
+#include "toile/scene/tracks_part.h"
 
 namespace toile {
 namespace {
@@ -56,6 +58,8 @@ public:
         return clip_;
     }
 
+    BlendMemo blends;
+
 private:
     std::mutex mutex_;
     std::weak_ptr<const void> shape_;
@@ -78,13 +82,18 @@ void MotionPart::validate() const {
     if (source && body != 0 && !by_name) {
         check_whole_body(*source);
     } else if (!source && body == 0) {
-        throw Error("a walk needs a body");
+        throw Error(walk ? "a walk needs a body" : "a blend needs a body");
     } else if (walk) {
         from_value<Walk>(to_value(*walk));
+    } else if (blend) {
+        blend->validate();
     }
 }
 
 std::shared_ptr<const Clip> MotionPart::fitted(const Scene& scene) const {
+    if (blend) {
+        return memo_->blends.blended(scene, blend, body);
+    }
     return body == 0 ? source : memo_->fitted(*this, scene.at(body), room_for_clothes(scene, body));
 }
 
@@ -99,13 +108,27 @@ std::vector<ObjectId> MotionPart::dependencies() const {
 
 void MotionPart::renumber(const std::function<ObjectId(ObjectId)>& new_id) {
     body = new_id(body);
+    if (blend) {
+        auto renumbered = std::make_shared<Blend>(*blend);
+        for (BlendExample& example : renumbered->examples) {
+            example.clip = new_id(example.clip);
+        }
+        blend = std::move(renumbered);
+    }
 }
 
 std::vector<ObjectId> MotionPart::watches() const {
-    return {};
+    std::vector<ObjectId> examples;
+    if (blend) {
+        std::ranges::transform(blend->examples, std::back_inserter(examples), &BlendExample::clip);
+    }
+    return examples;
 }
 
 void MotionPart::check(const Scene& scene) const {
+    if (blend) {
+        blend->check(scene, body);
+    }
     if (body == 0 || scene.at(body).as<BodyPart>()) {
         return;
     }
@@ -114,7 +137,7 @@ void MotionPart::check(const Scene& scene) const {
         throw Error(fmt::format("'{}' is not a body or a character, so no motion can play on it", object.name));
     }
     try {
-        if (!by_name) {
+        if (!by_name && !blend) {
             check_humanoid(figure_of(object).skeleton);
         }
     } catch (const Error& error) {
@@ -152,6 +175,7 @@ void rename_joint_in_clips(Scene& scene, ObjectId body, const std::string& from,
     for (const std::string holder : {"joints.", "pose.", "shifts."}) {
         rename_keys(scene, body, holder + from, holder + to);
     }
+    rename_joint_in_tracks(scene, body, from, to);
     const Scene before = scene;
     for (const Object* motion : motions_of(before, body)) {
         const MotionPart& part = *motion->as<MotionPart>();
@@ -174,7 +198,7 @@ void rename_joint_in_clips(Scene& scene, ObjectId body, const std::string& from,
 const Object* playing_motion(const Scene& scene, ObjectId body) {
     for (const Object* motion : motions_of(scene, body)) {
         if (motion->as<MotionPart>()->plays) {
-            return motion;
+            return body != 0 && playing_tracks(scene, body) != nullptr ? nullptr : motion;
         }
     }
     return nullptr;

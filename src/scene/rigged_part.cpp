@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "clips/playing.h"
 #include "toile/core/error.h"
 #include "toile/motion/clip.h"
 #include "toile/scene/animation.h"
@@ -61,9 +62,10 @@ Pose played_pose(const Scene& scene, const Object& object, std::optional<double>
     Pose pose =
         motion == nullptr ? rigged(object).still_pose(object) : sample(*motion->as<MotionPart>()->fitted(scene), *time);
     const auto skeleton = figure_of(object).skeleton;
+    const bool tracked = time && play_tracks(scene, object.id, *time, pose);
     const bool keyed = apply_joint_values(animated_values(scene, object, time), *skeleton, pose);
     // A body's clips are made with its driven joints. A character's know nothing of them.
-    if (keyed || (motion != nullptr && !object.as<BodyPart>())) {
+    if (tracked || keyed || (motion != nullptr && !object.as<BodyPart>())) {
         drive_joints(*skeleton, pose);
     }
     return pose;

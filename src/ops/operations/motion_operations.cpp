@@ -12,36 +12,12 @@
 #include "toile/io/gltf.h"
 #include "toile/io/mesh_file.h"
 #include "toile/motion/transfer.h"
-#include "toile/motion/walk.h"
 #include "toile/scene/character_part.h"
 #include "toile/scene/motion_part.h"
+#include "toile/scene/tracks_part.h"
 
 namespace toile {
 namespace {
-
-constexpr FieldInfo mover_parameter{
-    .name = "body", .help = "The name or id of a body or character; the first body, or else character, if left out"};
-
-ObjectId body_to_move(Work& work, const Value& body) {
-    if (body.is_null() && work.scene.all<RiggedPart>().empty()) {
-        work.report.notes.emplace_back("the scene had no body, so an average one was added");
-        return add_body(work, "Body", {});
-    }
-    return mover_for(work.scene, body);
-}
-
-void add_and_play(Work& work, const std::string& name, const std::shared_ptr<MotionPart>& part) {
-    part->validate();
-    solve_stale(work);
-    const ObjectId id = work.scene.add({.name = name, .part = part});
-    if (part->body != 0) {
-        play_motion(work.scene, id);
-    }
-    // Fitting it now puts the wait, and any failure, in the operation rather than in the first frame that is drawn.
-    const double seconds = part->fitted(work.scene)->duration();
-    work.report.data["object"] = id;
-    work.report.data["duration"] = seconds;
-}
 
 std::shared_ptr<MotionPart> motion_of(Clip clip, const Object* mover) {
     auto part = std::make_shared<MotionPart>();
@@ -75,38 +51,24 @@ struct AddMotion {
     void run(Work& work) const { import_motion(work, file, options, body_to_move(work, body), name); }
 };
 
-struct AddWalk {
-    Value body;
-    Walk walk;
-    std::string name = "walk";
-
-    static void fields(auto& self, auto&& field) {
-        field(self.body, mover_parameter);
-        Walk::fields(self.walk, field);
-        field(self.name, {.name = "name", .help = "The clip's name"});
-    }
-
-    void run(Work& work) const {
-        const auto part = std::make_shared<MotionPart>();
-        part->body = body_to_move(work, body);
-        part->walk = std::make_shared<const Walk>(walk);
-        add_and_play(work, name, part);
-    }
-};
-
 struct Play {
     Value motion;
 
     static void fields(auto& self, auto&& field) {
-        field(self.motion, {.name = "motion", .help = "The clip's name or id", .required = true});
+        field(self.motion, {.name = "motion", .help = "The name or id of a motion, or of tracks", .required = true});
     }
 
     void run(Work& work) const {
         const Object object = object_for(work.scene, motion);
-        if (!object.as<MotionPart>()) {
+        if (object.as<TracksPart>()) {
+            edit_part<TracksPart>(work.scene, object.id, [](TracksPart& part) { part.plays = true; });
+        } else if (object.as<MotionPart>()) {
+            play_motion(work.scene, object.id);
+        } else if (object.part->is_clip()) {
+            throw Error(fmt::format("'{}' is a clip of keys, which plays as a strip: add one", object.name));
+        } else {
             throw Error(fmt::format("'{}' is a {}, not a motion", object.name, object.kind()));
         }
-        play_motion(work.scene, object.id);
         work.report.data["duration"] = work.scene.at(object.id).part->duration(work.scene);
     }
 };
@@ -121,6 +83,32 @@ ObjectId mover_for(const Scene& scene, const Value& name_or_id) {
     std::ranges::stable_partition(rigged, [](const Object* object) { return object->as<CharacterPart>() == nullptr; });
     const Object* first = default_figure(rigged);
     return first == nullptr ? 0 : first->id;
+}
+
+ObjectId body_to_move(Work& work, const Value& body) {
+    if (body.is_null() && work.scene.all<RiggedPart>().empty()) {
+        work.report.notes.emplace_back("the scene had no body, so an average one was added");
+        return add_body(work, "Body", {});
+    }
+    return mover_for(work.scene, body);
+}
+
+void add_and_play(Work& work, const std::string& name, const std::shared_ptr<MotionPart>& part) {
+    part->validate();
+    solve_stale(work);
+    const ObjectId id = work.scene.add({.name = name, .part = part});
+    if (part->body != 0) {
+        if (const Object* tracks = playing_tracks(work.scene, part->body)) {
+            work.report.notes.push_back(
+                fmt::format("'{}' plays in place of '{}', until you add it to those or play them",
+                            work.scene.at(id).name, tracks->name));
+        }
+        play_motion(work.scene, id);
+    }
+    // Fitting it now puts the wait, and any failure, in the operation rather than in the first frame that is drawn.
+    const double seconds = part->fitted(work.scene)->duration();
+    work.report.data["object"] = id;
+    work.report.data["duration"] = seconds;
 }
 
 bool is_gltf(const std::string& file) {
@@ -187,13 +175,11 @@ std::vector<Operation> motion_operations() {
                                    "body is added if the scene has neither. Clips made for a character's own rig play "
                                    "as they are. Reports `object` and `duration`.",
                            .slow = true}),
-        define<AddWalk>(
-            {.name = "walk",
-             .title = "Walk",
-             .help = "Makes a body or a humanoid character walk along its own +Z. Reports `object` and `duration`."}),
-        define<Play>({.name = "play",
-                      .title = "Play clip",
-                      .help = "Chooses which of a body's or character's clips plays. Reports `duration`."})};
+        define<Play>(
+            {.name = "play",
+             .title = "Play clip",
+             .help =
+                 "Chooses which of a body's or character's clips plays, or that its tracks do. Reports `duration`."})};
 }
 
 }  // namespace toile

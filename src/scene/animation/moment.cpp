@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include "animation/holding.h"
+#include "clips/playing.h"
 #include "toile/core/error.h"
 #include "toile/motion/clip.h"
 #include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/follow_part.h"
 #include "toile/scene/motion_part.h"
+#include "toile/scene/reaching_part.h"
 
 namespace toile {
 namespace {
@@ -34,7 +37,9 @@ Affine frame_on_surface(const Drawable& drawable, const SurfacePoint& point) {
 /// A capture's zero pose may be no standing figure at all, so its first frame stands in for a bind pose.
 Pose own_pose(const Moment& moment, const Object& object, const MotionPart& motion) {
     Pose pose = sample(*motion.source, motion.plays ? moment.time.value_or(0) : 0);
+    play_tracks(moment.scene, object.id, moment.time.value_or(0), pose);
     apply_joint_values(animated_values(moment.scene, object, moment.time.value_or(0)), *motion.source->skeleton, pose);
+    add_following(moment, object, pose);
     return pose;
 }
 
@@ -115,6 +120,10 @@ Pose Moment::pose(const Object& figure) const {
     if (last >= Stage::posed) {
         add_posing(with_values(figure, animated_values(scene, figure, time)), pose);
     }
+    if (last >= Stage::reached) {
+        add_reaching(*this, figure, pose);
+    }
+    add_following(*this, figure, pose);
     return pose;
 }
 

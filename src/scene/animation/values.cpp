@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "clips/playing.h"
 #include "keyable_fields.h"
 #include "toile/core/text.h"
 #include "toile/rig/transforms.h"
@@ -53,8 +54,9 @@ Quat keyable_fields::rotation_with(const Numbers& numbers, const Quat& otherwise
     return rotation_from(numbers, otherwise);
 }
 
-PropertyValues animated_values(const Scene& /*scene*/, const Object& object, std::optional<double> time) {
-    return time ? values_at(animation_of(object).keys, *time) : PropertyValues();
+PropertyValues animated_values(const Scene& scene, const Object& object, std::optional<double> time) {
+    return time ? values_over_tracks(scene, object, *time, values_at(animation_of(object).keys, *time))
+                : PropertyValues();
 }
 
 Object with_values(Object object, const PropertyValues& values) {
