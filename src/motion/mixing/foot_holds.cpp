@@ -64,17 +64,23 @@ private:
         return offset.head<3>().norm() / size_ + 0.15F * std::abs(offset.w());
     }
 
-    /// A foot that stands throughout, and must end somewhere else, takes a step: the left one first.
+    /// A foot takes a step if it stands throughout and must end somewhere else, the left one first; or if standing
+    /// on would leave it far from the body.
     void step_if_it_must(const Run& mixed) {
-        if (stances_.size() != 1 || !opens(stances_[0]) || !closes(stances_[0])) {
+        const int middle = (mixed.first + mixed.end) / 2;
+        const auto stance = std::ranges::find_if(stances_, [&](const Run& run) { return run.end > middle; });
+        if (stance == stances_.end() || stance->first > middle) {
             return;
         }
-        const Run whole = stances_[0];
+        const Run whole = *stance;
+        const bool throughout = opens(whole) && closes(whole);
         const int length = frames_in(0.32, frame_time_);
-        const int lift = (mixed.first + mixed.end) / 2 - (side_ == 0 ? length : 0);
-        if (extent(drift_[whole.end - 1] - drift_[whole.first]) > 0.012F && lift > whole.first &&
-            lift + length < whole.end) {
-            stances_ = {{whole.first, lift}, {lift + length, whole.end}};
+        const int lift = middle - (!throughout ? length / 2 : side_ == 0 ? length : 0);
+        const int from = std::max(lift, whole.first + 1);
+        const int to = std::min(lift + length, whole.end - 1);
+        if (extent(drift_[whole.end - 1] - drift_[whole.first]) > (throughout ? 0.012F : 0.35F) && from < to) {
+            stance->first = to;
+            stances_.insert(stance, {whole.first, from});
         }
     }
 
@@ -123,6 +129,27 @@ private:
     std::vector<Vec4> offsets_;
 };
 
+/// A stride that is mixed with a stand is a low one. Near the mixed frames, a foot that moves keeps off the floor.
+void clear_floor(const Carriage& carriage, int side, std::span<const PlacedFoot> feet, const Run& mixed,
+                 double frame_time, std::vector<Vec3>& shifts) {
+    const int count = static_cast<int>(feet.size());
+    const int reach = frames_in(0.35, frame_time);
+    const auto sole_at = [&](int f) { return carriage.sole({feet[f].ankle + shifts[f], feet[f].rotation}, side); };
+    std::vector<float> lifts(count);
+    for (int f = std::max(mixed.first - reach, 1); f < std::min(mixed.end + reach, count - 1); ++f) {
+        const auto before = sole_at(f - 1);
+        const auto after = sole_at(f);
+        const float step = std::min(level(after[0] - before[0]).norm(), level(after[1] - before[1]).norm());
+        const float wanted =
+            0.015F * carriage.size() * smoothstep(0.15F, 0.6F, step / carriage.size() / static_cast<float>(frame_time));
+        lifts[f] = std::clamp(wanted - std::min(after[0].y(), after[1].y()), 0.0F, 2 * wanted);
+    }
+    lifts = blurred(lifts, frames_in(0.035, frame_time));
+    for (int f = 1; f + 1 < count; ++f) {
+        shifts[f].y() += lifts[f];
+    }
+}
+
 }  // namespace
 
 PlacedFeet feet_of(const Carriage& carriage, const Pose& pose) {
@@ -165,6 +192,7 @@ FootIntents merged(std::span<const FootIntents> clips, std::span<const float> we
         foot.contact = standing / total;
         const float firm = smoothstep(0.15F, 0.55F, foot.contact);
         Vec3 tilt = Vec3::Zero();
+        float lowest = 0;
         for (std::size_t c = 0; c < clips.size(); ++c) {
             const FootIntent& own = clips[c][side];
             const float planted = std::max(weights[c], 0.0F) * own.contact / std::max(standing, 1e-6F);
@@ -172,8 +200,12 @@ FootIntents merged(std::span<const FootIntents> clips, std::span<const float> we
             foot.step += share * own.step;
             foot.spin += share * own.spin;
             foot.height += share * own.height;
-            tilt += share * rotation_vector(own.tilt);
+            const float between = std::lerp(std::max(weights[c], 0.0F) / total, planted, firm);
+            lowest += between * own.height;
+            tilt += between * rotation_vector(own.tilt);
         }
+        // Going on beyond a low step, away from a high one, would lead into the floor.
+        foot.height = std::max(foot.height, lowest);
         foot.tilt = from_rotation_vector(tilt);
     }
     return both;
@@ -201,7 +233,7 @@ FootHolds::FootHolds(const Carriage& carriage, std::span<const Pose> poses, std:
     : frame_time_(frame_time), sinks_(poses.size()) {
     const int count = static_cast<int>(poses.size());
     const int blur = frames_in(0.035, frame_time);
-    const int ease = std::clamp(frames_in(0.1, frame_time), 1, std::max(count / 2, 1));
+    const int ease = std::clamp(frames_in(0.15, frame_time), 1, std::max(count / 2, 1));
     const auto inside = [&](int f) {
         return mixed ? smoothstep(0, static_cast<float>(ease), static_cast<float>(std::min(f, count - 1 - f))) : 1;
     };
@@ -218,13 +250,22 @@ FootHolds::FootHolds(const Carriage& carriage, std::span<const Pose> poses, std:
         rises = blurred(rises, blur);
         tilts = blurred(tilts, blur);
         const std::vector<Vec4> offsets = FootHolder(carriage, feet, intents, side, frame_time).offsets(mixed);
+        std::vector<Vec3>& shifts = shifts_[side];
+        std::vector<Vec3>& turns = turns_[side];
         for (int f = 0; f < count; ++f) {
-            const Vec3 shift = offsets[f].head<3>() + inside(f) * rises[f] * Vec3::UnitY();
             const Quat turned = turn(offsets[f].w(), Vec3::UnitY()) * from_rotation_vector(inside(f) * tilts[f]);
+            shifts.emplace_back(offsets[f].head<3>() + inside(f) * rises[f] * Vec3::UnitY());
+            turns.push_back(rotation_vector(turned));
+            feet[f].rotation = turned * feet[f].rotation;
+        }
+        if (mixed) {
+            clear_floor(carriage, side, feet, *mixed, frame_time, shifts);
+        }
+        for (int f = 0; f < count; ++f) {
+            sinks_[f] = std::max(sinks_[f], carriage.sink_for(poses[f], side, feet[f].ankle + shifts[f]));
             const Quat back = carriage.place_of(poses[f]).rotation().conjugate();
-            shifts_[side].emplace_back(back * shift);
-            turns_[side].emplace_back(back * rotation_vector(turned));
-            sinks_[f] = std::max(sinks_[f], carriage.sink_for(poses[f], side, feet[f].ankle + shift));
+            shifts[f] = back * shifts[f];
+            turns[f] = back * turns[f];
         }
     }
     sinks_ = envelope(sinks_, ease);
