@@ -13,6 +13,9 @@
 #include "toile/core/text.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/cloth_part.h"
+#include "toile/scene/garment_part.h"
+#include "toile/scene/physics_bake.h"
+#include "toile/scene/physics_part.h"
 
 namespace toile::cli {
 namespace {
@@ -26,15 +29,20 @@ void add_vectors(const Arguments& arguments, std::initializer_list<const char*> 
     }
 }
 
-void set_world(Session& session, const Arguments& arguments) {
-    Value parameters = session.given({"gusts", "air-density", "step", "lead-in"});
-    add_vectors(arguments, {"wind", "gravity"}, parameters);
+void add_gravity_and_floor(const Arguments& arguments, Value& parameters) {
+    add_vectors(arguments, {"gravity"}, parameters);
     if (arguments.has("floor") && arguments.has("no-floor")) {
         throw Error("give either --floor or --no-floor");
     }
     if (arguments.has("floor") || arguments.has("no-floor")) {
         parameters["floor"] = arguments.has("floor");
     }
+}
+
+void set_world(Session& session, const Arguments& arguments) {
+    Value parameters = session.given({"gusts", "air-density", "step", "lead-in"});
+    add_vectors(arguments, {"wind"}, parameters);
+    add_gravity_and_floor(arguments, parameters);
     if (arguments.has("no-self-collision")) {
         parameters["self_collision"] = false;
     }
@@ -48,11 +56,24 @@ void set_world(Session& session, const Arguments& arguments) {
     session.run_quietly("set_cloth_world", parameters);
 }
 
-/// Bakes, and writes the outputs. Stills show the end unless a time is given.
-Report bake_and_write(Session& session, const Arguments& arguments, Value parameters) {
+void play_clip(Session& session, const Arguments& arguments) {
     if (arguments.has("clip")) {
         session.run_quietly("play", Value::Record{{"motion", arguments.last("clip")}});
     }
+}
+
+/// `time` is that of stills, unless one is given.
+Report write_outputs(Session& session, const Arguments& arguments, const Value& time) {
+    session.export_all(arguments.outputs, time);
+    if (arguments.outputs.empty()) {
+        session.report.warnings.emplace_back("nothing was written: name a file with -o");
+    }
+    return std::move(session.report);
+}
+
+/// Bakes the cloth, and writes the outputs. Stills show the end.
+Report bake_and_write(Session& session, const Arguments& arguments, Value parameters) {
+    play_clip(session, arguments);
     if (arguments.has("seconds")) {
         parameters["seconds"] = arguments.last("seconds");
     }
@@ -68,12 +89,8 @@ Report bake_and_write(Session& session, const Arguments& arguments, Value parame
     if (arguments.has("settle")) {
         session.run_quietly("shape_cloth", Value::Record{{"time", end}});
     }
-    session.export_all(arguments.outputs,
-                       arguments.has("settle") && !cloth_surroundings(session.scene).placed_at ? Value() : Value(end));
-    if (arguments.outputs.empty()) {
-        session.report.warnings.emplace_back("nothing was written: name a file with -o");
-    }
-    return std::move(session.report);
+    const bool is_unplaced = arguments.has("settle") && !cloth_surroundings(session.scene).placed_at;
+    return write_outputs(session, arguments, is_unplaced ? Value() : Value(end));
 }
 
 void add_sheet(Session& session, const Arguments& arguments) {
@@ -192,10 +209,34 @@ Report drape(const Arguments& arguments, Context& context) {
     return bake_and_write(session, arguments, Value::Record{{"anew", true}});
 }
 
+/// Returns what the bake reports; null if keys that are up to date were left for the cloth to meet.
+Value bake_bodies(Session& session, const Arguments& arguments, bool has_cloth) {
+    play_clip(session, arguments);
+    Value world = Value::Record{};
+    add_gravity_and_floor(arguments, world);
+    if (!world.record().empty()) {
+        session.run_quietly("set_physics_world", world);
+    }
+    if (has_cloth && !needs_physics_bake(session.scene) && !arguments.has("anew") && !arguments.has("tolerance")) {
+        session.report.notes.emplace_back("the rigid bodies are baked already, and keep their keys (--anew)");
+        return {};
+    }
+    session.run("bake_physics", session.given({"seconds", "tolerance"}));
+    return session.report.data;
+}
+
 Report simulate(const Arguments& arguments, Context& context) {
     Session session(arguments, context);
     session.check_outputs(arguments.outputs);
     session.import_all(arguments.inputs);
+    const bool has_cloth = !session.scene.all<ClothPart>().empty() || !session.scene.all<GarmentPart>().empty();
+    if (!has_cloth && !has_physics(session.scene)) {
+        throw Error("there is nothing to simulate: the scene has no cloth, no rigid body and no ragdoll");
+    }
+    const Value bodies = has_physics(session.scene) ? bake_bodies(session, arguments, has_cloth) : Value();
+    if (!has_cloth) {
+        return write_outputs(session, arguments, bodies.at("duration"));
+    }
     set_world(session, arguments);
     Value parameters = Value::Record{{"anew", arguments.has("anew")}};
     if (arguments.has("quality")) {
@@ -204,7 +245,12 @@ Report simulate(const Arguments& arguments, Context& context) {
     if (arguments.has("from-frame")) {
         parameters["from"] = arguments.last("from-frame");
     }
-    return bake_and_write(session, arguments, std::move(parameters));
+    Report report = bake_and_write(session, arguments, std::move(parameters));
+    if (!bodies.is_null()) {
+        Value& cost = report.data["seconds_per_frame"];
+        cost = cost.number() + bodies.at("seconds_per_frame").number();
+    }
+    return report;
 }
 
 std::string describe_bake(const Value& data, LengthUnit unit) {
@@ -224,6 +270,22 @@ std::string describe_bake(const Value& data, LengthUnit unit) {
     return text;
 }
 
+std::string describe_simulation(const Value& data, LengthUnit unit) {
+    std::string text;
+    if (const Value* bodies = data.find("bodies")) {
+        for (const Value& body : bodies->list()) {
+            text += fmt::format("{}: {} keys, {} main contacts, {} at the end\n", body.at("name").text(),
+                                body.at("keys").number(), body.at("contacts").list().size(),
+                                body.at("rests").flag() ? "at rest" : "moving");
+        }
+        text += fmt::format("The keys keep within {} of the simulation\n",
+                            format_amount(data.at("max_error").number(), Quantity::length, unit));
+    }
+    return text + (data.find("vertices") != nullptr
+                       ? describe_bake(data, unit)
+                       : fmt::format("{:.4f} s a frame\n", data.at("seconds_per_frame").number()));
+}
+
 std::vector<OptionInfo> with_world_options(std::vector<OptionInfo> options) {
     options.insert(options.end(),
                    {{"seconds", "S", "When it ends; else when the scene does, or at 3 s where nothing plays"},
@@ -231,7 +293,7 @@ std::vector<OptionInfo> with_world_options(std::vector<OptionInfo> options) {
                     {"gusts", "SHARE", "How much the wind varies, from 0 to 1"},
                     {"gravity", "X,Y,Z", "In m/s²"},
                     {"air-density", "KG/M3", "0 for a vacuum"},
-                    {"floor", "", "Cloth lands on a floor at a height of 0"},
+                    {"floor", "", "There is a floor to land on"},
                     {"no-floor", "", "There is no floor"},
                     {"ignore", "NAME", "An object that cloth passes through; may be repeated"},
                     {"no-self-collision", "", "Cloth passes through cloth"},
@@ -275,19 +337,21 @@ Command drape_command() {
 
 Command simulate_command() {
     return {.name = "simulate",
-            .help = "Bake a scene's cloth and garments, or go on with their bake; stills show the end",
+            .help = "Bake a scene's rigid bodies and ragdolls to keys, and then its cloth; stills show the end",
             .inputs = "SCENE",
             .needs_input = true,
-            .options =
-                with_world_options({{"quality", "live|final", "live moves garments alone, cheaply; final if left out"},
-                                    {"from-frame", "N", "Keep the frames up to this one, and go on from it"},
-                                    {"anew", "", "Start again, whatever is baked"}}),
+            .options = with_world_options(
+                {{"quality", "live|final", "live moves garments alone, cheaply; final if left out"},
+                 {"from-frame", "N", "Keep the frames up to this one, and go on from it"},
+                 {"tolerance", "LENGTH", "How far keys may stray from the simulation; 5mm if left out"},
+                 {"anew", "", "Start again, whatever is baked"}}),
             .examples =
                 "  toile simulate dressed.toile walk.bvh --quality live -o walk.glb\n"
+                "  toile simulate cliff.toile --tolerance 2mm -o cliff.toile\n"
                 "  toile simulate caped.toile -o caped.toile -o caped.glb\n"
                 "  toile simulate flag.toile --from-frame 48 --wind 0,0,9 --seconds 6 --only cloth -o flag.pc2",
             .run = simulate,
-            .describe = describe_bake};
+            .describe = describe_simulation};
 }
 
 }  // namespace toile::cli

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int hull_points = 60;
 // What a joint needs to have a link, as shares of the figure's size and volume.
-constexpr float least_spacing = 0.075F;
+constexpr float least_spacing = 0.06F;
 constexpr float least_reach = 0.06F;
 constexpr double least_bulk = 0.002;
 
@@ -94,15 +94,26 @@ std::vector<int> link_joints(const Skeleton& skeleton, const Flesh& flesh, std::
     const float size = bounds(flesh.below[root]).sizes().maxCoeff();
     const double least_volume = least_bulk * 0.3 * hull_volume(flesh.below[root]);
     const auto distance = [&](int a, int b) { return (frames[a].translation - frames[b].translation).norm(); };
+    const auto reach_of = [&](int joint, std::span<const Vec3> points) {
+        float reach = 0;
+        for (const Vec3& point : points) {
+            reach = std::max(reach, (point - frames[joint].translation).norm());
+        }
+        return reach;
+    };
     std::vector<int> candidates;
     std::vector<float> bones(frames.size(), -1);
     for (int j = static_cast<int>(frames.size()) - 1; j > root; --j) {
-        float reach = 0;
-        for (const Vec3& point : flesh.below[j]) {
-            reach = std::max(reach, (point - frames[j].translation).norm());
+        const float reach = reach_of(j, flesh.below[j]);
+        const double volume = reach < least_reach * size ? 0 : hull_volume(flesh.below[j]);
+        if (!is_below(skeleton, j, root) || volume <= least_volume) {
+            continue;
         }
-        if (is_below(skeleton, j, root) && reach >= least_reach * size && hull_volume(flesh.below[j]) >= least_volume) {
-            const int parent = skeleton.joints[j].parent;
+        // A jaw is a small part within the head, where a hand is one at the end of the arm.
+        const int parent = skeleton.joints[j].parent;
+        const std::vector<Vec3> around = outermost(flesh.own[parent], hull_points / 2);
+        if (bones[j] >= 0 || distance(j, parent) > 0.7F * reach_of(parent, around) ||
+            2 * volume > hull_volume(around)) {
             bones[j] = bones[j] < 0 ? reach : bones[j];
             bones[parent] = std::max(bones[parent], distance(j, parent));
             candidates.push_back(j);
@@ -134,37 +145,56 @@ JointLimits usual_limits(const Box& box) {
     return {-range, range, Vec3::Unit(along)};
 }
 
+std::vector<Link> links_at(std::span<const int> joints, const Skeleton& skeleton, const Flesh& flesh,
+                           std::span<const Transform> frames) {
+    std::vector<Link> links(joints.size());
+    std::vector<int> link_of(frames.size(), -1);
+    std::vector<std::vector<Vec3>> points(joints.size());
+    for (int j = joints.front(); j < std::ssize(frames); ++j) {
+        const int parent = skeleton.joints[j].parent;
+        link_of[j] = parent < 0 ? -1 : link_of[parent];
+        if (const auto own = std::ranges::find(joints, j); own != joints.end()) {
+            const auto link = static_cast<int>(own - joints.begin());
+            links[link].parent = std::exchange(link_of[j], link);
+        }
+        for (const Vec3& point : link_of[j] < 0 ? std::span<const Vec3>() : std::span(flesh.own[j])) {
+            points[link_of[j]].push_back(seen_from(frames[joints[link_of[j]]], point));
+        }
+    }
+    const float size = bounds(flesh.below[joints.front()]).sizes().maxCoeff();
+    for (std::size_t link = 0; link < links.size(); ++link) {
+        SolidPiece hull{.points = outermost(points[link], hull_points)};
+        if (hull.points.size() < 4) {
+            hull.points.emplace_back(Vec3::Zero());
+            hull.radius = 0.02F * size;
+        }
+        links[link].limits = skeleton.joints[joints[link]].limits.value_or(usual_limits(bounds(hull.points)));
+        links[link].solid = {std::move(hull)};
+    }
+    return links;
+}
+
+double volume_of(const Link& link) {
+    return hull_volume(link.solid.front().points) + 4 * std::pow(link.solid.front().radius, 3);
+}
+
 }  // namespace
 
 Ragdoll::Ragdoll(const Figure& figure, const Pose& pose, const Affine& world_from_model) : skeleton_(figure.skeleton) {
     const Flesh flesh(figure, pose, world_from_model);
     const std::vector<Transform> frames = rigid_frames(*skeleton_, pose, world_from_model);
     joints_ = link_joints(*skeleton_, flesh, frames);
-    links_.resize(joints_.size());
-
-    std::vector<int> link_of(frames.size(), -1);
-    std::vector<std::vector<Vec3>> points(joints_.size());
-    for (int j = joints_.front(); j < std::ssize(frames); ++j) {
-        const int parent = skeleton_->joints[j].parent;
-        link_of[j] = parent < 0 ? -1 : link_of[parent];
-        if (const auto own = std::ranges::find(joints_, j); own != joints_.end()) {
-            const auto link = static_cast<int>(own - joints_.begin());
-            links_[link].parent = std::exchange(link_of[j], link);
-        }
-        for (const Vec3& point : link_of[j] < 0 ? std::span<const Vec3>() : std::span(flesh.own[j])) {
-            points[link_of[j]].push_back(seen_from(frames[joints_[link_of[j]]], point));
+    links_ = links_at(joints_, *skeleton_, flesh, frames);
+    // A slight link that carries a heavy one, as a collar bone does an arm, would keep the solver from converging.
+    const std::vector<int> all = joints_;
+    for (const Link& link : links_) {
+        if (link.parent > 0 && volume_of(links_[link.parent]) < 0.3 * volume_of(link)) {
+            std::erase(joints_, all[link.parent]);
         }
     }
-    const float size = bounds(flesh.below[joints_.front()]).sizes().maxCoeff();
-    for (std::size_t link = 0; link < links_.size(); ++link) {
-        SolidPiece hull{.points = outermost(points[link], hull_points)};
-        if (hull.points.size() < 4) {
-            hull.points.emplace_back(Vec3::Zero());
-            hull.radius = 0.02F * size;
-        }
-        volume_ += hull_volume(hull.points) + 4 * std::pow(hull.radius, 3);
-        links_[link].limits = skeleton_->joints[joints_[link]].limits.value_or(usual_limits(bounds(hull.points)));
-        links_[link].solid = {std::move(hull)};
+    links_ = links_at(joints_, *skeleton_, flesh, frames);
+    for (const Link& link : links_) {
+        volume_ += volume_of(link);
     }
     volume_ = flesh.volume > volume_ / 2 && flesh.volume < volume_ * 2 ? flesh.volume : volume_;
 }

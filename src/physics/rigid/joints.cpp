@@ -218,7 +218,9 @@ void Joints::hold_joint(std::size_t link, double elapsed, double step) {
     coupling.rows.clear();
 
     const btQuaternion wanted = socket.getRotation() * hinge.target.after(elapsed).getRotation();
-    const Motor muscle{strength_ * joint_frequency, hinge.inertia, slack_damping * (1 - strength_),
+    // A foot or a hand is held more firmly than its own inertia asks.
+    const double firm = std::max(hinge.inertia, hinge.mass * hinges_.front().inertia / hinges_.front().mass / 2);
+    const Motor muscle{strength_ * joint_frequency, firm, slack_damping * (1 - strength_) * hinge.inertia / firm,
                        slack_hold * (1 - strength_) * 9.81 * std::sqrt(hinge.inertia * hinge.mass)};
     muscle.add_rows(&Coupling::Row::about, own.getBasis(), rotation_vector_of(wanted * own.getRotation().inverse()),
                     socket.getBasis() * hinge.target.spin + above.getBasis() * hinge.socket.spin,

@@ -63,6 +63,11 @@ void Player::begin_tick(double from, double to, Arena& arena, btRigidBody& groun
     for (std::size_t n = 0; n < lumps_.size(); ++n) {
         lumps_[n]->feel = before.feel;
         passages_[n] = passage(*lumps_[n], before, cue_, to - from);
+        if (free_ && joints_) {
+            // A driven foot that swings must not trip where its rigid toes scrape the floor.
+            const auto speed = static_cast<float>(passages_[n].velocity.length());
+            lumps_[n]->feel.friction *= 1 - before.feel.strength * smoothstep(0.1F, 0.3F, speed);
+        }
     }
     if (free_ && joints_) {
         joints_->aim(before, cue_, to - from);
