@@ -116,9 +116,11 @@ inline const std::map<std::string, StagedExample, std::less<>> animation_example
       R"("object": "Foot", "position": [0.2, 0.3, 0.3])", R"("object": "Foot", "rotation": [0, 0, 0, 0])"}},
     {"look_at", {a_body, R"("position": [1, 1.5, 1], "from": 1, "to": 2)", R"("target": "Ana")"}},
     {"point_at", {a_body, R"("position": [1, 1.5, 2])", R"("position": [1, 1.5, 2], "from": 2, "to": 1)"}},
-    {"touch",
-     {a_body, R"("target": "Ana", "target_joint": "pronasale")", R"("target": "Ana", "target_joint": "nose")"}},
+    {"touch", {a_body, R"("target": "Ana", "target_joint": "sellion")", R"("target": "Ana", "target_joint": "nose")"}},
     {"switch_ik", {a_body, R"("joint": "left_hand", "time": 1)", R"("joint": "left_hand", "time": 1, "to": "fk")"}},
+    {"fade_goal",
+     {a_body + R"(, {"op": "add_goal", "joint": "head", "name": "Up"})", R"("object": "Up", "time": 1)",
+      R"("object": "Ana", "time": 1)"}},
     {"lock_feet",
      {a_body + R"(, {"op": "walk", "distance": 1})", "", R"("contacts": [{"foot": "head", "from": 0, "to": 1}])"}},
 
@@ -137,7 +139,8 @@ inline const std::map<std::string, StagedExample, std::less<>> animation_example
     {"clear_physics", {a_falling_box + R"(, {"op": "bake_physics", "seconds": 0.5})", "", R"("object": "Ball")"}},
 
     // Lattices and following through
-    {"add_follow", {a_body, R"("joint": "l_elbow", "gravity": "50%")", R"("joint": "l_wrist", "end": "l_elbow")"}},
+    {"add_follow",
+     {a_body, R"("joint": "l_elbow", "gravity": "50%")", R"("joint": "l_radiocarpal", "end": "l_elbow")"}},
     {"bake_follow",
      {R"({"op": "import", "file": "stick.bvh"}, {"op": "add_follow", "joint": "LeftHand", "name": "Hand"})",
       R"("object": "Hand")", R"("object": 1)"}},
