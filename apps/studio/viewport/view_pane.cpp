@@ -87,7 +87,7 @@ private:
                          viewport->frame_all();
                      }});
         row_->addWidget(button_for(actions.add_toggle(
-            Menu::view, {.id = "follow", .text = tr("Follow the body"), .icon = "follow", .keys = "Shift+F"},
+            Menu::view, {.id = "follow", .text = tr("Follow the body"), .icon = "follow_body", .keys = "Shift+F"},
             studio_.editor.preferences.follow)));
         row_->addWidget(button_for(actions.add(Menu::view, {.id = "split",
                                                             .text = tr("Split view"),

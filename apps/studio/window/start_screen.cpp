@@ -19,8 +19,8 @@
 namespace toile::studio {
 namespace {
 
-constexpr QSize picture_size(150, 160);
-constexpr int cards_in_row = 4;
+constexpr QSize picture_size(136, 150);
+constexpr int cards_in_row = 5;
 
 struct Card {
     QToolButton* button;
@@ -192,6 +192,8 @@ private:
                     sample.name == "fitting"  ? "dress"
                     : sample.name == "crowd"  ? "crowd"
                     : sample.name == "street" ? "new_sketch"
+                    : sample.name == "cliff"  ? "lattice"
+                    : sample.name == "swing"  ? "follow"
                                               : "walk",
                     {"sample", Value::Record{{"name", sample.name}}}, sample.poster_time);
             }
