@@ -1,5 +1,6 @@
 // A key light with a shadow, a fill, a rim light and the sky, on every finish. One shader serves them all, because a
 // software renderer takes longer to compile a second than to run the terms that a finish sets to zero.
+// With LIGHTS, the scene's own take the place of all four.
 in vec3 to_eye;
 in vec3 world_normal;
 in vec3 shadow_position;
@@ -51,9 +52,14 @@ vec3 weight_colour() {
 }
 #endif
 
-#ifdef MAPS
+#if defined(MAPS) || defined(LIGHTS)
 in vec3 world_position;
+#endif
+#ifdef LIGHTS
+#include "scene_lights.glsl"
+#endif
 
+#ifdef MAPS
 uniform sampler2D roughness_map;
 uniform sampler2D normal_map;
 uniform sampler2D emission_map;
@@ -166,7 +172,26 @@ void main() {
     normal *= gl_FrontFacing ? 1.0 : back_sign;
     albedo *= gl_FrontFacing ? 1.0 : back_shade;
     float edge = 1.0 - min(abs(dot(normal, view)), 1.0);
+    vec3 mirrored = reflect(-view, normal);
 
+#ifdef LIGHTS
+    vec3 surroundings = bounce * (1.0 + 0.4 * normal.y);
+    vec3 light = openness * surroundings;
+    vec3 highlights = vec3(0.0);
+    float lamps = 0.0;
+    for (int i = 0; i < light_count; ++i) {
+        vec3 towards = light_places[i].xyz - light_places[i].w * world_position;
+        vec3 direction = normalize(towards);
+        vec3 power = arriving(i, towards);
+        float visible = light_visibility(i, towards, normal);
+        light += power * (visible + scatter * visible * (1.0 - visible) * vec3(0.55, 0.05, -0.05)) *
+                 diffuse(dot(normal, direction));
+        highlights += power * visible * specular(normal, view, direction, rough);
+        lamps += min(power.g, 1.0) * smoothstep(0.984, 0.994, dot(mirrored, normalize(direction + 0.7 * view)));
+    }
+    light += scatter * bounce * vec3(0.3, 0.08, 0.02) * (1.0 - min(light.g, 1.0));
+    vec3 backdrop = studio(mirrored, rough) * bounce / sky_colour;
+#else
     float visible = key_visibility();
     vec3 key = key_colour * (visible + scatter * visible * (1.0 - visible) * vec3(0.55, 0.05, -0.05));
     vec3 surroundings = mix(floor_colour, sky_colour, 0.5 + 0.5 * normal.y);
@@ -175,21 +200,21 @@ void main() {
     vec3 light = key * diffuse(dot(normal, key_direction)) + openness * unshadowed;
     // Skin in shade is lit by the skin around it.
     light += scatter * vec3(0.04, 0.01, 0.003) * (1.0 - min(light.g, 1.0));
+    vec3 highlights = key_colour * visible * specular(normal, view, key_direction, rough) +
+                      openness * fill_colour * specular(normal, view, fill_direction, rough);
+    // The key's own reflection would hide under the upper lid, so it is drawn nearer to the line of sight.
+    float lamps = smoothstep(0.984, 0.994, dot(mirrored, normalize(key_direction + 0.7 * view))) +
+                  0.1 * smoothstep(0.975, 0.995, dot(mirrored, fill_direction));
+    vec3 backdrop = studio(mirrored, rough);
+#endif
 
     // Where flesh is painted dark it is a hollow, which mirrors nothing.
     float exposed = mix(1.0, smoothstep(0.1, 0.75, paint.r), scatter);
     float sheen = reflectance * (1.0 + 9.0 * edge * edge * edge * edge);
-    vec3 highlights = key_colour * visible * specular(normal, view, key_direction, rough) +
-                      openness * fill_colour * specular(normal, view, fill_direction, rough);
-    vec3 gloss = reflectance * highlights + openness * sheen * surroundings;
-    vec3 mirrored = reflect(-view, normal);
-    // The key's own reflection would hide under the upper lid, so it is drawn nearer to the line of sight.
-    float lamps = smoothstep(0.984, 0.994, dot(mirrored, normalize(key_direction + 0.7 * view))) +
-                  0.1 * smoothstep(0.975, 0.995, dot(mirrored, fill_direction));
-    gloss = exposed * (gloss + wetness * lamps);
+    vec3 gloss = exposed * (reflectance * highlights + openness * sheen * surroundings + wetness * lamps);
 
     // Metal has no matt colour: its colour tints what it mirrors.
-    vec3 matt = albedo * mix(light, highlights + studio(mirrored, rough), metal) + glow;
+    vec3 matt = albedo * mix(light, highlights + backdrop, metal) + glow;
     vec3 lit = mix(tone_mapped(matt + gloss * (1.0 - xray)), min(albedo, 1.0), unlit);
     vec3 shown = srgb_from_linear(lit);
     if (clear) {

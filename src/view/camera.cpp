@@ -4,6 +4,7 @@
 #include "surface_bounds.h"
 #include "toile/sketch/shown.h"
 #include "toile/skin/crowd.h"
+#include "toile/view/framing.h"
 
 namespace toile {
 namespace {
@@ -50,6 +51,18 @@ Box posed_bounds(const Frame& frame, ObjectId object) {
         }
     }
     return box;
+}
+
+Box subject_bounds(Frame frame) {
+    Box ground;
+    std::erase_if(frame.drawables, [&](const Drawable& drawable) {
+        const Box box = drawable.surface.weights ? Box() : bounds(drawable.world_positions());
+        const bool is_set = is_ground(box, drawable.surface.material);
+        ground.extend(is_set ? box : Box());
+        return is_set;
+    });
+    const Box box = posed_bounds(frame);
+    return box.isEmpty() ? ground : box;
 }
 
 }  // namespace toile

@@ -73,7 +73,7 @@ struct Renderer::State {
     gl::SurfaceCache surfaces;
     gl::CrowdCache crowds{surfaces};
     gl::SurfaceCache read_back;
-    gl::KeyShadow key_shadow;
+    gl::Lighting lighting;
     gl::FloorShadow floor_shadow;
     gl::Picture picture;
     gl::SurfacePass surface_pass;
@@ -108,14 +108,14 @@ struct Renderer::State {
 
     /// Begins `picture`.
     void draw_opaque(const gl::Stage& stage, Which which = Which::all) {
-        key_shadow.update(stage);
+        lighting.update(stage);
         floor_shadow.update(stage);
         picture.begin(stage.size, stage.is_draft() ? 0 : samples, backdrop.update(stage));
         glEnable(GL_BLEND);
         floor_shadow.draw(stage);
         glDisable(GL_BLEND);
         glEnable(GL_DEPTH_TEST);
-        surface_pass.draw_opaque(stage, key_shadow, which);
+        surface_pass.draw_opaque(stage, lighting, which);
         glDisable(GL_DEPTH_TEST);
     }
 
@@ -133,7 +133,7 @@ struct Renderer::State {
         glDepthMask(depths_alone ? GL_TRUE : GL_FALSE);
         glEnable(GL_DEPTH_TEST);
         glEnable(GL_BLEND);
-        surface_pass.draw_clear(stage, key_shadow, how == Clear::into_film, uploads);
+        surface_pass.draw_clear(stage, lighting, how == Clear::into_film, uploads);
         line_pass.draw(stage, frame.lines, false, uploads);
         reset_state();
     }
@@ -147,7 +147,7 @@ struct Renderer::State {
         }
         const PixelSize size = pane.place.size;
         const gl::Stage stage(pose(pane.frame, pane.camera, pane.settings, size), lines, pane.camera, pane.settings,
-                              size);
+                              size, pane.frame.lights);
         gl::UnderlayMaker::begin(underlay, stage, pane.frame.drawables);
         if (stage.surfaces.empty() && lines.isEmpty()) {
             gl::UnderlayMaker::add_colours(underlay, backdrop.update(stage));
@@ -160,7 +160,7 @@ struct Renderer::State {
             underlays.add_unclothed(underlay, stage, picture);
             picture.resume();
             glEnable(GL_DEPTH_TEST);
-            surface_pass.draw_opaque(stage, key_shadow, Which::cloth);
+            surface_pass.draw_opaque(stage, lighting, Which::cloth);
             glDisable(GL_DEPTH_TEST);
         }
         underlays.add_occluders(underlay, stage, picture);
@@ -249,7 +249,8 @@ void Renderer::draw(const Frame& frame, const Camera& camera, const ViewSettings
         return;
     }
     kept.reset();
-    const gl::Stage stage(state.pose(frame, camera, settings, target.size), {}, camera, settings, target.size);
+    const gl::Stage stage(state.pose(frame, camera, settings, target.size), {}, camera, settings, target.size,
+                          frame.lights);
     state.draw_opaque(stage);
     state.draw_rest(stage, frame);
     state.present(state.picture.resolved(), stage, gl::Outline::area_in(stage), frame, target);

@@ -18,25 +18,8 @@ bool has_shadows(const Stage& stage) {
     return stage.settings.shadows && !stage.bounds.isEmpty();
 }
 
-void draw_casters(const Stage& stage, std::span<const PosedSurface> surfaces, Programs& programs,
-                  const Affine& map_from_world) {
-    const Affine clip_from_world = Eigen::Translation3f(-Vec3::Ones()) * Eigen::Scaling(2.0F) * map_from_world;
-    for (const PosedSurface& surface : surfaces) {
-        const Material& material = *surface.material;
-        if (!casts_shadow(material)) {
-            continue;
-        }
-        const bool has_holes = material.alpha != Alpha::ignore;
-        const Program& program = programs.use(surface.geometry->defines() + std::string(has_holes ? maps_define : ""));
-        program.set("clip_from_world", clip_from_world.matrix());
-        program.set("scale", stage.scale);
-        if (has_holes) {
-            bind_texture(0, surface.textures->colour->name);
-            program.set("least_alpha",
-                        (material.alpha == Alpha::cut ? material.alpha_cutoff : 0.5F) / material.opacity);
-        }
-        surface.geometry->draw_triangles(program, material.two_sided);
-    }
+Mat4 clip_from(const Affine& map_from_world) {
+    return (Eigen::Translation3f(-Vec3::Ones()) * Eigen::Scaling(2.0F) * map_from_world).matrix();
 }
 
 /// A map laid over the surfaces as a lamp sees them, looking along +Z with X to its right and Y above.
@@ -62,6 +45,36 @@ MapLayout lay_out(const Box& bounds, const Affine& lamp_from_world, float finest
 
 }  // namespace
 
+std::pair<std::vector<PosedSurface>, Box> near_casters(const Stage& stage) {
+    std::vector<PosedSurface> casters = stage.surfaces;
+    std::erase_if(casters, [](const PosedSurface& surface) { return !surface.near || Stage::is_floor(surface); });
+    Box bounds(casters.empty() ? stage.bounds : Box());
+    for (const PosedSurface& surface : casters) {
+        bounds.extend(surface.geometry->extent().bounds);
+    }
+    return {std::move(casters), bounds};
+}
+
+void draw_casters(const Stage& stage, std::span<const PosedSurface> surfaces, Programs& programs,
+                  const Mat4& clip_from_world) {
+    for (const PosedSurface& surface : surfaces) {
+        const Material& material = *surface.material;
+        if (!casts_shadow(material) || Stage::is_floor(surface)) {
+            continue;
+        }
+        const bool has_holes = material.alpha != Alpha::ignore;
+        const Program& program = programs.use(surface.geometry->defines() + std::string(has_holes ? maps_define : ""));
+        program.set("clip_from_world", clip_from_world);
+        program.set("scale", stage.scale);
+        if (has_holes) {
+            bind_texture(0, surface.textures->colour->name);
+            program.set("least_alpha",
+                        (material.alpha == Alpha::cut ? material.alpha_cutoff : 0.5F) / material.opacity);
+        }
+        surface.geometry->draw_triangles(program, material.two_sided);
+    }
+}
+
 void KeyShadow::update(const Stage& stage) {
     const bool lit_plainly = stage.settings.shading != Shading::solid;
     taps_ = !has_shadows(stage) || lit_plainly ? 0 : stage.is_draft() ? 4 : 14;
@@ -70,12 +83,7 @@ void KeyShadow::update(const Stage& stage) {
     }
     const Camera lamp{.eye = Vec3::Zero(), .target = -stage.lamps.key};
     const Affine lamp_from_world = Eigen::Scaling(1.0F, 1.0F, -1.0F) * lamp.world_from_view().inverse(Eigen::Isometry);
-    std::vector<PosedSurface> casters = stage.surfaces;
-    std::erase_if(casters, [](const PosedSurface& surface) { return !surface.near; });
-    Box bounds(casters.empty() ? stage.bounds : Box());
-    for (const PosedSurface& surface : casters) {
-        bounds.extend(surface.geometry->extent().bounds);
-    }
+    const auto [casters, bounds] = near_casters(stage);
     const MapLayout layout = stage.is_draft() ? lay_out(bounds, lamp_from_world, 0.006F * stage.scale, 1024, 4)
                                               : lay_out(bounds, lamp_from_world, 0.0025F * stage.scale, 2048, 4);
     map_from_world_ = layout.map_from_world;
@@ -88,7 +96,7 @@ void KeyShadow::update(const Stage& stage) {
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(stage.is_draft() ? 1.5F : 2.5F, 4);
-    draw_casters(stage, casters, programs_, map_from_world_);
+    draw_casters(stage, casters, programs_, clip_from(map_from_world_));
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_DEPTH_TEST);
 }
@@ -113,7 +121,7 @@ void FloorShadow::update(const Stage& stage) {
     Affine lamp_from_world = Affine::Identity();
     lamp_from_world.linear() << 1, -slant.x(), 0, 0, -slant.z(), 1, 0, 1, 0;
     const MapLayout layout =
-        lay_out(stage.bounds, lamp_from_world, 0.02F * stage.scale, stage.is_draft() ? 1024 : 2048, 12);
+        lay_out(stage.subject, lamp_from_world, 0.02F * stage.scale, stage.is_draft() ? 1024 : 2048, 12);
     const float floor_level = layout.map_from_world.translation().z();
     world_from_map_ = layout.map_from_world.inverse() * Eigen::Translation3f(0, 0, floor_level);
 
@@ -122,7 +130,7 @@ void FloorShadow::update(const Stage& stage) {
     glClear(GL_COLOR_BUFFER_BIT);
     glEnable(GL_BLEND);
     glBlendEquation(GL_MAX);
-    draw_casters(stage, stage.surfaces, footprint_, layout.map_from_world);
+    draw_casters(stage, stage.surfaces, footprint_, clip_from(layout.map_from_world));
     glBlendEquation(GL_FUNC_ADD);
     glDisable(GL_BLEND);
     blur(map_, scratch_, layout.size, Vec2::UnitX(), layout.texel / stage.scale);

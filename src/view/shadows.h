@@ -4,6 +4,13 @@
 
 namespace toile::gl {
 
+/// The surfaces that are worth a place in a light's shadow map, and the box around them.
+[[nodiscard]] std::pair<std::vector<PosedSurface>, Box> near_casters(const Stage& stage);
+
+/// Draws those of them that cast shadows.
+void draw_casters(const Stage& stage, std::span<const PosedSurface> surfaces, Programs& programs,
+                  const Mat4& clip_from_world);
+
 /// The shadow that surfaces cast on each other in the key light.
 class KeyShadow {
 public:

@@ -2,8 +2,13 @@
 
 #include <algorithm>
 
+#include "toile/view/framing.h"
+
 namespace toile::gl {
 namespace {
+
+/// As in scene_lights.glsl.
+constexpr std::size_t most_lights = 16;
 
 /// Degrees to the right of the camera, and above it.
 Vec3 lamp_direction(float right, float above) {
@@ -21,22 +26,39 @@ Lamps place_lamps(const Mat3& camera_axes) {
 
 }  // namespace
 
-Stage::Stage(std::vector<PosedSurface> posed, const Box& also, Camera seen_by, ViewSettings shown_as, PixelSize pixels)
+Stage::Stage(std::vector<PosedSurface> posed, const Box& also, Camera seen_by, ViewSettings shown_as, PixelSize pixels,
+             std::vector<PlacedLight> lit_by)
     : surfaces(std::move(posed)),
       camera(std::move(seen_by)),
       settings(std::move(shown_as)),
       size(pixels),
       world_from_view(camera.world_from_view()),
       view_from_world(world_from_view.inverse(Eigen::Isometry)),
-      lamps(place_lamps(world_from_view.linear())) {
+      lamps(place_lamps(world_from_view.linear())),
+      lights(std::move(lit_by)) {
     float largest = 0;
     for (const PosedSurface& surface : surfaces) {
         bounds.extend(surface.geometry->extent().bounds);
-        largest = std::max(largest, surface.geometry->extent().size);
+        if (!is_floor(surface)) {
+            subject.extend(surface.geometry->extent().bounds);
+            largest = std::max(largest, surface.geometry->extent().size);
+        }
+    }
+    subject = subject.isEmpty() ? bounds : subject;
+    std::ranges::stable_sort(lights, std::greater(), [this](const PlacedLight& placed) {
+        return illuminance_of(placed) * placed.light->colour.maxCoeff();
+    });
+    // The other views are for work on a mesh, which needs to be seen from all sides.
+    lights.resize(settings.shading == Shading::solid ? std::min(lights.size(), most_lights) : 0);
+    if (!lights.empty()) {
+        const Affine& strongest = lights.front().world_from_light;
+        lamps.key = lights.front().light->type == LightType::sun || subject.isEmpty()
+                        ? Vec3(strongest.linear().col(2))
+                        : Vec3((strongest.translation() - subject.center()).normalized());
     }
     if (largest > 0) {
         // A figure may be made of many small surfaces. Bounds are loose, so only half their height counts.
-        largest = std::max(largest, bounds.sizes().y() / 2);
+        largest = std::max(largest, subject.sizes().y() / 2);
         scale = largest / std::clamp(largest, 1.2F, 2.5F);
     }
     // Depth is spent on the surfaces and on `also`: other lines are clamped into its range, and the floor has none.
@@ -48,6 +70,18 @@ Stage::Stage(std::vector<PosedSurface> posed, const Box& also, Camera seen_by, V
         near = std::max(near, 0.02F * camera.distance());
     }
     projection = clip_from_view(camera, size.aspect(), near, std::max(-seen.min().z(), near) + margin);
+}
+
+bool Stage::is_floor(const PosedSurface& surface) {
+    return is_ground(surface.geometry->extent().bounds, *surface.material);
+}
+
+float Stage::illuminance_of(const PlacedLight& placed) const {
+    if (placed.light->type == LightType::sun || subject.isEmpty()) {
+        return placed.light->strength;
+    }
+    const float away = (placed.world_from_light.translation() - subject.center()).squaredNorm();
+    return placed.light->strength / (away + subject.sizes().squaredNorm() / 12 + 1e-6F);
 }
 
 Area Stage::area_of(const Box& box, float margin) const {

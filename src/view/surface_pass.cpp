@@ -70,14 +70,11 @@ bool needs_maps(const Material& material) {
            material.emission_texture;
 }
 
-void set_lighting(const Program& program, const Stage& stage, const KeyShadow& shadow) {
+void set_lighting(const Program& program, const Stage& stage, const Lighting& lighting) {
     program.set("clip_from_world", stage.clip_from_world());
     program.set("eye", Vec4(stage.world_from_view.matrix().col(stage.camera.orthographic ? 2 : 3)));
-    program.set("key_direction", stage.lamps.key);
-    program.set("fill_direction", stage.lamps.fill);
-    program.set("rim_direction", stage.lamps.rim);
     program.set("xray", stage.settings.shading == Shading::xray ? 1.0F : 0.0F);
-    shadow.apply(program, 1);
+    lighting.apply(program, stage, 1);
 }
 
 void set_material(const Program& program, const Material& material, const MaterialTextures& textures) {
@@ -103,14 +100,15 @@ void set_material(const Program& program, const Material& material, const Materi
 
 }  // namespace
 
-void SurfacePass::draw(const Stage& stage, const KeyShadow& shadow, const PosedSurface& surface, bool clear) {
+void SurfacePass::draw(const Stage& stage, const Lighting& lighting, const PosedSurface& surface, bool clear) {
     const ViewSettings& settings = stage.settings;
     const Material& material = *surface.material;
     const bool weights = settings.shading == Shading::weights;
     const std::string variant = weights ? "#define WEIGHTS\n" : needs_maps(material) ? maps_define : "";
-    const Program& program = programs_.use(variant + surface.geometry->defines());
+    const char* lights = stage.lights.empty() ? "" : "#define LIGHTS\n";
+    const Program& program = programs_.use(variant + lights + surface.geometry->defines());
     if (std::exchange(lit_, &program) != &program) {
-        set_lighting(program, stage, shadow);
+        set_lighting(program, stage, lighting);
     }
 
     if (weights) {
@@ -138,7 +136,7 @@ bool SurfacePass::has_cloth(const Stage& stage) {
     return std::ranges::any_of(stage.surfaces, [](const PosedSurface& surface) { return is_sheet(*surface.material); });
 }
 
-void SurfacePass::draw_opaque(const Stage& stage, const KeyShadow& shadow, Which which) {
+void SurfacePass::draw_opaque(const Stage& stage, const Lighting& lighting, Which which) {
     lit_ = nullptr;
     has_subdivided_ = std::ranges::any_of(stage.surfaces, &PosedSurface::subdivided);
     set_enabled(GL_POLYGON_OFFSET_FILL, stage.settings.shading == Shading::wire);
@@ -146,7 +144,7 @@ void SurfacePass::draw_opaque(const Stage& stage, const KeyShadow& shadow, Which
     for (const PosedSurface& surface : stage.surfaces) {
         const bool is_meant = which == Which::all || is_sheet(*surface.material) == (which == Which::cloth);
         if (is_meant && surface.in_picture && has_opaque_part(stage, *surface.material)) {
-            draw(stage, shadow, surface, false);
+            draw(stage, lighting, surface, false);
         }
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
@@ -162,7 +160,7 @@ Area SurfacePass::clear_area(const Stage& stage) {
     return area;
 }
 
-void SurfacePass::draw_clear(const Stage& stage, const KeyShadow& shadow, bool into_film, UploadCounts& uploads) {
+void SurfacePass::draw_clear(const Stage& stage, const Lighting& lighting, bool into_film, UploadCounts& uploads) {
     std::vector<PosedSurface> surfaces = stage.surfaces;
     std::erase_if(surfaces, [&](const PosedSurface& surface) {
         return !surface.in_picture || !has_clear_part(stage, *surface.material);
@@ -172,7 +170,7 @@ void SurfacePass::draw_clear(const Stage& stage, const KeyShadow& shadow, bool i
     });
     for (const PosedSurface& surface : surfaces) {
         into_film ? blend_into_film() : blend_over(stage.is_selected(surface));
-        draw(stage, shadow, surface, true);
+        draw(stage, lighting, surface, true);
     }
     into_film ? blend_into_film() : blend_over();
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shadows.h"
+#include "lighting.h"
 
 namespace toile::gl {
 
@@ -10,16 +10,16 @@ public:
     enum class Which { all, cloth, all_but_cloth };
 
     /// Leaves alpha 0 on the selection, and 1 on other surfaces.
-    void draw_opaque(const Stage& stage, const KeyShadow& shadow, Which which = Which::all);
+    void draw_opaque(const Stage& stage, const Lighting& lighting, Which which = Which::all);
     [[nodiscard]] static bool has_cloth(const Stage& stage);
     /// Blends in what is clear, from the farthest to the nearest, and the edges of the wire view.
     /// It leaves `blend_into_film` or `blend_over` set.
-    void draw_clear(const Stage& stage, const KeyShadow& shadow, bool into_film, UploadCounts& uploads);
+    void draw_clear(const Stage& stage, const Lighting& lighting, bool into_film, UploadCounts& uploads);
     /// The pixels that `draw_clear` may touch.
     [[nodiscard]] static Area clear_area(const Stage& stage);
 
 private:
-    void draw(const Stage& stage, const KeyShadow& shadow, const PosedSurface& surface, bool clear);
+    void draw(const Stage& stage, const Lighting& lighting, const PosedSurface& surface, bool clear);
 
     Programs programs_{{"surface.vert", "surface.frag"}};
     Programs edges_{{"position.vert", "edge.frag"}};

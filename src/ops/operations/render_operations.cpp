@@ -5,16 +5,19 @@
 
 #include "bookmarks.h"
 #include "canvas_output/sight.h"
+#include "lookup.h"
 #include "output.h"
 #include "registry.h"
 #include "toile/core/text.h"
 #include "toile/io/view_svg.h"
 #include "toile/ops/formats.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/camera_part.h"
 #include "toile/scene/evaluate.h"
 #include "toile/scene/garment_fit.h"
 #include "toile/scene/replay.h"
 #include "toile/scene/tape_part.h"
+#include "toile/view/framing.h"
 #include "toile/view/offscreen.h"
 
 namespace toile {
@@ -97,6 +100,7 @@ struct Render {
     Sight sight;
     std::string frames;
     Choice choice;
+    std::string through;
     std::optional<Viewpoint> view;
     std::optional<Vec3> eye;
     std::optional<Vec3> target;
@@ -117,6 +121,7 @@ struct Render {
         Sight::fields(self.sight, field);
         field(self.frames, {.name = "frames", .help = "Such as `0-47`, with both ends; all if the file is numbered"});
         Choice::fields(self.choice, field);
+        field(self.through, {.name = "through", .help = "A camera of the scene's, in place of the one that films"});
         field(self.view,
               {.name = "view",
                .help = "The side that is seen, where there is no eye; three_quarter unless the scene has bookmarks"});
@@ -133,7 +138,8 @@ struct Render {
         field(self.shading, {.name = "shading", .help = "How surfaces are drawn"});
         field(self.background,
               {.name = "background", .help = "What is behind them: paper for canvases, and else dark"});
-        field(self.grid, {.name = "grid", .help = "Whether the floor has a grid; it has, unless on paper"});
+        field(self.grid,
+              {.name = "grid", .help = "Whether the floor has a grid; it has, unless on paper or through a camera"});
         field(self.tapes, {.name = "tapes", .help = "Measurements whose tapes are drawn, or `all`"});
         field(self.bones, {.name = "bones", .help = "Whether skeletons are drawn through the skin"});
         field(self.map, {.name = "map", .help = "Paints garments by their fit, with a legend"});
@@ -165,7 +171,8 @@ struct Render {
         const Vec3 start = floor_place(selection.frame(shots[0].time));
         ViewSettings settings{.shading = shading};
         settings.background = background.value_or(selection.canvases().empty() ? Background::dark : Background::paper);
-        settings.grid = grid.value_or(settings.background != Background::paper);
+        const bool is_filmed = !through.empty() || (!places_camera() && filming_camera(scene, shots[0].time) != 0);
+        settings.grid = grid.value_or(settings.background != Background::paper && !is_filmed);
 
         const std::string renderer = vectors ? "SVG" : work.context.renderer().name();
         std::chrono::duration<double> drawing{0};
@@ -175,7 +182,9 @@ struct Render {
             Camera moved = camera;
             moved.eye += travel(frame, start);
             moved.target += travel(frame, start);
-            if (frame.camera && !places_camera()) {
+            if (!through.empty()) {
+                moved = with_lens(camera_at(scene, object_for(scene, through).id, shots[i].time));
+            } else if (frame.camera && !places_camera()) {
                 moved = with_lens(*frame.camera);
             }
             std::string bytes;
@@ -212,6 +221,9 @@ struct Render {
         }
         if (sight.replay && !choice.time && frames.empty() && !is_numbered(file)) {
             throw Error("a replay needs a time (--time), or a numbered name such as f####.png");
+        }
+        if (!through.empty() && places_camera()) {
+            throw Error("a camera of the scene's is a whole view: give no other, nor an eye, a target or a side");
         }
         if (sight.has_view() && (view || eye || target || follow || (sight.camera && !sight.bookmark.empty()))) {
             throw Error("a bookmark or a camera is a whole view: give no other, nor an eye, a target or a side");
@@ -305,7 +317,7 @@ struct Render {
         for (std::size_t look = 0; look < looks; ++look) {
             const Frame frame =
                 selection.frame(shots[look * (shots.size() - 1) / std::max<std::size_t>(looks - 1, 1)].time);
-            if (const Box seen = posed_bounds(frame); !seen.isEmpty()) {
+            if (const Box seen = subject_bounds(frame); !seen.isEmpty()) {
                 box.extend(seen.translated(-travel(frame, start)));
             }
         }
@@ -333,7 +345,8 @@ std::vector<Operation> render_operations() {
     return {define<Render>({.name = "render",
                             .title = "Render",
                             .help = "Draws the scene with OpenGL, with no window, or its strokes as SVG. With no view "
-                                    "given it follows the scene's fly-through. Reports `frames`, `renderer` and "
+                                    "given it looks through the camera that films, or follows the fly-through. Reports "
+                                    "`frames`, `renderer` and "
                                     "`seconds_per_frame`, which leaves out the writing of files.",
                             .edits = false,
                             .slow = true})};

@@ -169,8 +169,11 @@ private:
 }  // namespace
 
 bool same_underlay(const Frame& a, const Frame& b) {
+    const auto same_light = [](const PlacedLight& x, const PlacedLight& y) {
+        return *x.light == *y.light && same_place(x.world_from_light, y.world_from_light);
+    };
     return std::ranges::equal(a.drawables, b.drawables, same_drawable) &&
-           std::ranges::equal(a.crowds, b.crowds, same_crowd) &&
+           std::ranges::equal(a.lights, b.lights, same_light) && std::ranges::equal(a.crowds, b.crowds, same_crowd) &&
            std::ranges::equal(hidden_lines(a), hidden_lines(b),
                               [](const Polyline* x, const Polyline* y) { return looks_of(*x) == looks_of(*y); });
 }
