@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "example_sources.h"
+#include "output.h"
 #include "toile/core/error.h"
-#include "toile/scene/motion_part.h"
 #include "toile/scene/rigged_part.h"
 
 namespace toile {
@@ -23,11 +23,10 @@ class Poser {
 public:
     Poser(const Scene& scene, const Object& object, const Figure& figure, PoseSource source, Progress progress)
         : scene_(scene), object_(object), figure_(figure), size_(figure_size(figure)), progress_(std::move(progress)) {
-        const Object* motion = playing_motion(scene, object.id);
-        if (motion == nullptr || source == PoseSource::estimate) {
+        duration_ = source == PoseSource::estimate ? std::nullopt : playing_length(scene, object);
+        if (!duration_) {
             return;
         }
-        duration_ = motion->part->duration(scene);
         const double rate = scene.settings.frame_rate;
         step_ = std::max(std::ceil(*duration_ * rate / most_frames), 1.0) / rate;
         while (static_cast<double>(frames_.size()) * step_ <= *duration_ + step_ / 100) {

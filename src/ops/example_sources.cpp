@@ -126,9 +126,9 @@ public:
 
     /// A copy is often set aside to be sculpted, so its place does not count. A scan's does: it was lined up.
     void add_object(const Object& source) {
-        const Object* motion = playing_motion(work_.scene, source.id);
-        const double seconds = motion != nullptr ? motion->part->duration(work_.scene) : 0;
-        for (const std::optional<double> time : moments(seconds, motion != nullptr)) {
+        const std::optional<double> length = playing_length(work_.scene, source);
+        const double seconds = length.value_or(0);
+        for (const std::optional<double> time : moments(seconds, length.has_value())) {
             std::vector<Mesh> meshes;
             add_meshes(work_.scene, source, time, Affine::Identity(), meshes);
             Example example = make_example(figure_, source.name, meshes);

@@ -53,6 +53,15 @@ private:
     std::vector<ObjectId> chosen_;  ///< in rising order; empty for all that is visible
 };
 
+/// Whether it is visible, or its keys may make it so.
+[[nodiscard]] bool shows_ever(const Object& object);
+
+/// Whether more than a clip has a say in a figure's joints or morphs: keys, tracks, goals or parts that trail.
+[[nodiscard]] bool is_performed(const Scene& scene, const Object& figure);
+
+/// For how long its joints or morphs are played; nothing if they are not.
+[[nodiscard]] std::optional<double> playing_length(const Scene& scene, const Object& figure);
+
 /// Warns if nothing plays at `time`.
 void warn_past_end(const Scene& scene, double time, Report& report);
 

@@ -6,11 +6,13 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME exports.write COMMAND ${tools}/venv/bin/python ${here}/write_exports.py $<TARGET_FILE:toile> ${exports})
 add_test(NAME exports.khronos_validator COMMAND node ${here}/validate.js ${exports})
 add_test(NAME exports.blender COMMAND ${tools}/venv/bin/python -B ${here}/compare_in_blender.py ${exports})
+add_test(NAME exports.bvh
+         COMMAND ${tools}/venv/bin/python -B ${here}/compare_bvh.py $<TARGET_FILE:toile> ${CMAKE_CURRENT_BINARY_DIR}/bvh)
 set_tests_properties(exports.write PROPERTIES FIXTURES_SETUP exports)
 set_tests_properties(exports.khronos_validator exports.blender PROPERTIES FIXTURES_REQUIRED exports)
 set_tests_properties(exports.khronos_validator PROPERTIES ENVIRONMENT NODE_PATH=${tools}/node_modules)
 
-foreach(subject cloth garments strokes)
+foreach(subject cloth garments keyed strokes)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${subject})
     add_test(NAME exports.${subject}
              COMMAND ${tools}/venv/bin/python -B ${here}/compare_${subject}.py $<TARGET_FILE:toile> ${folder})

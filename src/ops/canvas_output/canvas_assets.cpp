@@ -5,6 +5,7 @@
 #include "canvas_output/binding.h"
 #include "canvas_output/flip_book.h"
 #include "toile/rig/transforms.h"
+#include "toile/scene/animation.h"
 #include "toile/scene/canvas_part.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/evaluate.h"
@@ -18,14 +19,50 @@ namespace {
 /// As many as cloth may have.
 constexpr int max_cloth_frames = 2401;
 
-/// The first link on the way up from an object that is to a place on a figure; null if there is none.
+/// The first link on the way up from an object that is to a place on a figure; null if there is none, or if something
+/// moves on the way there.
 const Parent* link_to_figure(const Scene& scene, ObjectId id) {
-    for (const Parent* link = &scene.at(id).parent; link->object != 0; link = &scene.at(link->object).parent) {
-        if (scene.at(link->object).as<RiggedPart>() && (link->point || !link->joint.empty() || !link->site.empty())) {
-            return link;
+    for (const Object* object = &scene.at(id); object->parent.object != 0; object = &scene.at(object->parent.object)) {
+        const auto moves_it = [&](const auto& other) { return other->part->moves() == object->id; };
+        if (object->animation || std::ranges::any_of(scene.objects(), moves_it)) {
+            return nullptr;
+        }
+        const Parent& link = object->parent;
+        if (scene.at(link.object).as<RiggedPart>() && (link.point || !link.joint.empty() || !link.site.empty())) {
+            return &link;
         }
     }
     return nullptr;
+}
+
+/// What the file holds even while it is hidden, and what becomes morph targets, are as they would be without that.
+Scene unhidden(const Scene& scene) {
+    Scene::Objects changed;
+    for (const auto& object : scene.objects()) {
+        const bool deforms = object->part->stage() == Stage::deformed;
+        if (Animation animation = animation_of(*object); animation.keys.erase("visible") > 0 || deforms) {
+            Object copy = *object;
+            copy.visible = !deforms;
+            copy.animation = std::make_shared<const Animation>(std::move(animation));
+            changed.push_back(std::make_shared<const Object>(std::move(copy)));
+        }
+    }
+    Scene shown = scene;
+    shown.replace_all(changed);
+    return shown;
+}
+
+/// Whether a piece's own node follows that property.
+bool moves_piece(const CanvasPart& canvas, const std::string& path) {
+    const auto all_still = std::ranges::all_of(
+        canvas.drawing.layers, [](const sketch::Layer& layer) { return layer.kind == sketch::LayerKind::still; });
+    const bool is_move = path.ends_with(".offset") || path.ends_with(".turn") || path.ends_with(".scale");
+    if (path.starts_with("drawing.layers.") && path.ends_with(".visible")) {
+        return all_still || std::ranges::any_of(canvas.drawing.layers, [&](const sketch::Layer& layer) {
+                   return layer.kind == sketch::LayerKind::still && path == "drawing.layers." + layer.name + ".visible";
+               });
+    }
+    return is_of_place(path) || (path.starts_with("sets.") && is_move && !canvas.mesh && all_still);
 }
 
 /// As `evaluate` chooses it.
@@ -40,18 +77,6 @@ std::optional<int> joint_of(const Parent& link, const Figure& figure) {
         return figure.skeleton->sites[*site].joint;
     }
     return figure.skeleton->find_joint(link.joint);
-}
-
-void move_surface(Surface& surface, const Affine& change) {
-    std::vector<Vec3> positions = surface.mesh.positions.to_vector();
-    std::vector<Vec3> normals = bind_normals(surface);
-    const Mat3 turning = change.linear().inverse().transpose();
-    for (std::size_t v = 0; v < positions.size(); ++v) {
-        positions[v] = change * positions[v];
-        normals[v] = (turning * normals[v]).normalized();
-    }
-    surface.mesh.positions.assign(positions);
-    surface.normals.assign(normals);
 }
 
 Clip flight_of(const ViewsPart& views, const Scene& scene, const std::string& name) {
@@ -78,8 +103,9 @@ CanvasAssets::CanvasAssets(const Selection& selection, std::optional<float> lift
       options_{.sheet = !selection.strokes_alone(), .backs = true, .lift = lift},
       progress_(progress) {
     if (!selection.canvases().empty()) {
-        frame_ = evaluate(scene_, selection.choice().time);
-        frame_.canvases = selection.frame(selection.choice().time).canvases;
+        const Selection shown(unhidden(scene_), selection.choice());
+        frame_ = evaluate(shown.scene(), selection.choice().time);
+        frame_.canvases = shown.frame(selection.choice().time).canvases;
     }
 }
 
@@ -196,27 +222,61 @@ AssetFigure CanvasAssets::on_cloth(const PlacedCanvas& canvas, const std::string
     return item;
 }
 
-void CanvasAssets::add_unworn(const std::string& clip_name, Asset& asset) const {
-    for (const PlacedCanvas& canvas : frame_.canvases) {
-        if (wearer_of(canvas) != 0) {
-            continue;
-        }
-        const Object* host = scene_.find(scene_.at(canvas.object).as<CanvasPart>()->host);
-        if (const ClothBake* bake = host != nullptr ? bake_of(*host) : nullptr;
-            bake != nullptr && bake->frames.size() > 1) {
-            asset.figures.push_back(on_cloth(canvas, clip_name));
-            continue;
-        }
-        AssetFigure item = flip_book(scene_, canvas, selection_.choice().time, clip_name, options_, progress_);
-        item.transform = decomposed(canvas.world_from_canvas);
-        // A node cannot shear, as a canvas does in a group that is stretched.
-        if (!item.transform.matrix().isApprox(canvas.world_from_canvas, 1e-5F)) {
-            item = {item.name, {.skeleton = item.figure.skeleton, .surfaces = surfaces_of(canvas)}};
-            for (Surface& surface : item.figure.surfaces) {
-                move_surface(surface, canvas.world_from_canvas);
+void CanvasAssets::add_pieces(const PlacedCanvas& canvas, const Sampler& sampler, Asset& asset,
+                              Omissions& omissions) const {
+    const std::optional<double> still = selection_.choice().time;
+    const Object& object = scene_.at(canvas.object);
+    const CanvasPart& part = *object.as<CanvasPart>();
+    const Object* host = scene_.find(part.host);
+    const Placer of_host = host != nullptr && host->kind() == "prop"
+                               ? prop_placer(scene_, host->id, still)
+                               : sampler.placer(host != nullptr ? host->id : object.id);
+    // A bake or a drape may have put a host's vertices in another frame than its own.
+    const Affine own_from_canvas =
+        host == nullptr ? Affine::Identity()
+                        : world_from_object(scene_, host->id, still).inverse() * canvas.world_from_canvas;
+    std::vector<CanvasPiece> pieces = flip_book(scene_, canvas, still, sampler.clip_name(), options_, progress_);
+    for (CanvasPiece& piece : pieces) {
+        const auto within = [&](std::optional<double> time) {
+            return piece.sets.empty() && !piece.layer
+                       ? std::optional(Affine::Identity())
+                       : piece.canvas_from_piece(*object_at(scene_, object.id, time).as<CanvasPart>());
+        };
+        const Placer place = [&](double time) -> std::optional<Affine> {
+            const std::optional<Affine> outer = is_seen(scene_, object.id, time) ? of_host(time) : std::nullopt;
+            const std::optional<Affine> inner = outer ? within(time) : std::nullopt;
+            return inner ? std::optional(*outer * own_from_canvas * *inner) : std::nullopt;
+        };
+        const Affine placed = canvas.world_from_canvas * within(still).value_or(Affine::Identity());
+        if (!sampler.carry(object.id, placed, place, piece.item)) {
+            // Pages cannot be both hidden and sheared by morph targets. One that stands still shows a single page.
+            if (!piece.item.travel && is_sheared(placed) && pieces.size() == 1) {
+                piece.item = {object.name, {.skeleton = piece.item.figure.skeleton, .surfaces = surfaces_of(canvas)}};
             }
+            omissions.carry(sampler, object, placed, place, piece.item);
         }
-        asset.figures.push_back(std::move(item));
+        asset.figures.push_back(std::move(piece.item));
+    }
+    omissions.add_keys(scene_, sampler, object, [&](const std::string& path) { return moves_piece(part, path); });
+}
+
+void CanvasAssets::add_unworn(const Sampler& sampler, Asset& asset, Omissions& omissions) const {
+    const std::string& clip_name = sampler.clip_name();
+    for (const PlacedCanvas& canvas : frame_.canvases) {
+        const Object& object = scene_.at(canvas.object);
+        const Object* host = scene_.find(object.as<CanvasPart>()->host);
+        const ClothBake* bake = host != nullptr ? bake_of(*host) : nullptr;
+        const bool is_worn = wearer_of(canvas) != 0;
+        if (!is_worn && (bake == nullptr || bake->frames.size() <= 1)) {
+            add_pieces(canvas, sampler, asset, omissions);
+            continue;
+        }
+        if (!is_worn) {
+            asset.figures.push_back(on_cloth(canvas, clip_name));
+        }
+        if (object.animation) {
+            omissions.add_keys(scene_, sampler, object, [](const std::string&) { return false; });
+        }
     }
     for (const Object* object : scene_.all<ViewsPart>()) {
         const ViewsPart& views = *object->as<ViewsPart>();

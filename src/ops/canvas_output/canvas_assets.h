@@ -1,6 +1,6 @@
 #pragma once
 
-#include "output.h"
+#include "asset_output/stage_assets.h"
 #include "toile/io/canvas_surfaces.h"
 
 namespace toile {
@@ -15,8 +15,8 @@ public:
     /// skeleton.
     [[nodiscard]] std::vector<Surface> worn_by(const Object& figure) const;
 
-    /// Adds a figure for each other canvas, and the cameras. What moves does so in a clip of that name.
-    void add_unworn(const std::string& clip_name, Asset& asset) const;
+    /// Adds figures for each other canvas, and the cameras of the views.
+    void add_unworn(const Sampler& sampler, Asset& asset, Omissions& omissions) const;
 
 private:
     /// The figure whose skeleton moves a canvas; 0 if none does.
@@ -24,6 +24,7 @@ private:
     [[nodiscard]] std::vector<Surface> surfaces_of(const PlacedCanvas& canvas) const;
     [[nodiscard]] std::vector<Surface> on_skin(const PlacedCanvas& canvas) const;
     [[nodiscard]] std::vector<Surface> on_joint(const PlacedCanvas& canvas, const Object& figure) const;
+    void add_pieces(const PlacedCanvas& canvas, const Sampler& sampler, Asset& asset, Omissions& omissions) const;
     [[nodiscard]] AssetFigure on_cloth(const PlacedCanvas& canvas, const std::string& clip_name) const;
 
     const Selection& selection_;

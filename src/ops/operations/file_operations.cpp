@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "animation/bvh_output.h"
+#include "animation/sounds.h"
 #include "bodies.h"
 #include "canvas_output/mesh_files.h"
 #include "canvas_output/sight.h"
@@ -53,12 +55,10 @@ struct Import {
     BvhOptions options;
 
     static void fields(auto& self, auto&& field) {
-        field(
-            self.file,
-            {.name = "file",
-             .help =
-                 "A .toile, .gltf, .glb, .vrm, .obj, .ply, .stl, .xyz, .bvh, .dxf or .svg file, or one of measurements",
-             .required = true});
+        field(self.file, {.name = "file",
+                          .help = "A .toile, .gltf, .glb, .vrm, .obj, .ply, .stl, .xyz, .bvh, .dxf or .svg file, a "
+                                  "sound, or measurements",
+                          .required = true});
         field(self.body,
               {.name = "body", .help = "The body or character that a motion goes to; the first if left out"});
         field(self.options.units, {.name = "units", .help = "The unit of lengths where the file gives none"});
@@ -73,6 +73,8 @@ struct Import {
             import_motion(work, file, options, mover_for(work.scene, body));
         } else if (extension == ".dxf" || extension == ".svg") {
             import_pattern(work, file, options.units);
+        } else if (is_sound_file(file)) {
+            perform_within(work, {"add_sound", Value::Record{{"file", file}}});
         } else if (is_gltf(file)) {
             import_gltf(work);
         } else if (is_scan_file(file)) {
@@ -140,13 +142,14 @@ struct Export {
     std::optional<float> lift;
 
     static void fields(auto& self, auto&& field) {
-        field(self.file, {.name = "file",
-                          .help = "A .toile, .glb, .gltf, .obj, .ply, .stl, .pc2, .png, .dxf, .svg, .pdf, .csv, .tsv "
-                                  "or .smis file. An .svg is of the view where canvases are chosen, and else of the "
-                                  "pattern",
-                          .required = true});
+        field(self.file,
+              {.name = "file",
+               .help = "A .toile, .glb, .gltf, .obj, .ply, .stl, .pc2, .bvh, .png, .wav, .dxf, .svg, .pdf, .csv, .tsv "
+                       "or .smis file. An .svg is of the view where canvases are chosen, and else of the "
+                       "pattern",
+               .required = true});
         Choice::fields(self.choice, field);
-        field(self.units, {.name = "units", .help = "Of the lengths in a table; meshes are always in metres"});
+        field(self.units, {.name = "units", .help = "Of the lengths in a table or a BVH file; meshes are in metres"});
         Sight::fields(self.sight, field);
         field(self.lift, {.name = "lift",
                           .help = "How far from its canvas the uppermost stroke of a mesh may lie; else 0.3 mm, or "
@@ -205,6 +208,12 @@ struct Export {
         if (extension == ".glb" || extension == ".gltf") {
             const Asset asset = selection_as_asset(selection, lift, report, progress);
             return extension == ".glb" ? encode_glb(asset, progress) : encode_gltf(asset, progress);
+        }
+        if (extension == ".wav") {
+            return scene_as_wav(selection.pruned(), progress);
+        }
+        if (extension == ".bvh") {
+            return selection_as_bvh(selection, units, report, progress);
         }
         if (extension == ".pc2") {
             return selection_as_pc2(selection, progress);
@@ -276,7 +285,7 @@ struct AddSample {
 }  // namespace
 
 std::span<const FileFormat> import_formats() {
-    static constexpr std::array<FileFormat, 23> formats{
+    static constexpr std::array<FileFormat, 30> formats{
         {{".toile", "Toile scene"},
          {".glb", "glTF character"},
          {".gltf", "glTF character"},
@@ -288,6 +297,13 @@ std::span<const FileFormat> import_formats() {
          {".pts", "Points of a scan"},
          {".asc", "Points of a scan"},
          {".bvh", "Motion capture"},
+         {".wav", "Sound"},
+         {".aif", "Sound"},
+         {".aiff", "Sound"},
+         {".flac", "Sound"},
+         {".ogg", "Sound"},
+         {".opus", "Sound"},
+         {".mp3", "Sound"},
          {".dxf", "DXF-AAMA or ASTM pattern"},
          {".svg", "SVG pattern"},
          {".csv", "Table of measurements"},
@@ -304,14 +320,16 @@ std::span<const FileFormat> import_formats() {
 }
 
 std::span<const FileFormat> export_formats() {
-    static constexpr std::array<FileFormat, 14> formats{{{".toile", "Toile scene"},
+    static constexpr std::array<FileFormat, 16> formats{{{".toile", "Toile scene"},
                                                          {".glb", "glTF with skin and animation"},
                                                          {".gltf", "The same as text"},
                                                          {".obj", "Wavefront mesh"},
                                                          {".ply", "Stanford mesh"},
                                                          {".stl", "Stereolithography mesh"},
                                                          {".pc2", "Point cache"},
+                                                         {".bvh", "A skeleton's motion"},
                                                          {".png", "Picture"},
+                                                         {".wav", "The sounds, mixed"},
                                                          {".dxf", "DXF-AAMA pattern"},
                                                          {".svg", "SVG of the view, or of a pattern"},
                                                          {".pdf", "PDF pattern, on one sheet"},

@@ -143,8 +143,13 @@ tinygltf::Animation& animation_named(const std::string& name, ModelWriter& write
 }  // namespace
 
 void add_flight(const Clip& clip, int node, ModelWriter& writer) {
-    ClipWriter(clip, writer, animation_named(valid_utf8(clip.name), writer))
-        .add_joints(std::array{Driven{.rotation = true, .translation = true}}, node);
+    const Track& track = clip.tracks.front();
+    const Driven driven{.rotation = track.rotation_curve || !track.rotations.empty(),
+                        .translation = track.translation_curve || !track.translations.empty(),
+                        .scale = track.scale_curve != nullptr};
+    if (driven.rotation || driven.translation || driven.scale) {
+        ClipWriter(clip, writer, animation_named(valid_utf8(clip.name), writer)).add_joints(std::array{driven}, node);
+    }
 }
 
 void add_animations(const Asset& asset, std::span<const FigureNodes> nodes, ModelWriter& writer) {

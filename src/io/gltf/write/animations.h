@@ -17,7 +17,7 @@ struct FigureNodes {
 /// Adds the figures' clips.
 void add_animations(const Asset& asset, std::span<const FigureNodes> nodes, ModelWriter& writer);
 
-/// Adds a clip of one joint, which moves and turns a node.
+/// Adds a clip of one joint, which moves, turns and scales a node.
 void add_flight(const Clip& clip, int node, ModelWriter& writer);
 
 }  // namespace toile::gltf

@@ -76,6 +76,9 @@ gltf::FigureNodes add_figure(const AssetFigure& item, ModelWriter& writer, const
     const std::string name = item.name.empty() ? "figure" : valid_utf8(item.name);
     const int figure_node = append(nodes, make_node(name, item.transform));
     roots.push_back(figure_node);
+    if (item.travel) {
+        gltf::add_flight(*item.travel, figure_node, writer);
+    }
     gltf::FigureNodes added{add_joints(item, figure_node, nodes)};
     // A skin is what makes importers take nodes for bones, so a bare skeleton has one too.
     const int skin = item.figure.bind_pose.empty()
@@ -121,8 +124,25 @@ int add_camera(const AssetCamera& item, ModelWriter& writer) {
     return writer.model.scenes[0].nodes.emplace_back(append(writer.model.nodes, std::move(node)));
 }
 
+/// The format has no areas. A spot that fades over its whole half of the world comes nearest.
+int add_light(const AssetLight& item, ModelWriter& writer) {
+    const Light& light = item.light;
+    const bool is_area = light.type == LightType::area;
+    tinygltf::Light entry;
+    entry.name = valid_utf8(item.name);
+    entry.type = std::array{"directional", "point", "spot", "spot"}.at(static_cast<std::size_t>(light.type));
+    entry.color.assign(light.colour.begin(), light.colour.end());
+    entry.intensity = light.strength;
+    entry.spot.innerConeAngle = is_area ? 0 : light.inner_angle();
+    entry.spot.outerConeAngle = is_area ? 1.57 : light.outer_angle();
+    tinygltf::Node node = make_node(item.name, item.transform);
+    node.extensions["KHR_lights_punctual"] = tinygltf::Value(
+        tinygltf::Value::Object{{"light", tinygltf::Value(append(writer.model.lights, std::move(entry)))}});
+    return writer.model.scenes[0].nodes.emplace_back(append(writer.model.nodes, std::move(node)));
+}
+
 std::string encoded(const Asset& asset, bool binary, const Progress& progress) {
-    if (asset.figures.empty()) {
+    if (asset.figures.empty() && asset.cameras.empty() && asset.lights.empty()) {
         throw Error("there is no figure to write");
     }
     ModelWriter writer;
@@ -137,6 +157,12 @@ std::string encoded(const Asset& asset, bool binary, const Progress& progress) {
         const int node = add_camera(camera, writer);
         if (camera.flight) {
             gltf::add_flight(*camera.flight, node, writer);
+        }
+    }
+    for (const AssetLight& light : asset.lights) {
+        const int node = add_light(light, writer);
+        if (light.travel) {
+            gltf::add_flight(*light.travel, node, writer);
         }
     }
     return writer.finish(binary);
