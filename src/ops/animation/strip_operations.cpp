@@ -84,10 +84,10 @@ struct StripChanges {
         take(track, strip.track);
         take(start, strip.start);
         take(from, strip.from);
-        take(to, strip.to);
+        strip.to = to ? to : strip.to;
         take(speed, strip.speed);
         take(loop, strip.loop);
-        take(length, strip.length);
+        strip.length = length ? length : strip.length;
         take(fade_in, strip.fade_in);
         take(fade_out, strip.fade_out);
         take(weight, strip.weight);
