@@ -96,14 +96,14 @@ protected:
     Scene read;
 };
 
-TEST_F(KeyedExport, PlainKeysStayTheFewKeysThatTheyAre) {
+TEST_F(KeyedExport, LinearKeysStayTheFewKeysThatTheyAre) {
     run(R"({"op": "add_prop"})");
-    key("Box", "transform.translation", 0, "[0, 1, 0]");
-    key("Box", "transform.translation", 0.7, "[1, null, 2]", "linear");
+    key("Box", "transform.translation", 0, "[0, 1, 0]", "linear");
+    key("Box", "transform.translation", 0.7, "[1, 1, 2]", "linear");
     key("Box", "transform.translation", 2, "[3, 0.25, 0]");
     EXPECT_THAT(write(), IsEmpty());
     const Value& sampler = json.at("animations").list().at(0).at("samplers").list().at(0);
-    EXPECT_EQ(sampler.at("interpolation"), Value("CUBICSPLINE"));
+    EXPECT_EQ(sampler.at("interpolation"), Value("LINEAR"));
     EXPECT_EQ(json.at("accessors").list().at(static_cast<std::size_t>(sampler.at("input").number())).at("count"),
               Value(3));
     EXPECT_LT(stray(), 1e-5);

@@ -19,43 +19,29 @@ bool is_same(const Quat& a, const Quat& b) {
 
 template <class T>
 std::shared_ptr<const Curve<T>> unless_resting(Curve<T> curve, const T& rest) {
-    const bool rests = std::ranges::all_of(curve.values, [&](const T& value) { return is_same(value, rest); }) &&
-                       curve.interpolation != Interpolation::cubic;
+    const bool rests = std::ranges::all_of(curve.values, [&](const T& value) { return is_same(value, rest); });
     return rests ? nullptr : std::make_shared<const Curve<T>>(std::move(curve));
 }
 
-/// On arriving at a time, or on leaving it.
-float slope_beside(const Channel& channel, double time, bool arriving) {
-    const auto next =
-        std::ranges::upper_bound(channel.keys, time + (arriving ? -same_moment : same_moment), {}, &Key::time);
-    return next == channel.keys.begin() || next == channel.keys.end()
-               ? 0
-               : static_cast<float>(slope_between(*std::prev(next), *next, time));
-}
-
-/// A Hermite curve with a key wherever a channel has one. Nothing if that would be no curve of glTF's.
-std::optional<Curve<Vec3>> hermite_of(const Keys& keys, const std::string& path, const Vec3& stored) {
+/// Straight lines from each key to the next. A spline would keep more curves as they are, but Blender drops its slopes.
+std::optional<Curve<Vec3>> lines_through(const Keys& keys, const std::string& path, const Vec3& stored) {
     const auto found = keys.find(path);
     if (found == keys.end() || found->second->channels.size() != 3) {
         return std::nullopt;
     }
-    Curve<Vec3> curve{.interpolation = Interpolation::cubic};
+    Curve<Vec3> curve;
     for (const double time : key_times({*found})) {
         if (time < 0 || (!curve.times.empty() && static_cast<float>(time) <= curve.times.back())) {
             return std::nullopt;
         }
         curve.times.push_back(static_cast<float>(time));
-        Vec3& value = curve.values.emplace_back(stored);
-        Vec3& arriving = curve.slopes_in.emplace_back();
-        Vec3& leaving = curve.slopes_out.emplace_back();
+        Vec3& value = curve.values.emplace_back();
         for (int axis = 0; axis < 3; ++axis) {
             const Channel& channel = found->second->channels[axis];
             value[axis] = channel.keys.empty() ? stored[axis] : static_cast<float>(channel.at(time));
-            arriving[axis] = slope_beside(channel, time, true);
-            leaving[axis] = slope_beside(channel, time, false);
         }
     }
-    return curve.times.size() > 1 ? std::optional(std::move(curve)) : std::nullopt;
+    return curve.times.empty() ? std::nullopt : std::optional(std::move(curve));
 }
 
 }  // namespace
@@ -83,7 +69,7 @@ void TransformCurves::add(float time, const Transform& transform) {
 
 void TransformCurves::prefer_keys(const Object& object) {
     const auto prefer = [&](const std::string& path, const Vec3& stored, Curve<Vec3>& sampled) {
-        std::optional<Curve<Vec3>> keyed = hermite_of(animation_of(object).keys, path, stored);
+        std::optional<Curve<Vec3>> keyed = lines_through(animation_of(object).keys, path, stored);
         // Players would run on to a key that lies past the scene's end.
         if (!keyed || sampled.times.size() <= 2 || keyed->times.back() > sampled.times.back() + 1e-3F) {
             return;

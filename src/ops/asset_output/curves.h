@@ -14,7 +14,7 @@ class TransformCurves {
 public:
     void add(float time, const Transform& transform);
 
-    /// Takes the curves that the object's keys make of its translation and its scale, where they agree with every
+    /// Takes straight lines between the keys of the object's translation and scale, where those agree with every
     /// sample: another program then shows the animator's own keys.
     void prefer_keys(const Object& object);
 

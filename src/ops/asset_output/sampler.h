@@ -33,8 +33,8 @@ public:
     /// The joints and morphs of a figure, or of a clip on its own skeleton, as they are seen.
     [[nodiscard]] Clip performance(const Object& figure) const;
 
-    /// How a node moves as a whole; nothing if it stays at `still`. Where the keys of one of the objects give the same
-    /// as the samples, their curve is taken as it is.
+    /// How a node moves as a whole; nothing if it stays at `still`. Where straight lines between a single object's
+    /// keys give the same as the samples, those keys are kept.
     [[nodiscard]] std::optional<Clip> travel(const std::set<ObjectId>& objects, const Transform& still,
                                              const Placer& place) const;
 
