@@ -117,6 +117,31 @@ private:
     float step_;
 };
 
+/// Scales an object about its origin by how much further from there the pointer is: evenly, or along one of its axes.
+class Resize final : public AxisGesture {
+public:
+    Resize(const Scene& scene, ObjectId object, std::optional<double> time, const Pointer& start)
+        : AxisGesture(object_gizmo(scene, object, time), std::nullopt, start),
+          object_(object),
+          before_(object_at(scene, object, time).transform.scale) {}
+
+    Proposal follow(const Pointer& pointer) override {
+        const Vec2 centre = start_.view.pixel_of(gizmo_.centre).value_or(Vec2::Zero());
+        const float ratio = (pointer.pixel - centre).norm() / std::max((start_.pixel - centre).norm(), 1.0F);
+        const float factor = std::max(snapped(ratio, 0.1F, pointer), 0.01F);
+        Vec3 scale = before_ * factor;
+        if (axis_) {
+            scale = before_;
+            scale[*axis_] *= factor;
+        }
+        return {set_property_call(object_, "transform.scale", to_value(scale)), factor, Quantity::fraction};
+    }
+
+private:
+    ObjectId object_;
+    Vec3 before_;
+};
+
 }  // namespace
 
 Gizmo joint_gizmo(const PosedSkeleton& posed, int joint) {
@@ -159,13 +184,19 @@ Gizmo object_gizmo(const Scene& scene, ObjectId object, std::optional<double> ti
     if (scene.at(object).as<BodyPart>() != nullptr) {
         travel = played_pose(scene, scene.at(object), time).front().translation.cwiseProduct(Vec3(1, 0, 1));
     }
+    // People have their measurements, and cloth its cut.
+    const std::string_view kind = scene.at(object).kind();
     return {.centre = world_from_object(scene, object, time) * (travel.norm() < 0.25F ? Vec3::Zero() : travel),
-            .arrows = true};
+            .arrows = true,
+            .knob = kind == "prop" || kind == "canvas" || kind == "group" || kind == "character"};
 }
 
 std::unique_ptr<Gesture> place_gesture(const Scene& scene, ObjectId object, std::optional<double> time,
                                        std::optional<Handle> handle, const Vec3& grip, float step,
                                        const Pointer& start) {
+    if (handle && handle->shape == Handle::Shape::knob) {
+        return std::make_unique<Resize>(scene, object, time, start);
+    }
     return std::make_unique<Place>(scene, object, time, handle, grip, step, start);
 }
 

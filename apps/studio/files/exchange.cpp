@@ -17,6 +17,7 @@
 #include "toile/scene/body_part.h"
 #include "toile/scene/cloth_run.h"
 #include "toile/scene/evaluate.h"
+#include "toile/scene/moment.h"
 #include "toile/scene/views_part.h"
 #include "widgets/theme.h"
 #include "window/operation_form.h"
@@ -111,7 +112,8 @@ QStringList remarks_on(const QString& file, const Report& report) {
 /// Asks what to render, and then for the name that the numbers are to follow. `still` renders the present view.
 void export_frames(const Studio& studio, DocumentFile& document, const std::function<Call(const QString&)>& still) {
     Editor& editor = studio.editor;
-    const PixelSize size = studio.viewport.view().size;
+    const bool films = std::ranges::count(editor.scene().objects(), "camera", &Object::kind) > 0;
+    const PixelSize size = films ? PixelSize() : studio.viewport.view().size;
     // Video encoders want even sides.
     const QString sides = QString("%1x%2").arg(size.width / 2 * 2).arg(size.height / 2 * 2);
     Call wanted{"render", Value::Record{{"size", sides.toStdString()}}};
@@ -121,8 +123,8 @@ void export_frames(const Studio& studio, DocumentFile& document, const std::func
         wanted.parameters["replay"] = duration(editor.scene()) == 0;
     }
     auto call = ask_for_call(studio.viewport, editor, wanted, asked,
-                             Exchange::tr("Writes a numbered picture of each frame. The camera follows the "
-                                          "fly-through if there is one, and else stays where it is."));
+                             Exchange::tr("Writes a numbered picture of each frame. It looks through the scene's "
+                                          "camera or follows its fly-through, and else stays where the view is."));
     const QString file =
         call ? document.ask_to_write(Exchange::tr("Export frames"), Exchange::tr("PNG pictures"), {".png"}) : QString();
     if (file.isEmpty()) {
@@ -139,9 +141,10 @@ void export_frames(const Studio& studio, DocumentFile& document, const std::func
     }
     const QString pattern = folder.filePath(stem + "####.png");
     const Call view = still(pattern);
-    const bool flies = std::ranges::any_of(editor.scene().all<ViewsPart>(), [](const Object* views) {
+    const auto has_flight = [](const Object* views) {
         return views->visible && views->as<ViewsPart>()->keys.size() > 1;
-    });
+    };
+    const bool flies = films || std::ranges::any_of(editor.scene().all<ViewsPart>(), has_flight);
     for (const std::string_view name : {"file", "shading", "background", "grid", "camera"}) {
         if (const Value* value = view.parameters.find(name); value != nullptr && (name != "camera" || !flies)) {
             call->parameters[std::string(name)] = *value;
@@ -232,6 +235,9 @@ void Exchange::add_exports() {
             if (extension == ".svg") {
                 return has_canvases(scene);
             }
+            if (extension == ".wav") {
+                return std::ranges::count(scene.objects(), "sound", &Object::kind) > 0;
+            }
             return holds(extension) == Holds::measurements ? !scene.all<BodyPart>().empty() : !scene.objects().empty();
         };
         spec.run = [=, this] {
@@ -250,6 +256,7 @@ void Exchange::add_exports() {
     add({.id = "export_glb", .text = tr("GLB, with rig and motion…"), .icon = "export", .keys = "Ctrl+E"},
         tr("Binary glTF"), ".glb");
     add({.id = "export_gltf", .text = tr("glTF, the same as text…"), .icon = "export"}, tr("glTF"), ".gltf");
+    add({.id = "export_bvh", .text = tr("BVH, of a skeleton's motion…"), .icon = "motion"}, tr("BVH motion"), ".bvh");
     add({.id = "export_obj", .text = tr("OBJ, of this frame…"), .icon = "object"}, tr("Wavefront OBJ"), ".obj");
     add({.id = "export_ply", .text = tr("PLY, of this frame…"), .icon = "object"}, tr("Stanford meshes"), ".ply");
     add({.id = "export_stl", .text = tr("STL, of this frame…"), .icon = "object"}, tr("STL meshes"), ".stl");
@@ -268,6 +275,7 @@ void Exchange::add_exports() {
                                .icon = "frame",
                                .run = frames,
                                .enabled = has_frames});
+    add({.id = "export_wav", .text = tr("WAV, of the sound…"), .icon = "sound"}, tr("WAV sounds"), ".wav");
     add({.id = "export_svg", .text = tr("SVG, of the strokes in this view…"), .icon = "frame"}, tr("SVG drawings"),
         ".svg");
     add({.id = "export_csv", .text = tr("CSV, of the measurements…"), .icon = "tape"}, tr("Tables"), ".csv");
@@ -340,6 +348,9 @@ void Exchange::import_each(QStringList files) {
                 if (added != nullptr && added->kind() == "garment") {
                     studio_.editor.select({added->id});
                     studio_.actions.find("workspace_garment")->trigger();
+                } else if (added != nullptr && added->kind() == "sound") {
+                    studio_.editor.select({added->id});
+                    studio_.actions.find("workspace_animate")->trigger();
                 }
                 rest();
             });
@@ -555,6 +566,9 @@ Call Exchange::export_call(const QString& file, const QString& extension) const 
                 to_value(editor.preferences.light.on() ? Background::light : Background::dark);
             call.parameters["grid"] = editor.preferences.grid.on();
         }
+    } else if (const Object* selected = editor.scene().find(editor.selection().object);
+               extension == ".bvh" && selected != nullptr && skeleton_of(*selected)) {
+        call.parameters["only"] = selected->name;
     } else if (extension == ".pc2" && editor.cloth() != nullptr) {
         call.parameters["only"] = editor.cloth()->name;
     } else if (holds(extension) == Holds::measurements) {

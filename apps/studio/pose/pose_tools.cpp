@@ -1,8 +1,10 @@
 #include "body/labels.h"
 #include "editor/strings.h"
 #include "pose/posing.h"
+#include "toile/scene/prop_part.h"
 #include "toile/scene/rigged_part.h"
 #include "toile/tools/posing.h"
+#include "toile/tools/staging.h"
 #include "viewport/marks.h"
 #include "widgets/controls.h"
 
@@ -120,52 +122,85 @@ public:
     explicit MoveTool(Editor& editor) : editor_(editor) {}
 
     [[nodiscard]] QString hint() const override {
-        return tr("Drag an object to slide it, an arrow to move it along that axis, or a ring to turn it");
+        return handle_ && handle_->shape == Handle::Shape::knob
+                   ? tr("Drag away from the middle to make it larger")
+                   : tr("Drag an object to slide it, an arrow to move it along that axis, or a ring to turn it");
     }
 
     Qt::CursorShape hover(const std::optional<Pointer>& pointer) override {
-        const auto shown = gizmo();
-        handle_ = pointer && shown ? pick_handle(*shown, *pointer) : std::nullopt;
+        const auto shown = pointer ? gizmo(pointer->view) : std::nullopt;
+        handle_ = shown ? pick_handle(*shown, *pointer) : std::nullopt;
         if (handle_) {
             return Qt::PointingHandCursor;
         }
-        return pointer && pick_surface(editor_.frame(), pointer->ray()) ? Qt::SizeAllCursor : Qt::ArrowCursor;
+        return pointer && grip_at(*pointer) ? Qt::SizeAllCursor : Qt::ArrowCursor;
     }
 
     std::optional<Drag> drag(const Pointer& start) override {
         hover(start);
-        const auto hit = handle_ ? SurfaceHit{.object = moved()->id, .position = gizmo()->centre}
-                                 : pick_surface(editor_.frame(), start.ray());
+        const auto hit =
+            handle_ ? SurfaceHit{.object = moved()->id, .position = gizmo(start.view)->centre} : grip_at(start);
         if (!hit) {
             return std::nullopt;
         }
         editor_.select({hit->object});
-        const bool turns = handle_ && handle_->shape == Handle::Shape::ring;
+        const std::array verbs{tr("Turn %1"), tr("Move %1"), tr("Scale %1")};
+        const QString& verb = verbs.at(static_cast<std::size_t>(handle_ ? handle_->shape : Handle::Shape::arrow));
         const float step = editor_.preferences.inches.on() ? 0.1524F : 0.1F;
         return Drag{place_gesture(editor_.scene(), hit->object, editor_.time(), handle_, hit->position, step, start),
-                    (turns ? tr("Turn %1") : tr("Move %1")).arg(to_qt(editor_.scene().at(hit->object).name)),
+                    verb.arg(to_qt(editor_.scene().at(hit->object).name)),
                     tr("X, Y or Z holds the drag to an axis  ·  Ctrl snaps")};
     }
 
+    bool click(const Pointer& pointer) override {
+        const auto hit = pick_object(editor_.frame(), pointer);
+        const bool is_drawing = hit && editor_.scene().at(hit->object).kind() == "canvas";
+        if (is_drawing) {
+            editor_.select({hit->object});
+        }
+        return is_drawing;
+    }
+
     void paint(QPainter& painter, const View& view) override {
-        if (const auto shown = gizmo()) {
+        if (const auto shown = gizmo(view)) {
             paint_gizmo(painter, view, *shown, handle_);
         }
     }
 
 private:
-    [[nodiscard]] const Object* moved() const {
-        const Object* cloth = editor_.cloth();
-        const bool is_meant = cloth != nullptr && cloth->id == editor_.selection().object;
-        return is_meant || editor_.subject() == nullptr ? cloth : editor_.subject();
+    /// A floor, a wall or a drawing may fill the view, so it is dragged only once it is selected.
+    [[nodiscard]] std::optional<SurfaceHit> grip_at(const Pointer& pointer) const {
+        std::optional<SurfaceHit> hit = pick_object(editor_.frame(), pointer);
+        if (!hit || hit->object == editor_.selection().object) {
+            return hit;
+        }
+        const Object& object = editor_.scene().at(hit->object);
+        if (const Object* group = editor_.scene().find(object.parent.object);
+            group != nullptr && group->kind() == "group" && group->id == editor_.selection().object) {
+            hit->object = group->id;
+            return hit;
+        }
+        const auto* prop = object.as<PropPart>();
+        const bool is_set = prop != nullptr && (prop->shape == PropShape::plane || prop->size.maxCoeff() > 3);
+        return is_set || object.kind() == "canvas" ? std::nullopt : hit;
     }
 
-    [[nodiscard]] std::optional<Gizmo> gizmo() const {
-        const Object* subject = moved();
-        if (subject == nullptr || !subject->visible) {
+    [[nodiscard]] const Object* moved() const {
+        const Object* selected = editor_.scene().find(editor_.selection().object);
+        if (selected != nullptr && has_place(*selected)) {
+            return selected;
+        }
+        return editor_.subject() == nullptr ? editor_.cloth() : editor_.subject();
+    }
+
+    [[nodiscard]] std::optional<Gizmo> gizmo(const View& view) const {
+        const Object* object = moved();
+        if (object == nullptr || !editor_.shown(object->id).visible) {
             return std::nullopt;
         }
-        return object_gizmo(editor_.scene(), subject->id, editor_.time());
+        const Gizmo found = object_gizmo(editor_.scene(), object->id, editor_.time());
+        // There is no room for it about the camera that is looked through.
+        return (found.centre - view.camera.eye).norm() > 1e-3F ? std::optional(found) : std::nullopt;
     }
 
     Editor& editor_;

@@ -84,8 +84,8 @@ std::vector<const Object*> bare_hosts(const Scene& scene) {
     std::vector<const Object*> hosts;
     for (const auto& object : scene.objects()) {
         const std::string_view kind = object->kind();
-        if ((kind == "body" || kind == "character" || kind == "garment" || kind == "cloth") && object->visible &&
-            std::ranges::count(canvases, object->id, host_of) == 0) {
+        if ((kind == "body" || kind == "character" || kind == "garment" || kind == "cloth" || kind == "prop") &&
+            object->visible && std::ranges::count(canvases, object->id, host_of) == 0) {
             hosts.push_back(object.get());
         }
     }

@@ -115,7 +115,8 @@ void paint_joint(QPainter& painter, const View& view, const Vec3& place, const Q
 
 void paint_gizmo(QPainter& painter, const View& view, const Gizmo& gizmo, const std::optional<Handle>& lit) {
     for (const auto& [handle, line] : handle_lines(gizmo, view)) {
-        const QColor colour = handle == lit ? active_colour() : axis_colour(handle.axis);
+        const QColor own = handle.shape == Handle::Shape::knob ? QColor(Qt::white) : axis_colour(handle.axis);
+        const QColor colour = handle == lit ? active_colour() : own;
         paint_line(painter, view, line, colour, handle == lit ? 3.5 : 2.5);
         if (handle.shape == Handle::Shape::arrow) {
             paint_arrowhead(painter, view, line, colour);

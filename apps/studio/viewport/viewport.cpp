@@ -1,9 +1,10 @@
 #include "viewport/viewport.h"
 
+#include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
-#include "toile/scene/motion_part.h"
 #include "toile/scene/views_part.h"
 #include "toile/tools/pick.h"
+#include "toile/view/framing.h"
 
 namespace toile::studio {
 namespace {
@@ -102,9 +103,14 @@ void Viewport::set_flies(bool flies) {
 }
 
 void Viewport::fly() {
-    if (flies_ && !editor_.scene().all<ViewsPart>().empty() && editor_.frame().camera) {
-        cameras_[0] = *editor_.frame().camera;
-        shows_all_ = false;
+    // The frame's own camera may be one of the scene's, which is looked through only when the user asks.
+    for (const Object* views : editor_.scene().all<ViewsPart>()) {
+        const bool plays = flies_ && views->visible && editor_.time();
+        if (const auto camera = plays ? views->as<ViewsPart>()->camera_at(*editor_.time()) : std::nullopt) {
+            cameras_[0] = *camera;
+            shows_all_ = false;
+            return;
+        }
     }
 }
 
@@ -143,7 +149,7 @@ void Viewport::set_orthographic(bool orthographic) {
 }
 
 void Viewport::frame_all() {
-    Box box = posed_bounds(editor_.frame());
+    Box box = subject_bounds(editor_.frame());
     if (box.isEmpty() || !editor_.scene().all<BodyPart>().empty()) {
         // Short people are not blown up to fill the picture.
         const Vec3 middle = box.isEmpty() ? Vec3::Zero() : Vec3(box.center());
@@ -160,7 +166,7 @@ bool Viewport::outgrown() {
     if (!shows_all_ || editor_.document().has_draft() || editor_.body() == nullptr) {
         return false;
     }
-    const Box box = posed_bounds(editor_.frame());
+    const Box box = subject_bounds(editor_.frame());
     const auto top =
         box.isEmpty() ? std::nullopt : view().pixel_of({box.center().x(), box.max().y(), box.center().z()});
     return top && top->y() < 0;
@@ -268,8 +274,8 @@ void Viewport::follow_subject() {
     const Vec3 moved = root - std::exchange(followed_at_, root);
     const std::pair now(posed->object, is_body ? nullptr : posed->skeleton);
     const bool same_body = std::exchange(followed_, now) == now;
-    if (same_body && (is_body || playing_motion(editor_.scene(), rigged->id) != nullptr) &&
-        editor_.preferences.follow.on() && !editor_.document().has_draft()) {
+    if (same_body && (is_body || is_animated(editor_.scene(), rigged->id)) && editor_.preferences.follow.on() &&
+        !editor_.document().has_draft()) {
         // On a short leash, so that the picture does not sway with the hips.
         slack_ += moved;
         const Vec3 shift = slack_.normalized() * std::max(slack_.norm() - leash, 0.0F);

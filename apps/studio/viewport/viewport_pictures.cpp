@@ -106,6 +106,18 @@ Frame Viewport::shown_frame() {
     for (Layer* layer : layers_) {
         layer->change(frame);
     }
+    // A camera or a light has no surface to outline.
+    const ObjectId selected = editor_.selection().object;
+    if (std::ranges::count(frame.cameras, selected, &PlacedCamera::object) > 0 ||
+        std::ranges::count(frame.lights, selected, &PlacedLight::object) > 0) {
+        const QColor lit = active_colour();
+        for (Polyline& line : frame.lines) {
+            if (line.object == selected) {
+                line.colour = Vec4(lit.redF(), lit.greenF(), lit.blueF(), 1);
+                line.width = 2.5F;
+            }
+        }
+    }
     std::vector<Drawable> glimpsed = glimpse_ ? glimpse_->drawables : std::vector<Drawable>();
     // Cloth and garments that are being baked take their own places. Any other work is seen beside the scene.
     const auto is_baking = [&](const Drawable& drawable) {

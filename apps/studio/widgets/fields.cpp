@@ -127,8 +127,13 @@ void AmountField::mousePressEvent(QMouseEvent* event) {
 void AmountField::mouseMoveEvent(QMouseEvent* event) {
     if (scrub_.pressed()) {
         const double unit = editor_.preferences.shown_unit(binding_.quantity);
-        const double per_pixel = std::min((binding_.maximum - binding_.minimum) / 600, unit / 2);
-        scrub_.move(*event, per_pixel, binding_.quantity == Quantity::age ? unit : unit / 10);
+        const double range = binding_.maximum - binding_.minimum;
+        // Where neither the range nor the unit gives a pace, the value does.
+        if (range > 1000 && unit == 1) {
+            scrub_.move(*event, std::max(std::abs(value_), 1.0) / 200, 0.01);
+        } else {
+            scrub_.move(*event, std::min(range / 600, unit / 2), binding_.quantity == Quantity::age ? unit : unit / 10);
+        }
     } else if (hasFocus()) {
         QLineEdit::mouseMoveEvent(event);
     }

@@ -1,0 +1,3 @@
+pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
+
+toile_test(sound toile::sound PkgConfig::SNDFILE)
