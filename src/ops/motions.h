@@ -6,11 +6,21 @@
 
 namespace toile {
 
+struct MotionPart;
+
+inline constexpr FieldInfo mover_parameter{
+    .name = "body", .help = "The name or id of a body or character; the first body, or else character, if left out"};
 inline constexpr FieldInfo up_parameter{.name = "up",
                                         .help = "The axis that is up in a BVH or mesh file; else inferred"};
 
 /// The body or character that a parameter gives. Null gives the first body, or else character, or else 0.
 [[nodiscard]] ObjectId mover_for(const Scene& scene, const Value& name_or_id);
+
+/// The same, but adds a body to a scene that has no figure.
+ObjectId body_to_move(Work& work, const Value& body);
+
+/// Adds a clip, plays it, and reports `object` and `duration`.
+void add_and_play(Work& work, const std::string& name, const std::shared_ptr<MotionPart>& part);
 
 /// Whether the name is that of a .gltf, .glb or .vrm file.
 [[nodiscard]] bool is_gltf(const std::string& file);

@@ -83,8 +83,8 @@ Gait::FootPlace Gait::swinging(int step, float time) const {
     const auto hold = [&](const FootPlace& end, const Vec3& pivot, float share) {
         place.ankle += share * place_of((end.ankle - place.ankle) + end.rotation() * pivot - place.rotation() * pivot);
     };
-    hold(from, build.ball, smoothstep(0.2F, 0, t));
-    hold(to, build.heel, smoothstep(0.85F, 1, t));
+    hold(from, build.ball, smoothstep(0.13F, 0, t));
+    hold(to, build.heel, smoothstep(0.9F, 1, t));
 
     // The sole skims the floor in mid swing, with the knee bent most before that.
     const float arc = std::sin(pi * t);
