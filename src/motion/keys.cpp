@@ -225,7 +225,8 @@ void set_joint_numbers(const Joint& joint, Transform& posed, JointPart part, std
         posed.scale = joint.rest.scale.cwiseProduct(vector);
     } else if (numbers.size() == 4) {
         const Quat& rest = joint.rest.rotation;
-        posed.rotation = within_limits(joint, rest * rotation_from(numbers, rest.conjugate() * posed.rotation));
+        // Captured motion may pass the limits, and the keys that stand for it must be able to.
+        posed.rotation = rest * rotation_from(numbers, rest.conjugate() * posed.rotation);
     } else {
         posed.rotation = within_limits(joint, joint_rotation(joint, vector));
     }

@@ -67,6 +67,19 @@ TEST_F(KeyFitting, ThinsAWalkUnderTheUsersKeysAndGoals) {
     EXPECT_EQ(scene(), dense);
 }
 
+TEST_F(KeyFitting, HoldsACaptureThatPassesABodysLimits) {
+    std::string text = stick_figure_bvh();
+    // In the last frame, the trunk is wrung round.
+    text.replace(text.find("0 95 100 0 0 0 0 0 0 "), 21, "0 95 100 0 0 0 0 0 150 ");
+    write_file("wrung.bvh", text);
+    run(R"({"op": "add_body", "name": "Ana"}, {"op": "add_motion", "file": "wrung.bvh"})");
+    const Scene dense = scene();
+    EXPECT_THAT(run(R"({"op": "thin_clip"})").warnings, ::testing::IsEmpty());
+    EXPECT_LE(strayed_from(dense, "Ana", 1, 10), 0.005);
+    EXPECT_TRUE(
+        std::ranges::any_of(keys_of("Ana"), [](const auto& entry) { return entry.second->channels.size() == 4; }));
+}
+
 TEST_F(KeyFitting, BakesTracksGoalsAndFollowingThrough) {
     run(R"({"op": "add_body", "name": "Ana"}, {"op": "walk", "distance": 1},
            {"op": "add_strip", "clip": "walk", "start": 0.25},

@@ -8,4 +8,5 @@ target_link_libraries(toile_bench PRIVATE ${modules} GTest::gtest benchmark::ben
 set_target_properties(toile_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 add_dependencies(toile_bench toile)
+set_source_files_properties(key_fitting_bench.cpp PROPERTIES COMPILE_DEFINITIONS TOILE_BENCH="${CMAKE_CURRENT_SOURCE_DIR}")
 set_source_files_properties(run_toile.cpp PROPERTIES COMPILE_DEFINITIONS TOILE_PROGRAM="$<TARGET_FILE:toile>")

@@ -12,12 +12,14 @@
 
 namespace toile::testing {
 
-/// Runs one of Blender's scripts, and returns the record that it prints. Skips the benchmark if it does not run.
+/// Runs one of Blender's scripts, in TOILE_PEERS unless its path is absolute, and returns the record that it prints.
+/// Skips the benchmark if it does not run.
 inline std::optional<Value> run_blender(benchmark::State& state, std::string_view script, std::string_view arguments) {
     const ScratchFolder folder;
     const std::string printed = (folder.path() / "blender.txt").string();
     const std::string command =
-        fmt::format(R"("$TOILE_PEER_PYTHON" "$TOILE_PEERS/{}" -- {} >'{}')", script, arguments, printed);
+        fmt::format(R"("$TOILE_PEER_PYTHON" "{}" -- {} >'{}')",
+                    (std::filesystem::path("$TOILE_PEERS") / script).string(), arguments, printed);
     // NOLINTNEXTLINE(bugprone-command-processor): the peer is another program
     if (std::getenv("TOILE_PEER_PYTHON") == nullptr || std::system(command.c_str()) != 0) {
         state.SkipWithError("Blender did not run: see TOILE_PEERS in docs/building.md");

@@ -123,7 +123,9 @@ private:
                 beneath.push_back(Moment{bare_, time, Stage::played}.pose(bare));
             }
         }
-        return fit_poses(skeleton, times_, poses, thinning_.settings(bare, 0, progress.part(0.85)), beneath);
+        FitSettings settings = thinning_.settings(bare, 0, progress.part(0.85));
+        allow_past_limits(skeleton, poses, settings);
+        return fit_poses(skeleton, times_, poses, settings, beneath);
     }
 
     [[nodiscard]] FittedKeys fit_transform(const Progress& progress) const {

@@ -143,6 +143,38 @@ std::vector<Vec3> extremities_of(const Scene& scene, ObjectId id, double time) {
     return corners;
 }
 
+void allow_past_limits(const Skeleton& skeleton, std::span<const Pose> poses, FitSettings& settings) {
+    const std::vector<Joint>& joints = skeleton.joints;
+    const std::vector<Affine> frames = joint_frames(skeleton, poses.front());
+    std::vector<float> reaches(joints.size(), 0.05F);
+    for (const Site& site : skeleton.sites) {
+        reaches[site.joint] = std::max(reaches[site.joint], (frames[site.joint].linear() * site.offset).norm());
+    }
+    // What clamping would cost along the worst chain below each joint.
+    std::vector<float> costs(joints.size());
+    float worst = 0;
+    for (std::size_t j = joints.size(); j-- > 0;) {
+        settings.progress.check();
+        float excess = 0;
+        for (const Pose& pose : poses.first(joints[j].limits && !joints[j].drive ? poses.size() : 0)) {
+            excess = std::max(excess, within_limits(joints[j], pose[j].rotation).angularDistance(pose[j].rotation));
+        }
+        reaches[j] = std::max(reaches[j], (frames[j].linear() * joints[j].tip.value_or(Vec3::Zero())).norm());
+        if (costs[j] + excess * reaches[j] > settings.tolerance / 4) {
+            settings.start.try_emplace(joint_path(joints[j].name, JointPart::rotation), Numbers{0, 0, 0, 1});
+        } else {
+            costs[j] += excess * reaches[j];
+        }
+        worst = std::max(worst, costs[j]);
+        if (const int parent = joints[j].parent; parent >= 0) {
+            const float bone = (frames[j].translation() - frames[parent].translation()).norm();
+            reaches[parent] = std::max(reaches[parent], reaches[j] + bone);
+            costs[parent] = std::max(costs[parent], costs[j]);
+        }
+    }
+    settings.tolerance -= worst;
+}
+
 Skeleton measured_skeleton(const Object& figure, std::size_t samples) {
     Skeleton skeleton = *skeleton_of(figure);
     if (samples * skeleton.joints.size() > max_joint_samples) {

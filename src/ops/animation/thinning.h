@@ -52,6 +52,10 @@ struct Tally {
 /// such as a camera, they are a metre apart.
 [[nodiscard]] std::vector<Vec3> extremities_of(const Scene& scene, ObjectId id, double time);
 
+/// Keys on angles are held to a joint's limits, as a clip is not. This asks for a quaternion for each joint that passes
+/// its limits by enough to matter, and takes what the others pass theirs by off the tolerance.
+void allow_past_limits(const Skeleton& skeleton, std::span<const Pose> poses, FitSettings& settings);
+
 /// The skeleton of a figure. A character's has one more site on each joint: the furthest point of skin that it holds.
 /// Throws Error if that many samples of it are too many to fit.
 [[nodiscard]] Skeleton measured_skeleton(const Object& figure, std::size_t samples);
