@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "toile/core/error.h"
+#include "toile/motion/carriage.h"
 #include "toile/rig/transforms.h"
 #include "toile/skin/deformation.h"
 
@@ -214,7 +215,7 @@ Cue Ragdoll::cue(const Pose& pose, const Affine& world_from_model) const {
     return found;
 }
 
-Pose Ragdoll::posed(Pose pose, std::span<const Transform> links, const Affine& world_from_model) const {
+Pose Ragdoll::posed(Pose pose, std::span<const Transform> links, const Affine& world_from_model, float leeway) const {
     const int root = joints_.front();
     const int carrier = skeleton_->joints[root].parent;
     const Affine holder = carrier < 0 ? world_from_model : world_from_model * joint_frames(*skeleton_, pose)[carrier];
@@ -226,12 +227,35 @@ Pose Ragdoll::posed(Pose pose, std::span<const Transform> links, const Affine& w
         const Joint& joint = skeleton_->joints[j];
         const Quat& above = joint.parent < 0 ? facing : turned[joint.parent];
         if (link < joints_.size() && joints_[link] == static_cast<int>(j)) {
-            pose[j].rotation = within_limits(joint, (above.conjugate() * links[link++].rotation).normalized());
+            const Quat exact = (above.conjugate() * links[link++].rotation).normalized();
+            pose[j].rotation = within_limits(joint, exact).slerp(leeway, exact).normalized();
         }
         turned[j] = above * pose[j].rotation;
     }
     drive_joints(*skeleton_, pose);
     return pose;
+}
+
+Pose Ragdoll::between(const Pose& from, const Pose& to, float share, const Affine& world_from_model) const {
+    const auto lowest = [&](const Pose& pose) {
+        const Cue placed = cue(pose, world_from_model);
+        float height = std::numeric_limits<float>::max();
+        for (std::size_t link = 0; link < links_.size(); ++link) {
+            const Affine frame = placed.links[link].matrix();
+            for (const Vec3& point : links_[link].solid.front().points) {
+                height = std::min(height, (frame * point).y());
+            }
+        }
+        return height;
+    };
+    Pose mixed = from;
+    mix_poses(mixed, to, share);
+    const float lift = std::max(std::lerp(lowest(from), lowest(to), share) - lowest(mixed), 0.0F);
+    std::vector<Transform> links = cue(mixed, world_from_model).links;
+    links.front().translation.y() += lift;
+    const int root = joints_.front();
+    mixed[root].translation = posed(mixed, links, world_from_model)[root].translation;
+    return mixed;
 }
 
 }  // namespace toile::physics

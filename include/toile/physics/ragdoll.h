@@ -22,7 +22,12 @@ public:
     /// Where a pose puts the links and their sockets.
     [[nodiscard]] Cue cue(const Pose& pose, const Affine& world_from_model) const;
     /// The inverse: turns the links' joints, within their limits, and moves the first. Other joints stay as they are.
-    [[nodiscard]] Pose posed(Pose pose, std::span<const Transform> links, const Affine& world_from_model) const;
+    /// `leeway` is the share that is kept of a turn past a limit.
+    [[nodiscard]] Pose posed(Pose pose, std::span<const Transform> links, const Affine& world_from_model,
+                             float leeway = 0) const;
+
+    /// A share of the way from one pose to another, raised so that its lowest point goes evenly between theirs.
+    [[nodiscard]] Pose between(const Pose& from, const Pose& to, float share, const Affine& world_from_model) const;
 
 private:
     std::shared_ptr<const Skeleton> skeleton_;

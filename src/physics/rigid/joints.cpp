@@ -4,17 +4,23 @@ namespace toile::physics {
 namespace {
 
 /// The natural frequencies of the drives at full strength, in radians a second. They are critically damped.
-constexpr double joint_frequency = 20;
-constexpr double root_frequency = 12;
+constexpr double joint_frequency = 36;
+constexpr double root_frequency = 20;
 /// A limp joint still loses this share of its speed a second, and holds this share of its limb's weight.
 constexpr double slack_damping = 3;
-constexpr double slack_hold = 0.03;
+constexpr double slack_hold = 0.05;
 /// A gap in a joint or a broken limit closes by this share a second, but no faster than the speeds below.
 constexpr double closing_rate = 200;
 constexpr double fastest_closing = 2;
 constexpr double fastest_turning = 6;
+constexpr double narrowing_speed = 2;
 /// A limb that points straight back along its axis has no twist, so it is kept short of that.
 constexpr double widest_swing = 2.7;
+
+/// Most of the range of strength is given to figures that visibly yield.
+double firmness(double strength) {
+    return strength * (1 + std::pow(strength, 6)) / 2;
+}
 
 btVector3 unit(int axis) {
     btVector3 vector = no_vector;
@@ -148,8 +154,11 @@ void Joints::aim(const Cue& from, const Cue& to, double seconds) {
         const bool is_first = !hinge.coupling->isEnabled() || hinge.coupling->rows.empty();
         hinge.socket = Passage(to_bullet(from.sockets[link]), to_bullet(to.sockets[link]), seconds);
         hinge.target = Passage(target(from, link), target(to, link), seconds);
+        // Limits give way to an animation that passes them, lest they throw the limb, and then close in again.
+        const Vec3 closing = Vec3::Constant(static_cast<float>(narrowing_speed * seconds));
+        hinge.limits.lower = links_[link].limits.lower.cwiseMin(hinge.limits.lower + closing);
+        hinge.limits.upper = links_[link].limits.upper.cwiseMax(hinge.limits.upper - closing);
         if (is_first || strength_ > 0) {
-            // The animation is never taken for a broken limit, which would throw the limb.
             const auto angles = angles_of(hinge.target.from.getRotation(), to_bullet(hinge.limits.axis));
             const Vec3 asked = from_bullet(btVector3(angles[0], angles[1], angles[2]));
             hinge.limits.lower = hinge.limits.lower.cwiseMin(asked);
@@ -198,12 +207,12 @@ void Joints::hold_root(double elapsed, double step) {
         const btRigidBody& body = *lumps_.front()->body;
         const btTransform wanted = root.target.after(elapsed);
         const Passage error(body.getWorldTransform(), wanted, 1);
-        Motor{strength_ * root_frequency, root.mass}.add_rows(&Coupling::Row::along, wanted.getBasis(), error.velocity,
-                                                              root.target.velocity, body.getLinearVelocity(), step,
-                                                              coupling);
-        Motor{strength_ * joint_frequency, root.inertia}.add_rows(&Coupling::Row::about, wanted.getBasis(), error.spin,
-                                                                  root.target.spin, body.getAngularVelocity(), step,
-                                                                  coupling);
+        Motor{firmness(strength_) * root_frequency, root.mass}.add_rows(&Coupling::Row::along, wanted.getBasis(),
+                                                                        error.velocity, root.target.velocity,
+                                                                        body.getLinearVelocity(), step, coupling);
+        Motor{firmness(strength_) * joint_frequency, root.inertia}.add_rows(&Coupling::Row::about, wanted.getBasis(),
+                                                                            error.spin, root.target.spin,
+                                                                            body.getAngularVelocity(), step, coupling);
     }
 }
 
@@ -220,7 +229,8 @@ void Joints::hold_joint(std::size_t link, double elapsed, double step) {
     const btQuaternion wanted = socket.getRotation() * hinge.target.after(elapsed).getRotation();
     // A foot or a hand is held more firmly than its own inertia asks.
     const double firm = std::max(hinge.inertia, hinge.mass * hinges_.front().inertia / hinges_.front().mass / 2);
-    const Motor muscle{strength_ * joint_frequency, firm, slack_damping * (1 - strength_) * hinge.inertia / firm,
+    const Motor muscle{firmness(strength_) * joint_frequency, firm,
+                       slack_damping * (1 - strength_) * hinge.inertia / firm,
                        slack_hold * (1 - strength_) * 9.81 * std::sqrt(hinge.inertia * hinge.mass)};
     muscle.add_rows(&Coupling::Row::about, own.getBasis(), rotation_vector_of(wanted * own.getRotation().inverse()),
                     socket.getBasis() * hinge.target.spin + above.getBasis() * hinge.socket.spin,

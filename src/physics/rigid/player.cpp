@@ -7,9 +7,10 @@ namespace {
 constexpr double one_sample = 2e-4;
 /// Cues that move faster than this, in m/s, are a cut: they throw nothing.
 constexpr double cut_speed = 100;
-/// What stays within a millimetre for this long has come to rest.
+/// What stays within such a distance for this long has come to rest. A ragdoll's joints creep a little for ever.
 constexpr double calm_seconds = 0.4;
 constexpr double calm_distance = 1e-3;
+constexpr double limp_calm_distance = 5e-3;
 
 /// How far the furthest point of a lump moves, at most.
 double sweep_of(const Lump& lump, const btVector3& velocity, const btVector3& spin) {
@@ -241,7 +242,7 @@ void Player::end_tick() {
     const std::vector<btTransform> frames = body_frames();
     for (std::size_t n = 0; n < frames.size(); ++n) {
         if (const Passage moved(calm_at_[n], frames[n], 1);
-            sweep_of(*lumps_[n], moved.velocity, moved.spin) > calm_distance) {
+            sweep_of(*lumps_[n], moved.velocity, moved.spin) > (joints_ ? limp_calm_distance : calm_distance)) {
             calm_at_ = frames;
             calm_since_ = to_;
         }

@@ -51,9 +51,10 @@ bool needs_whole(const Scene& scene, const Object& object, std::string_view pref
 }
 
 /// `simulated` gives the pose at a sample of the flight, and `own` the pose at any time without physics.
-Take take_of(const Scene& scene, const PhysicsSettings& settings, const HandedKeys& handed,
+Take take_of(const Scene& scene, const Participant& participant, const HandedKeys& handed,
              std::span<const double> times, const std::function<Pose(std::size_t)>& simulated,
-             const std::function<Pose(double)>& own) {
+             const std::function<Pose(double)>& own, const Puppet* puppet = nullptr) {
+    const PhysicsSettings& settings = participant.settings;
     Take take;
     for (int frame = 0; handed.whole && frame + 0.25 < settings.start * own_rate; ++frame) {
         take.add(frame / own_rate, own(frame / own_rate));
@@ -62,7 +63,13 @@ Take take_of(const Scene& scene, const PhysicsSettings& settings, const HandedKe
     for (std::size_t k = 0; k < times.size(); ++k) {
         Pose pose = simulated(k);
         if (const double left = (settings.end - times[k]) / blend; handed.goes_back && left < 1) {
-            mix_poses(pose, own(times[k]), smoothstep(1, 0, static_cast<float>(left)));
+            const float share = smoothstep(1, 0, static_cast<float>(left));
+            if (puppet != nullptr) {
+                pose = puppet->ragdoll().between(pose, own(times[k]), share,
+                                                 world_from_object(scene, participant.id(), times[k]));
+            } else {
+                mix_poses(pose, own(times[k]), share);
+            }
         }
         take.add(times[k], std::move(pose));
     }
@@ -84,7 +91,7 @@ FittedKeys rigid_keys(const Scene& scene, const Participant& participant, const 
         const Affine holder = Moment{scene, flight.times[k]}.world_from_holder(id);
         return Pose{decomposed(holder.inverse() * flight.links[k].front().matrix() * link_from_object)};
     };
-    Take take = take_of(scene, participant.settings, handed, flight.times, simulated, own);
+    Take take = take_of(scene, participant, handed, flight.times, simulated, own);
     if (!handed.goes_back) {
         take.trim(1e-5F);
     }
@@ -147,21 +154,38 @@ std::set<std::string> changed_paths(const Scene& scene, const Object& figure, co
     return paths;
 }
 
+/// A capture may pass a joint's limits. Keyed angles could not follow it there, but a quaternion can.
+void free_from_limits(const Skeleton& skeleton, const Take& take, PropertyValues& start) {
+    for (std::size_t j = 0; j < skeleton.joints.size(); ++j) {
+        const Joint& joint = skeleton.joints[j];
+        if (std::ranges::any_of(take.poses, [&](const Pose& pose) {
+                return within_limits(joint, pose[j].rotation).angularDistance(pose[j].rotation) > 3e-3F;
+            })) {
+            start[joint_path(joint.name, JointPart::rotation)] = {0, 0, 0, 1};
+        }
+    }
+}
+
 FittedKeys joint_keys(const Scene& scene, const Participant& participant, const Puppet& puppet,
                       const physics::Flight& flight, const HandedKeys& handed, FitSettings settings) {
     const Object& figure = scene.at(participant.id());
     const auto own = [&](double time) { return Moment{scene, time, Stage::posed}.pose(figure); };
     const auto simulated = [&](std::size_t k) {
         settings.progress.check();
-        return puppet.ragdoll().posed(puppet.pose(flight.times[k]), flight.links[k],
-                                      world_from_object(scene, figure.id, flight.times[k]));
+        const double time = flight.times[k];
+        const auto since = static_cast<float>(time - flight.times.front());
+        return puppet.ragdoll().posed(puppet.pose(time), flight.links[k], world_from_object(scene, figure.id, time),
+                                      smoothstep(0.3F, 0, since));
     };
-    Take take = take_of(scene, participant.settings, handed, flight.times, simulated, own);
+    Take take = take_of(scene, participant, handed, flight.times, simulated, own, &puppet);
     const std::set<std::string> paths = changed_paths(scene, figure, take);
     if (!handed.goes_back) {
         take.trim(1e-4F);
     }
     settings.start = values_at(animation_of(figure).keys, take.times.front());
+    if (handed.whole) {
+        free_from_limits(*figure_of(figure).skeleton, take, settings.start);
+    }
     const double enlarged =
         world_from_object(scene, figure.id, flight.times.front()).linear().colwise().norm().maxCoeff();
     settings.tolerance /= enlarged;
