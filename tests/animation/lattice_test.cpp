@@ -215,6 +215,35 @@ TEST_F(SquashAndStretch, ItSquashesAgainstAWallAndLeansAsItBrakes) {
     EXPECT_NEAR(measure(1.9).amount, 1, 0.03);
 }
 
+TEST_F(SquashAndStretch, ACeilingSquashesItAndTheTopOfAQuickKeyedJumpDoesNot) {
+    add_prop("box");
+    const Vec3 fast(0, 16, 0);
+    move_through({{0, {0, 0.25F, 0}, fast, fast}, {0.4, {0, 3.45F, 0}}, {0.8, {0, 0.25F, 0}, -fast}});
+    add_lattice(R"(, "stretch": 0)");
+    for (int frame = 0; frame < 19; ++frame) {
+        EXPECT_FALSE(warp_at(scene(), object("Jelly"), frame / 24.0)) << frame;
+    }
+    move_through({{0, {0, 0.25F, 0}}, {0.5, {0, 3.25F, 0}}}, Interpolation::linear);
+    EXPECT_LT(measure(0.56).box.sizes().y(), 0.42F);
+    EXPECT_NEAR(measure(0.56).box.max().y(), 3.5F, 0.002F);
+}
+
+TEST_F(SquashAndStretch, ItStaysOnASlopeThatItBrakesDown) {
+    add_prop("box", "1");
+    run(R"({"op": "set_key", "object": "Thing", "path": "transform.rotation", "time": 0, "value": [0, 0, "-30deg"]})");
+    const Vec3 down(std::cos(pi / 6), -0.5F, 0);
+    const Vec3 normal(0.5F, std::cos(pi / 6), 0);
+    move_through({{0, -12 * down, 8 * down, 8 * down}, {1, -4 * down, 8 * down, 8 * down}, {2, Vec3::Zero()}});
+    add_lattice(R"(, "exaggeration": 3)");
+    for (const double time : {1.2, 1.6, 2.1}) {
+        const Warp warp = *warp_at(scene(), object("Jelly"), time);
+        for (const float along : {-0.5F, 0.5F}) {
+            const Vec3 corner = place_of("Thing", time) - 0.5F * normal + along * down;
+            EXPECT_NEAR((warp.moved(corner) - corner).dot(normal), 0, 0.002F) << time;
+        }
+    }
+}
+
 TEST_F(SquashAndStretch, StepsLeaveItAloneAndNoSettingUpsetsIt) {
     add_prop("box");
     std::vector<Stop> stops;

@@ -7,6 +7,8 @@ namespace {
 
 constexpr float firmest_grip = 3 * standard_gravity;
 constexpr float hard_push = 4 * standard_gravity;
+/// Keyed jumps turn much faster than real ones, and have met no ceiling.
+constexpr float fastest_fall = 15 * standard_gravity;
 
 Vec3 no_longer_than(const Vec3& vector, float length) {
     return vector.norm() > length ? Vec3(length * vector.normalized()) : vector;
@@ -28,7 +30,7 @@ Vec3 upright_axis(const Quat& rotation) {
     return axes(1, nearest) < 0 ? Vec3(-axes.col(nearest)) : Vec3(axes.col(nearest));
 }
 
-void share_out(const Vec3& acceleration, float borne, Jolt& jolt) {
+void share_out(const Vec3& acceleration, float borne, bool was_rising, Jolt& jolt) {
     const float rising = acceleration.dot(jolt.up);
     const Vec3 along = acceleration - rising * jolt.up;
     const Vec3 braking = no_longer_than(along, firmest_grip);
@@ -37,7 +39,7 @@ void share_out(const Vec3& acceleration, float borne, Jolt& jolt) {
     const float sideways = rising > 0 ? smoothstep(1, 1.7F, beyond.norm() / rising) : 1;
     jolt.lift = (1 - sideways) * std::max(rising, 0.0F);
     jolt.grip = borne * braking + (1 - sideways) * beyond;
-    jolt.blow = sideways * beyond + std::min(rising + hard_push, 0.0F) * jolt.up;
+    jolt.blow = sideways * beyond + (was_rising ? std::min(rising + fastest_fall, 0.0F) : 0) * jolt.up;
 }
 
 }  // namespace
@@ -80,7 +82,7 @@ std::vector<Jolt> jolts_of(std::span<const Vec3> centres, std::span<const Quat> 
         }
         up = (up + easing * ((on_slope ? axis : Vec3::UnitY()) - up)).normalized();
         jolts[i] = {velocity, up};
-        share_out(acceleration, borne, jolts[i]);
+        share_out(acceleration, borne, velocities[i > 0 ? i - 1 : 0].dot(up) > 0.1F, jolts[i]);
     }
     return jolts;
 }
