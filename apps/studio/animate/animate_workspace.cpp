@@ -7,8 +7,22 @@
 namespace toile::studio {
 
 // Each is defined in the source of its name.
+void add_stage_menu(const Studio& studio, AnimateParts& parts);
+void add_camera_view(const Studio& studio, AnimateParts& parts);
+void add_object_page(const Studio& studio, AnimateParts& parts);
+void add_sound_player(const Studio& studio, AnimateParts& parts);
+void add_keys(const Studio& studio, AnimateParts& parts);
+void add_key_fitting(const Studio& studio, AnimateParts& parts);
+void add_pen_path(const Studio& studio, AnimateParts& parts);
+void add_clips(const Studio& studio, AnimateParts& parts);
 void add_poses(const Studio& studio, AnimateParts& parts);
+void add_walking(const Studio& studio, AnimateParts& parts);
+void add_grasping(const Studio& studio, AnimateParts& parts);
 void add_ghosts(const Studio& studio, AnimateParts& parts);
+void add_stroke_sets(const Studio& studio, AnimateParts& parts);
+void add_physics(const Studio& studio, AnimateParts& parts);
+void add_reach(const Studio& studio, AnimateParts& parts);
+void add_secondary_motion(const Studio& studio, AnimateParts& parts);
 
 namespace {
 
@@ -47,8 +61,22 @@ Workspace make_animate_workspace(const Studio& studio) {
     QObject::connect(tabs, &QTabWidget::tabBarClicked, tabs, [studio] { studio.viewport.setFocus(); });
 
     for (const auto add : {
+             add_stage_menu,
+             add_camera_view,
+             add_object_page,
+             add_sound_player,
+             add_keys,
+             add_clips,
              add_poses,
+             add_walking,
+             add_grasping,
+             add_reach,
+             add_key_fitting,
+             add_pen_path,
              add_ghosts,
+             add_stroke_sets,
+             add_physics,
+             add_secondary_motion,
          }) {
         add(studio, parts);
     }

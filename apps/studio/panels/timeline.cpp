@@ -16,6 +16,7 @@
 #include "toile/scene/evaluate.h"
 #include "toile/scene/motion_part.h"
 #include "toile/scene/rigged_part.h"
+#include "toile/scene/tracks_part.h"
 #include "toile/scene/views_part.h"
 #include "widgets/controls.h"
 #include "widgets/theme.h"
@@ -316,7 +317,9 @@ private:
     void show_mode() {
         const bool animating = editor_.animating();
         const Object* body = editor_.rigged();
-        const bool has_choice = body != nullptr && motions_of(editor_.scene(), body->id).size() > 1;
+        const bool has_choice = body != nullptr && motions_of(editor_.scene(), body->id).size() +
+                                                           (tracks_of(editor_.scene(), body->id) != nullptr ? 1 : 0) >
+                                                       1;
         for (QWidget* control : for_bodies_) {
             control->setVisible(animating ? control == clips_ && has_choice : !is_drawing_);
         }
@@ -332,6 +335,9 @@ private:
         const bool is_crowd = editor_.subject("crowd") != nullptr;
         clips_->addItem(icon(is_crowd ? "crowd" : "body"), is_crowd ? tr("Each their own") : tr("Standing"), 0U);
         if (const Object* body = editor_.rigged()) {
+            if (const Object* tracks = tracks_of(editor_.scene(), body->id)) {
+                clips_->addItem(icon("tracks"), tr("Tracks"), tracks->id);
+            }
             for (const Object* motion : motions_of(editor_.scene(), body->id)) {
                 clips_->addItem(icon("motion"), to_qt(motion->name), motion->id);
             }
@@ -351,7 +357,11 @@ private:
         }
         seconds_->setText(tr("%1 s").arg(editor_.time().value_or(0), 0, 'f', 1));
         const Object* body = editor_.rigged();
-        const Object* motion = body != nullptr && editor_.time() ? playing_motion(editor_.scene(), body->id) : nullptr;
+        const Object* motion = nullptr;
+        if (body != nullptr && editor_.time()) {
+            motion = playing_tracks(editor_.scene(), body->id);
+            motion = motion != nullptr ? motion : playing_motion(editor_.scene(), body->id);
+        }
         clips_->setCurrentIndex(motion == nullptr ? 0 : clips_->findData(motion->id));
     }
 
