@@ -13,7 +13,7 @@ namespace {
 constexpr double snap = 1e-4;
 
 void check(std::span<const double> times, std::size_t count, const FitSettings& settings) {
-    if (!(settings.tolerance > 0 && std::isfinite(settings.tolerance))) {
+    if (!std::isfinite(settings.tolerance) || settings.tolerance <= 0) {
         throw Error("the tolerance must be above 0");
     }
     if (times.empty() || times.size() != count) {
@@ -58,7 +58,8 @@ std::pair<double, double> continued(std::span<const Sampling::Instant> instants,
 Sampling::Sampling(std::span<const double> times, std::size_t count, const FitSettings& settings) {
     check(times, count, settings);
     std::vector<double> contacts = settings.contacts;
-    std::erase_if(contacts, [&](double time) { return !(time >= times.front() && time <= times.back()); });
+    std::erase_if(contacts,
+                  [&](double time) { return std::isnan(time) || time < times.front() || time > times.back(); });
     std::ranges::sort(contacts);
     auto contact = contacts.begin();
     for (std::size_t k = 0; k < times.size(); ++k) {

@@ -72,7 +72,7 @@ Scene stripped(Scene scene, const Object& object, Stage last) {
 std::map<std::string, Keyable> plain_properties(const Scene& scene, ObjectId id, double time, Stage last) {
     std::map<std::string, Keyable> found;
     for (Keyable& each : stored_keyables(object_at(scene, id, time))) {
-        if (!each.path.starts_with("transform.") && !(last >= Stage::posed && is_posing(each.path))) {
+        if (!each.path.starts_with("transform.") && (last < Stage::posed || !is_posing(each.path))) {
             found.emplace(each.path, each);
         }
     }

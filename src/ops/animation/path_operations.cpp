@@ -148,7 +148,7 @@ struct FollowPath {
         for (std::size_t k = 1; k < points.size(); ++k) {
             lengths.push_back(lengths.back() + (points[k] - points[k - 1]).norm());
         }
-        if (!(lengths.back() > 1e-4 && lengths.back() < 1e6)) {
+        if (lengths.back() <= 1e-4 || !(lengths.back() < 1e6)) {
             throw Error(lengths.back() <= 1e-4 ? "a path needs two points that are apart: drag to draw it"
                                                : "a path is at most 1,000 km long");
         }
