@@ -145,6 +145,21 @@ TEST_F(Physics, ABallSettlesInTheHollowOfADrawnLine) {
     EXPECT_LT((place_of("Ball", 3) - Vec3(0, 1 + 0.1F * std::sqrt(2.0F), 0)).norm(), 0.02);
 }
 
+TEST_F(Physics, AMeshIsHollowAsAnObstacleAndItsHullWhenThrown) {
+    write_file("funnel.obj", "v 0 0 0\nv -1 1 -1\nv 1 1 -1\nv 1 1 1\nv -1 1 1\nf 1 2 3\nf 1 3 4\nf 1 4 5\nf 1 5 2\n");
+    run(R"({"op": "import", "file": "funnel.obj", "units": "m"})");
+    const std::string funnel = scene().objects().front()->name;
+    add_ball("[0.4, 1.5, 0.2]", R"("bounce": 0.1, "drag": 1)");
+    bake(3);
+    EXPECT_LT((place_of("Ball", 3) - Vec3(0, 0.1F * std::sqrt(2.0F), 0)).norm(), 0.02);
+
+    set("Ball", R"("role": "ghost")");
+    set(funnel, R"("spin": [0, 0, 1], "bounce": 0)");
+    bake(3);
+    EXPECT_TRUE(keys_of("Ball").empty());
+    EXPECT_NEAR(frame_of(funnel, 3).linear()(1, 1), std::sqrt(0.5), 0.01);
+}
+
 TEST_F(Physics, AGroupFallsAsOneAndTipsTowardsItsHeavySide) {
     add("box", R"("name": "Foot", "size": [0.1, 0.5, 0.1], "position": [0, 0.25, 0])");
     add("box", R"("name": "Head", "size": 0.3, "position": [0.2, 0.6, 0])");

@@ -147,6 +147,20 @@ TEST_F(Ragdolls, AWalkingFigureKicksABallThatLiesInItsWay) {
     EXPECT_GT((place_of("Sphere", 2.5) - place_of("Sphere", 0)).norm(), 0.5);
 }
 
+TEST_F(Ragdolls, ABallLeavesTheHandThatHoldsItAtThatHandsSpeed) {
+    key("Ana", "joints.r_shoulder.rotation", 0, "[0.5, 0, 0]");
+    key("Ana", "joints.r_shoulder.rotation", 0.4, "[-1.5, 0, 0]");
+    const Vec3 palm = frame_of("Ana", 0, "r_radiocarpal") * Vec3(0, -0.07F, 0);
+    add("sphere", fmt::format(R"("size": 0.1, "position": [{}, {}, {}])", palm.x(), palm.y(), palm.z()));
+    run(R"({"op": "key_parent", "object": "Sphere", "parent": "Ana", "joint": "r_radiocarpal", "time": 0},
+           {"op": "key_parent", "object": "Sphere", "time": 0.25})");
+    const Vec3 thrown = (place_of("Sphere", 0.249) - place_of("Sphere", 0.247)) / 0.002F;
+    ASSERT_GT(thrown.norm(), 2);
+    set("Sphere", R"("mass": 0.1)");
+    EXPECT_TRUE(bake(1).warnings.empty());
+    EXPECT_LT((velocity_of("Sphere", 0.5) - thrown + Vec3(0, gravity / 4, 0)).norm(), 0.1);
+}
+
 TEST_F(Ragdolls, AHatGoesDownWithItsWearerUntilItComesOff) {
     add("cylinder", R"("name": "Hat", "size": [0.2, 0.05, 0.2], "position": [0, 1.65, 0])");
     run(R"({"op": "key_parent", "object": "Hat", "parent": "Ana", "joint": "skullbase", "time": 0})");
