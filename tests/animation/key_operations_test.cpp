@@ -51,9 +51,9 @@ protected:
 };
 
 TEST_F(KeyOperations, ValuesTakeUnitsAndFrames) {
-    run(R"({"op": "set_key", "object": "Box", "path": "transform.rotation", "frame": 48, "value": [0, "720deg", 0]},
-           {"op": "set_key", "object": "Box", "path": "transform.rotation", "frame": 0, "value": [0, 0, 0, 1],
-            "interpolation": "linear"})");
+    run(R"({"op": "set_key", "object": "Box", "path": "transform.rotation", "frame": 0, "value": [0, 0, 0, 1],
+            "interpolation": "linear"},
+           {"op": "set_key", "object": "Box", "path": "transform.rotation", "frame": 48, "value": [0, "720deg", 0]})");
     EXPECT_TRUE((frame_of("Box", 0.25).linear() * Vec3::UnitZ()).isApprox(Vec3::UnitX(), 1e-4F));
     key("Box", "transform.translation", 1, R"([null, "12in", "-30 cm"])");
     EXPECT_TRUE(place_of("Box", 1).isApprox(Vec3(1, 0.3048F, -0.3F)));

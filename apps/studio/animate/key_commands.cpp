@@ -1,5 +1,6 @@
 #include <QComboBox>
 
+#include "animate/key_actions.h"
 #include "animate/key_view.h"
 #include "editor/strings.h"
 #include "toile/core/fields.h"
@@ -127,6 +128,7 @@ void KeyView::copy() {
         Work work{.scene = editor().scene(), .context = context};
         operation_named("copy_keys").run(Value::Record{{"keys", choice()}}, work);
         selection_.copied = std::move(work.report.data["copied"]);
+        selection_.copied_beside = keyed_selection(editor()).object;
         editor().tell(Message::Level::note, tr("Copied %n keys", nullptr, static_cast<int>(extent().count)));
     });
 }
@@ -134,8 +136,9 @@ void KeyView::copy() {
 void KeyView::paste(bool mirror) {
     Value parameters = Value::Record{{"at", editor().playing() ? snapped(now()) : now()}, {"mirror", mirror}};
     parameters["copied"] = selection_.copied;
-    if (selection_.copied.list().size() == 1 && editor().selection().object != 0) {
-        parameters["onto"] = editor().selection().object;
+    const ObjectId onto = keyed_selection(editor()).object;
+    if (selection_.copied.list().size() == 1 && editor().selection().object != 0 && onto != selection_.copied_beside) {
+        parameters["onto"] = onto;
     }
     const auto report =
         editor().apply({"paste_keys", std::move(parameters)}, mirror ? tr("Paste keys mirrored") : tr("Paste keys"));

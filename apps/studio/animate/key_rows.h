@@ -33,6 +33,8 @@ public:
 
     Signal<> changed;
     Value copied;  ///< what `copy_keys` last reported
+    /// The object that was selected then. Keys go onto another only if it has been selected since.
+    ObjectId copied_beside = 0;
 
 private:
     explicit KeySelection(Editor& editor);

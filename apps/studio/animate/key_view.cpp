@@ -247,8 +247,10 @@ bool KeyView::press(const QMouseEvent& event) {
     if (const KeyTimes hit = keys_at(at); hit.empty()) {
         begin_box(event.modifiers());
     } else if (const double time = hit.begin()->second.front(); twice && !event.modifiers()) {
-        editor().pause_wanted.send();
-        editor().set_time(std::max(time, 0.0));
+        begin_move(time, false, [this, time] {
+            editor().pause_wanted.send();
+            editor().set_time(std::max(time, 0.0));
+        });
     } else {
         grab(hit, time, event.modifiers());
     }

@@ -60,6 +60,17 @@ void TimeAxis::fit() {
     fits_ = true;
 }
 
+void TimeAxis::reveal(double time) {
+    const double span = to_ - from_;
+    if (fits_ && time > to_) {
+        frame(0, time);
+        fits_ = true;
+    } else if (time < from_ || time > to_) {
+        const double from = std::max(time - span / 2, -0.04 * span);
+        show(from, from + span);
+    }
+}
+
 TimeView::TimeView(const Studio& studio, const QString& name, QString hint)
     : studio_(studio),
       axis_(TimeAxis::of(studio.editor)),
@@ -177,10 +188,8 @@ void TimeView::move_playhead() {
     if (!isVisible()) {
         return;
     }
-    const double span = axis_.to() - axis_.from();
-    if (!dragging() && (now() < axis_.from() || now() > axis_.to())) {
-        const double from = std::max(now() - span / 2, -0.04 * span);
-        axis_.show(from, from + span);
+    if (!dragging()) {
+        axis_.reveal(now());
     }
     for (const double time : {std::exchange(painted_time_, now()), now()}) {
         const int x = qRound(std::clamp<double>(x_of(time), -100, width() + 100));

@@ -21,6 +21,8 @@ public:
     void frame(double from, double to);
     /// The whole scene. The axis then goes on fitting it, until the user moves it.
     void fit();
+    /// Brings a time into sight.
+    void reveal(double time);
 
     Signal<> changed;
 
