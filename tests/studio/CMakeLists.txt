@@ -19,6 +19,7 @@ function(studio_test name filter screen)
 endfunction()
 
 foreach(suite Window Files Navigating Measuring Posing Playing Characters Rigging Skinning People Wardrobes Garments
+              Keying
               Poses Drafting Walks Thinning Sketching Staging Canvases InverseKinematics Throwing SecondaryMotion)
     studio_test(${suite} ${suite}.* 1366x768)
 endforeach()
