@@ -54,7 +54,9 @@ public:
         attempt.cost = strain(frame) + 5 * purchase.skew + squared(purchase.width / palm_);
         // People close their whole hand on what it can go round, and use their fingertips only where they must.
         const bool fits = std::max(purchase.width, purchase.depth) < 0.9F * palm_;
-        attempt.cost += kind == GripKind::pinch ? 2.0F : kind == GripKind::wrap && fits ? -1.8F : 0.0F;
+        const bool is_small = std::max({purchase.width, purchase.depth, purchase.length}) < 0.45F * palm_;
+        attempt.cost += kind == GripKind::wrap && fits ? -1.8F : 0.0F;
+        attempt.cost += (kind == GripKind::pinch) == is_small ? 0.0F : is_small ? 8.0F : 2.0F;
         if (wish_.from) {
             attempt.cost += 20 * (1 + purchase.way_in.dot(wish_.from->normalized()));
         }

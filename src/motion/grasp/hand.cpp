@@ -54,7 +54,7 @@ public:
     void add_between(const Shares& a, const Shares& b, const Shares& c) {
         const auto apart = [](const Shares& from, const Shares& to) { return (to - from).rowwise().sum().norm(); };
         const float longest = std::max({apart(a, b), apart(b, c), apart(c, a)});
-        const int cuts = std::min(static_cast<int>(longest / spacing_ + 0.5F), 24);
+        const int cuts = std::min(static_cast<int>(std::lround(longest / spacing_)), 24);
         for (int i = 0; cuts > 1 && i <= cuts; ++i) {
             for (int j = 0; i + j <= cuts; ++j) {
                 add(a + ((b - a) * static_cast<float>(i) + (c - a) * static_cast<float>(j)) / static_cast<float>(cuts));

@@ -86,7 +86,7 @@ void add_purchases(const Locality& locality, const Vec3& crossing, float palm, s
             const Vec3 front(held.center().x(), held.min().y(), whole.center().z());
             const float endwise = std::max(whole.sizes().y() - whole.sizes().z(), 0.0F) / palm;
             found.push_back({crossing, axes.row(1), axes.transpose() * front, held.sizes().x(), held.sizes().y(),
-                             section(whole) / square.first - 1 + 0.4F * endwise});
+                             whole.sizes().z(), section(whole) / square.first - 1 + 0.4F * endwise});
         }
     }
 }

@@ -11,7 +11,8 @@ struct Purchase {
     Vec3 front;   ///< where the line of the way in, through the middle of what is held, reaches it
     float width = 0;
     float depth = 0;
-    float skew = 0;  ///< 0 where the hand lies square to the object's edges, with its knuckles along the longer ones
+    float length = 0;  ///< along the knuckles
+    float skew = 0;    ///< 0 where the hand lies square to the object's edges, with its knuckles along the longer ones
 };
 
 /// Those around a point of the surface that a hand with such a palm can span.

@@ -90,7 +90,7 @@ void check_length(double length) {
 
 void Walk::validate() const {
     constexpr std::size_t most_points = 10'000;
-    if (!(distance >= 0.05 && distance <= 1000)) {
+    if (std::isnan(distance) || distance < 0.05 || distance > 1000) {
         throw Error("a walk's distance must be from 0.05 m to 1000 m");
     }
     if (path.size() > most_points) {
