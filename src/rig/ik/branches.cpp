@@ -8,7 +8,7 @@ constexpr int settling_steps = 7;
 /// In metres, and each leaves a limb less than a millimetre short: the stretch over which it slows as it straightens,
 /// and how far from straight it stays where a limit keeps it from its target.
 constexpr double soft_zone = 0.0024;
-constexpr double hair = 0.00085;
+constexpr double hair = 0.0006;
 
 /// A limb would snap straight over the last hair of its reach, so it takes the last millimetres ever more slowly.
 double softened(double distance, double from, double length) {
@@ -300,7 +300,7 @@ void Solver::lead_branches() {
             const Vec3d target =
                 route.root + route.radius * from_map(route.centre, route.from + share * (route.to - route.from));
             pulls.push_back(pull_to(route.lead.link, links_[route.lead.link].at(route.lead.offset), target,
-                                    route.task->chain.trunk.empty() ? 60 : 100, 0.003));
+                                    route.task->chain.trunk.empty() ? 200 : 100, 0.003));
             pulls.push_back(swivel(route, late));
         }
         for (const Task& task : tasks_) {

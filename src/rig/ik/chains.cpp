@@ -112,7 +112,7 @@ Vec3d stiffness_of(Role role, bool stands) {
         case Role::girdle:
             return {12, 40, 12};
         case Role::upper:
-            return {1, stands ? 0.6 : 0.5, 1};
+            return {1, stands ? 0.6 : 0.4, 1};
         case Role::middle:
             return {1, 6, 6};
         case Role::end:
