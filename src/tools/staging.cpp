@@ -99,7 +99,7 @@ std::vector<Polyline> stage_lines(const Frame& frame) {
 }
 
 std::optional<SurfaceHit> pick_object(const Frame& frame, const Pointer& pointer) {
-    const std::optional<SurfaceHit> surface = pick_surface(frame, pointer.ray());
+    std::optional<SurfaceHit> surface = pick_surface(frame, pointer.ray());
     for (const Polyline& line : stage_lines(frame)) {
         const bool is_looked_through = std::ranges::any_of(frame.cameras, [&](const PlacedCamera& placed) {
             return placed.object == line.object && placed.camera.eye == pointer.view.camera.eye;
@@ -142,7 +142,7 @@ Vec3 free_floor(const Frame& frame, const View& view, float width) {
         }
     }
     const Vec3 level(1, 0, 1);
-    const Vec3 middle = (view.camera.target.cwiseProduct(level) * 10).array().round() / 10;
+    Vec3 middle = (view.camera.target.cwiseProduct(level) * 10).array().round() / 10;
     const Vec3 right = view.camera.world_from_view().linear().col(0);
     const Vec3 across = std::abs(right.x()) >= std::abs(right.z()) ? Vec3::UnitX() : Vec3::UnitZ();
     const Vec3 reach = level * (width / 2 + 0.05F);

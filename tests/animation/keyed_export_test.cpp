@@ -155,10 +155,12 @@ TEST_F(KeyedExport, SetsOfStrokesAndLayersMoveAndShowWithTheirCanvas) {
     key("Wall", "sets.Wheel.turn", 1, "5");
     EXPECT_THAT(write(), IsEmpty());
     EXPECT_LT(stray(), 2e-3);
+    key("Wall", "sets.Wheel.opacity", 0, "0", "step");
+    key("Wall", "sets.Wheel.opacity", 0.25, "1", "step");
     const std::string layer = "drawing.layers." + object("Wall").as<CanvasPart>()->drawing.layers[0].name + ".visible";
     key("Wall", layer, 0, "true", "step");
     key("Wall", layer, 0.5, "false", "step");
-    EXPECT_THAT(write(), IsEmpty());
+    EXPECT_THAT(write(), ElementsAre(HasSubstr("cannot hold the keys on sets.Wheel.opacity of 'Wall'")));
     EXPECT_LT(stray(), 2e-3);
 }
 

@@ -1,5 +1,9 @@
 #include "animate/key_diamond.h"
 
+#include <QApplication>
+#include <QLineEdit>
+#include <QPainter>
+
 #include "toile/scene/animation.h"
 #include "widgets/controls.h"
 #include "widgets/theme.h"

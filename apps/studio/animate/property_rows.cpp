@@ -1,6 +1,7 @@
 #include "animate/property_rows.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QPushButton>
 #include <ranges>
 

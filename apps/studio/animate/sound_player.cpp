@@ -120,6 +120,8 @@ private:
 
 void add_sound_player(const Studio& studio, AnimateParts& /*parts*/) {
     new SoundPlayer(studio.editor, &studio.viewport);
+    studio.actions.add_toggle(Menu::play, {.id = "hear_sound", .text = QObject::tr("Sound"), .icon = "sound"},
+                              studio.editor.preferences.sound);
 }
 
 }  // namespace toile::studio

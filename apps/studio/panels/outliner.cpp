@@ -101,7 +101,7 @@ private:
     }
 
     void toggle_visible(ObjectId id) {
-        const bool visible = editor_.scene().at(id).visible;
+        const bool visible = editor_.shown(id).visible;
         editor_.apply(set_property_call(id, "visible", !visible),
                       (visible ? tr("Hide %1") : tr("Show %1")).arg(name_of(id)));
     }

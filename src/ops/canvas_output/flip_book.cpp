@@ -10,6 +10,9 @@ namespace {
 
 using namespace sketch;
 
+/// A file cannot fade a set of strokes, but hides one whose opacity is below this.
+constexpr float faintest = 0.1F;
+
 /// The same for drawings that look the same, such as the copies that make a cycle.
 std::uint64_t look_of(const StrokeList& strokes) {
     std::vector<std::uint64_t> hashes;
@@ -75,17 +78,19 @@ bool is_keyed(const PropertyValues& values, const std::string& list, const std::
     });
 }
 
-/// Takes the moves out of the sets that keys move, and returns those sets. On facets a move is no matrix.
+/// Where keys move or fade any set, leaves each as it was drawn, and returns them. On facets a move is no matrix.
 std::vector<std::size_t> put_back_sets(const PropertyValues& keyed, CanvasPart& part) {
     std::vector<std::size_t> moving;
     const bool any = std::ranges::any_of(part.sets, [&](const StrokeSet& set) {
-        return is_keyed(keyed, "sets", set.name, 0, {"offset", "turn", "scale"});
+        return is_keyed(keyed, "sets", set.name, 0, {"offset", "turn", "scale", "opacity", "drawn"});
     });
     for (std::size_t index = 0; any && !part.mesh && index < part.sets.size(); ++index) {
         StrokeSet& set = part.sets[index];
         set.offset.setZero();
         set.turn = 0;
         set.scale.setOnes();
+        set.opacity = set.opacity < faintest && is_keyed(keyed, "sets", set.name, 0, {"opacity"}) ? 1 : set.opacity;
+        set.drawn = is_keyed(keyed, "sets", set.name, 0, {"drawn"}) ? 1 : set.drawn;
         moving.push_back(index);
     }
     return moving;
@@ -123,6 +128,9 @@ std::optional<Affine> CanvasPiece::canvas_from_piece(const CanvasPart& keyed) co
     Affine moved = Affine::Identity();
     for (const std::size_t index : sets) {
         const StrokeSet& set = keyed.sets[index];
+        if (set.opacity < faintest || set.drawn == 0) {
+            return std::nullopt;
+        }
         const Vec3 pivot(set.pivot.x(), set.pivot.y(), 0);
         moved = Eigen::Translation3f(pivot + Vec3(set.offset.x(), set.offset.y(), 0)) * turn(set.turn, Vec3::UnitZ()) *
                 Eigen::Scaling(set.scale.x(), set.scale.y(), 1.0F) * Eigen::Translation3f(-pivot) * moved;

@@ -72,9 +72,10 @@ struct AddCanvas {
                           .help = "An object, or an .obj, .ply, .stl, .gltf or .glb file, whose shape it takes: up to "
                                   "200,000 triangles. An object that is a bare mesh is hidden"});
         field(self.units, {.name = "units", .help = "The unit of lengths where the mesh file gives none"});
-        field(self.on, {.name = "on",
-                        .help = "A body, character, garment or cloth whose surface it follows. If that has a canvas "
-                                "with the same mesh, that one is reported"});
+        field(self.on,
+              {.name = "on",
+               .help = "A body, character, garment, cloth or prop whose surface it follows. If that has a canvas "
+                       "with the same mesh, that one is reported"});
         field(self.parent, {.name = "parent", .help = "The name or id of what it moves with"});
         field(self.joint, {.name = "joint", .help = "A joint of the parent; of the first figure if there is none"});
         field(self.time, seen_time_parameter);
