@@ -7,6 +7,14 @@ namespace {
 
 using ::testing::HasSubstr;
 
+std::vector<double> times_between(double from, double to, double step) {
+    std::vector<double> times(static_cast<std::size_t>((to - from) / step));
+    for (std::size_t n = 0; n < times.size(); ++n) {
+        times[n] = from + static_cast<double>(n) * step;
+    }
+    return times;
+}
+
 /// A box that goes along X at 1 m/s, from 1 s to 3 s.
 class Actions : public AnimationTest {
 protected:
@@ -78,7 +86,7 @@ TEST_F(Actions, ALoopTravelsOn) {
     key("Box", "transform.rotation", {{1, "[0, 0, 0]"}, {3, "[0, 0, 0]"}});
     make_clip("Go");
     set(R"("loop": "whole", "length": 7)");
-    for (double time = 1; time <= 8; time += 0.05) {
+    for (const double time : times_between(1, 8, 0.05)) {
         ASSERT_NEAR(x(time), time - 1, 1e-5);
     }
     run(R"({"op": "trim_strip", "strip": "Go", "start": 1.5})");
@@ -98,7 +106,7 @@ TEST_F(Actions, TheSeamOfALoopThatEndsElsewhereIsEased) {
     key("Box", "transform.translation", {{3, "[0, 1, 0]"}});
     make_clip("Go");
     set(R"("loop": "whole", "length": 6)");
-    for (double time = 1; time < 7; time += 0.005) {
+    for (const double time : times_between(1, 7, 0.005)) {
         ASSERT_LT(std::abs(y(time + 0.005) - y(time)), 0.025) << time;
     }
     EXPECT_NEAR(y(4), 0.5, 1e-6);
@@ -108,7 +116,7 @@ TEST_F(Actions, TheSeamOfALoopThatEndsElsewhereIsEased) {
 TEST_F(Actions, TheNextStripStartsWhereTheLastLeftOffUnlessToldNotTo) {
     make_clip("Go");
     run(R"({"op": "add_strip", "clip": "Go", "start": 2.5})");
-    for (double time = 1; time <= 4.5; time += 0.05) {
+    for (const double time : times_between(1, 4.5, 0.05)) {
         ASSERT_NEAR(x(time), time - 1, 1e-5);
     }
     set(R"("follows": false)", "Go 2");
@@ -183,7 +191,7 @@ protected:
     /// It never goes back, and its speed never leaps.
     void expect_smooth(std::string_view name, double from, double to) const {
         constexpr double step = 0.01;
-        for (double time = from; time + 2 * step < to; time += step) {
+        for (const double time : times_between(from, to - 2 * step, step)) {
             ASSERT_GE(x(time + step, name), x(time, name)) << time;
             ASSERT_LT(std::abs(x(time + 2 * step, name) - 2 * x(time + step, name) + x(time, name)) / step, 0.25)
                 << time;
