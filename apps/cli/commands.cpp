@@ -10,6 +10,7 @@
 #include "dressing.h"
 #include "fabrics.h"
 #include "fitting.h"
+#include "keying.h"
 #include "learning.h"
 #include "patterns.h"
 #include "printing.h"
@@ -24,6 +25,7 @@
 #include "toile/ops/script.h"
 #include "toile/scene/body_part.h"
 #include "toile/scene/rigged_part.h"
+#include "walking.h"
 
 namespace toile::cli {
 namespace {
@@ -99,8 +101,9 @@ Report crowd(const Arguments& arguments, Context& context) {
 }
 
 Report animate(const Arguments& arguments, Context& context) {
-    if (!arguments.has("motion") && !arguments.has("walk")) {
-        throw Error("animate needs --motion FILE or --walk METRES");
+    const Value walk = walk_parameters(arguments);
+    if (!arguments.has("motion") && walk.is_null()) {
+        throw Error("animate needs --motion FILE, --walk METRES or --path POINTS");
     }
     Session session = begin(arguments, context);
     std::optional<ObjectId> first;
@@ -110,10 +113,8 @@ Report animate(const Arguments& arguments, Context& context) {
         session.run("add_motion", parameters);
         first = first.value_or(from_value<ObjectId>(std::exchange(session.report.data, Value::Record{}).at("object")));
     }
-    if (arguments.has("walk")) {
-        Value parameters = session.given({"body"});
-        parameters["distance"] = arguments.last("walk");
-        session.run_quietly("walk", parameters);
+    if (!walk.is_null()) {
+        session.run_quietly("walk", walk);
         first = first.value_or(session.scene.objects().back()->id);
     }
     session.run("play",
@@ -179,7 +180,7 @@ Report render(const Arguments& arguments, Context& context) {
     }
     Session session = begin(arguments, context);
     Value parameters = session.given({"size", "frames", "only", "clip", "time", "view", "shading", "background", "map",
-                                      "engine", "bookmark", "replay-speed"});
+                                      "engine", "bookmark", "through", "replay-speed"});
     parameters["field_of_view"] = arguments.has("fov") ? Value(in_degrees(arguments.last("fov"))) : Value();
     for (const char* point : {"eye", "target"}) {
         parameters[point] = arguments.has(point) ? Value(split_at_commas({arguments.last(point)})) : Value();
@@ -362,11 +363,18 @@ std::span<const Command> commands() {
          .inputs = "SCENE",
          .options = {{"motion", "FILE", "A BVH file of a whole body, or a glTF file with clips; may be repeated"},
                      {"walk", "METRES", "Walk this far along +Z"},
+                     {"path", "'X,Z X,Z...'", "Walk through these points of the floor; X,Z@2s pauses at one"},
+                     {"speed", "SPEED", "Of the walk, in m/s, or as 5km/h or 3mph; else the body's easy pace"},
+                     {"start", "SECONDS", "When the walk sets off"},
+                     {"facing", "DEGREES", "Which way it turns at the end: 0 is +Z, and 90 is +X"},
+                     {"style", "NAME|SLIDER=VALUE", "A style of walk, such as tired or bounce=2; may be repeated"},
                      which_body},
          .examples = "  toile animate ben.toile --motion dance.bvh -o dance.glb\n"
-                     "  toile animate ben.toile --walk 6 --time 2 -o stride.obj",
+                     "  toile animate ben.toile --walk 6 --time 2 -o stride.obj\n"
+                     "  toile animate ben.toile --path '0,3 2,4@1s 5,4' --speed 1.6 --style brisk -o round.glb",
          .run = animate,
          .describe = describe_duration},
+        keys_command(),
         scan_command(),
         {.name = "rig",
          .help = "Give a mesh a skeleton and weights",
@@ -409,6 +417,7 @@ std::span<const Command> commands() {
                      {"view", "NAME", "three_quarter, front, side, back or top"},
                      {"eye", "X,Y,Z", "Where the camera stands"},
                      {"target", "X,Y,Z", "What it looks at"},
+                     {"through", "NAME", "One of the scene's cameras; else the one that films, if it has any"},
                      {"bookmark", "NAME", "One of the scene's views; else its fly-through, if it has one"},
                      {"fov", "DEGREES", "The field of view, from bottom to top"},
                      {"replay", "", "Show strokes only once they had been drawn, by --time or over the frames"},
