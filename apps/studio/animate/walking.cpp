@@ -31,8 +31,10 @@ public:
         add_style();
         editor_.watch(this, [this] { show_walk(); });
         tool.point_changed.listen(this, [this] { show_walk(); });
-        show_walk();
     }
+
+protected:
+    void showEvent(QShowEvent* /*event*/) override { show_walk(); }
 
 private:
     [[nodiscard]] Call change(const std::string& name, Value value) const {
@@ -125,6 +127,10 @@ private:
     }
 
     void show_walk() {
+        // Planning takes milliseconds, which a drag in another workspace should not pay.
+        if (!isVisible()) {
+            return;
+        }
         const Object* current = current_walk(editor_);
         another_->setEnabled(editor_.rigged() != nullptr);
         timing_->setVisible(current != nullptr);
