@@ -19,7 +19,11 @@ protected:
     void SetUp() override {
         User::SetUp();
         write_file(folder / "stick.bvh", testing::stick_figure_bvh());
-        start_with({scratch("stick.bvh")});
+        Document bare;
+        bare.apply({"import", Value::Record{{"file", (folder / "stick.bvh").string()}}});
+        bare.apply({"export", Value::Record{{"file", (folder / "stick.toile").string()}}});
+        start_with({scratch("stick.toile")});
+        editor().pause_wanted.send();
         press("Ctrl+4");
     }
 
@@ -35,14 +39,16 @@ protected:
 TEST_F(Thinning, AClipBecomesKeysThatAreSaidAndExported) {
     const ObjectId figure = editor().scene().objects().front()->id;
     const std::size_t before = steps();
+    const auto told = std::make_shared<QString>();
+    editor().told.listen(window.get(), [told](const Message& message) { *told += message.text; });
     click_tab("Pose");
     enter("Tolerance of the keys", "2 mm");
-    click("Thin the clip to keys");
-    EXPECT_THAT(banner().toStdString(), HasSubstr("Kept"));
+    click("Thin clip");
+    EXPECT_THAT(told->toStdString(), HasSubstr("Kept"));
     EXPECT_EQ(steps(), before + 1);
     EXPECT_EQ(editor().document().script().back().parameters.at("tolerance").number(), 0.002);
     EXPECT_FALSE(animation_of(editor().scene().at(figure)).keys.empty());
-    EXPECT_FALSE(find("Thin the clip to keys")->isEnabled());
+    EXPECT_FALSE(find("Thin clip")->isEnabled());
 
     choose_file(scratch("out.bvh"));
     window->studio().actions.find("export_bvh")->trigger();

@@ -186,7 +186,7 @@ private:
 
 void add_pen_path(const Studio& studio, AnimateParts& parts) {
     parts.workspace.tools.push_back(
-        {{.id = "tool_pen_path", .text = QObject::tr("Draw a motion path"), .icon = "pen_path", .keys = "Shift+P"},
+        {{.id = "tool_pen_path", .text = QObject::tr("Pen path"), .icon = "pen_path", .keys = "Shift+P"},
          std::make_unique<PenPathTool>(studio.editor)});
 }
 
