@@ -116,7 +116,8 @@ public:
         const PropertyRow depth{"depth", tr("Depth of a sketch")};
         auto* column = new QVBoxLayout(this);
         column->setContentsMargins({});
-        column->addWidget(note_);
+        note_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+        column->addWidget(make_row({note_, ghost_, remove_}));
         column->addWidget(roles_);
         add_rows(*column, {PhysicsRole::body},
                  {{"mass", tr("Mass")}, bounce, friction, {"rolling", tr("Rolling resistance"), {{0, 0.5}}}});
@@ -136,9 +137,8 @@ public:
     }
 
 private:
-    /// After "None", in the order of the buttons.
-    static constexpr std::array offered{PhysicsRole::body, PhysicsRole::ragdoll, PhysicsRole::obstacle,
-                                        PhysicsRole::ghost};
+    /// In the order of the buttons.
+    static constexpr std::array offered{PhysicsRole::body, PhysicsRole::ragdoll, PhysicsRole::obstacle};
 
     void add_rows(QVBoxLayout& column, const std::vector<PhysicsRole>& roles, std::vector<PropertyRow> rows) {
         const auto shown = [this, roles]() -> ObjectId {
@@ -154,36 +154,42 @@ private:
     void show_role() {
         const Object* target = physics_target(editor_);
         const Object* physics = selected_physics(editor_);
+        const PhysicsRole role = physics != nullptr ? physics->as<PhysicsPart>()->role : PhysicsRole::ghost;
+        const bool is_ghost = physics != nullptr && role == PhysicsRole::ghost;
         roles_->setEnabled(target != nullptr);
-        const auto* const role = physics ? std::ranges::find(offered, physics->as<PhysicsPart>()->role) : nullptr;
-        roles_->show_choice(role != nullptr ? static_cast<int>(role - offered.begin()) + 1 : 0);
-        note_->setText(target == nullptr ? tr("Select a prop, a sketch or a figure to throw it or let it fall.")
-                                         : tr("%1 takes part as:").arg(to_qt(target->name)));
+        roles_->show_choice(
+            role == PhysicsRole::ghost ? -1 : static_cast<int>(std::ranges::find(offered, role) - offered.begin()));
+        ghost_->setHidden(target == nullptr || is_ghost);
+        remove_->setHidden(physics == nullptr);
+        note_->setText(
+            target == nullptr
+                ? tr("Select a prop, a sketch or a figure to throw it or let it fall.")
+                : (is_ghost ? tr("Things pass through %1.") : tr("%1 takes part as:")).arg(to_qt(target->name)));
     }
 
-    void choose(int index) {
-        const Object* target = physics_target(editor_);
-        if (index > 0) {
-            const PhysicsRole role = offered.at(index - 1);
-            const char* name = enum_names(role).at(static_cast<std::size_t>(role));
-            if (editor_.apply({"set_physics", Value::Record{{"object", target->id}, {"role", name}}}) &&
-                (role == PhysicsRole::body || role == PhysicsRole::ragdoll)) {
-                studio_.actions.find("tool_throw")->trigger();
-            }
-        } else if (selected_physics(editor_) != nullptr) {
-            const Selection kept{target->id};
-            editor_.apply({"clear_physics", Value::Record{{"object", kept.object}, {"remove", true}}},
-                          tr("Remove physics"));
-            editor_.select(kept);
+    void choose(PhysicsRole role) {
+        const char* name = enum_names(role).at(static_cast<std::size_t>(role));
+        if (editor_.apply({"set_physics", Value::Record{{"object", physics_target(editor_)->id}, {"role", name}}}) &&
+            (role == PhysicsRole::body || role == PhysicsRole::ragdoll)) {
+            studio_.actions.find("tool_throw")->trigger();
         }
+    }
+
+    void remove() {
+        const Selection kept{physics_target(editor_)->id};
+        editor_.apply({"clear_physics", Value::Record{{"object", kept.object}, {"remove", true}}},
+                      tr("Remove physics"));
+        editor_.select(kept);
     }
 
     Studio studio_;
     Editor& editor_;
     QLabel* note_ = make_note({});
-    Segments* roles_ =
-        new Segments(tr("Part in physics"), {tr("None"), tr("Thrown"), tr("Ragdoll"), tr("Obstacle"), tr("Ghost")},
-                     [this](int index) { choose(index); });
+    QToolButton* ghost_ =
+        make_icon_button("xray", tr("Let things pass through it"), [this] { choose(PhysicsRole::ghost); });
+    QToolButton* remove_ = make_icon_button("delete", tr("Remove its physics"), [this] { remove(); });
+    Segments* roles_ = new Segments(tr("Part in physics"), {tr("Thrown"), tr("Ragdoll"), tr("Obstacle")},
+                                    [this](int index) { choose(offered.at(index)); });
 };
 
 /// The preview runs for as long as these can be seen.
@@ -265,7 +271,7 @@ private:
     TypedField* tolerance_ = new TypedField(editor_, tr("Physics tolerance"), Quantity::length,
                                             [this](std::optional<double> typed) { take_tolerance(typed); });
     QPushButton* bake_ = make_main_button(tr("Bake to keys"), [this] { bake(); });
-    QPushButton* clear_ = make_button(tr("Own keys back"), [this] { editor_.apply({"clear_physics"}); }, "reset");
+    QPushButton* clear_ = make_button(tr("Own keys back"), [this] { editor_.apply({"clear_physics"}); });
     QLabel* status_ = make_note({});
 };
 
@@ -284,7 +290,7 @@ QWidget* make_world_section(Editor& editor) {
                                                      {"floor_height", QObject::tr("Floor's height")},
                                                      {"floor_bounce", QObject::tr("Floor's bounce"), {{0, 1}}},
                                                      {"floor_friction", QObject::tr("Floor's friction"), {{0, 2}}},
-                                                     {"scenery", QObject::tr("Props and figures are obstacles")}}));
+                                                     {"scenery", QObject::tr("Props and figures collide")}}));
     editor.watch(change, [=] { change->setHidden(world() != 0); });
     return section;
 }
