@@ -39,6 +39,7 @@ public:
             chosen_ = keys.empty() ? 0 : keys.back();
             refresh();
             if (const std::vector<FootContact> all = contacts(); chosen_ > 0 && chosen_ <= all.size()) {
+                editor_.pause_wanted.send();
                 editor_.set_time(all[chosen_ - 1].from);
             }
         };
