@@ -18,7 +18,7 @@ protected:
         for (int j = 0; j < count; ++j) {
             skeleton.joints.push_back({fmt::format("j{}", j), j, {j == 0 ? Vec3::Zero() : bone}, limits});
         }
-        skeleton.joints.back().tip = bone;
+        skeleton.joints.back().tip = count > 1 ? std::optional(bone) : std::nullopt;  // or else the site tells
         skeleton.sites.push_back({"tip", count, bone});
         auto part = std::make_shared<CharacterPart>();
         part->figure = {std::make_shared<const Skeleton>(skeleton), rest_pose(skeleton)};

@@ -6,6 +6,15 @@
 namespace toile::physics {
 namespace {
 
+/// In the joint's frame. A capture marks the end of a chain by a site.
+Vec3 tip_of(const Skeleton& skeleton, int joint) {
+    Vec3 furthest = Vec3::Zero();
+    for (const Site& site : skeleton.sites) {
+        furthest = site.joint == joint && site.offset.norm() > furthest.norm() ? site.offset : furthest;
+    }
+    return skeleton.joints[joint].tip.value_or(furthest);
+}
+
 /// Where all that a joint carries ends, in its frame at rest.
 Vec3 far_end(const Skeleton& skeleton, int joint) {
     const std::vector<Affine> frames = joint_frames(skeleton, rest_pose(skeleton));
@@ -13,7 +22,7 @@ Vec3 far_end(const Skeleton& skeleton, int joint) {
     Vec3 sum = Vec3::Zero();
     float reach = 0;
     for (const int below : branch_from(skeleton, joint)) {
-        const Vec3 end = joint_from_model * (frames[below] * skeleton.joints[below].tip.value_or(Vec3::Zero()));
+        const Vec3 end = joint_from_model * (frames[below] * tip_of(skeleton, below));
         if (!skeleton.joints[below].drive && end.allFinite()) {
             sum += end;
             reach = std::max(reach, end.norm());
