@@ -35,7 +35,7 @@ inline const std::string a_falling_box =
 /// They may read the files of `AnimationTest`.
 inline const std::map<std::string, StagedExample, std::less<>> animation_examples{
     // Poses and strokes
-    {"copy_pose", {a_body, R"("joint": "l_wrist")", R"("joint": "wrist")"}},
+    {"copy_pose", {a_body, R"("joint": "l_radiocarpal")", R"("joint": "wrist")"}},
     {"save_pose", {a_body, R"("name": "Mine")", R"("name": " ")"}},
     {"apply_pose", {a_body, R"("pose": "sit", "time": 1, "keyed": {"time": 1, "all": true})", R"("pose": "sat")"}},
     {"mirror_pose", {a_body + R"(, {"op": "apply_pose", "pose": "Wave"})", "", R"("joint": "wrist")"}},

@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QClipboard>
 #include <QMimeData>
 #include <QPushButton>
@@ -36,7 +37,7 @@ public:
         connect(list_, &QTreeWidget::itemActivated, this, [this] { take_chosen(); });
         connect(list_, &QTreeWidget::currentItemChanged, this, [this] { show_chosen(); });
         column->addWidget(list_);
-        column->addWidget(make_row({share_, side_}));
+        column->addWidget(make_row({share_, flipped_}));
 
         name_->setAccessibleName(tr("Name of the pose"));
         name_->setPlaceholderText(tr("Name this pose to keep it"));
@@ -73,10 +74,10 @@ private:
                   .run = [this] { paste(false); }},
                  tr("Paste")),
              add({.id = "paste_mirrored_pose",
-                  .text = tr("Paste the pose mirrored"),
+                  .text = tr("Paste the pose flipped"),
                   .keys = "Ctrl+Alt+V",
                   .run = [this] { paste(true); }},
-                 tr("Paste mirrored")),
+                 tr("Flipped")),
              add({.id = "mirror_pose",
                   .text = tr("Mirror the pose"),
                   .keys = "Shift+M",
@@ -112,7 +113,7 @@ private:
     void take_chosen() {
         if (const QTreeWidgetItem* item = list_->currentItem(); item != nullptr && editor_.rigged() != nullptr) {
             editor_.apply(call("apply_pose", {{"pose", item->text(0).toStdString()},
-                                              {"mirror", side_->choice() == 1},
+                                              {"mirror", flipped_->isChecked()},
                                               {"share", share_->value() / 100.0}}),
                           tr("Pose: %1").arg(item->text(0)));
         }
@@ -154,7 +155,7 @@ private:
 
     Editor& editor_;
     Segments* scope_ = new Segments(tr("What is posed"), {tr("Whole figure"), tr("From the joint")});
-    Segments* side_ = new Segments(tr("Side of the pose"), {tr("As kept"), tr("Mirrored")});
+    QCheckBox* flipped_ = new QCheckBox(tr("Mirrored"));
     QTreeWidget* list_ = new QTreeWidget;
     SettingBar* share_ = new SettingBar(tr("How far"), 5, 100, 100, "%");
     QLineEdit* name_ = new QLineEdit;

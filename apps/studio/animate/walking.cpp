@@ -186,7 +186,7 @@ void add_walking(const Studio& studio, AnimateParts& parts) {
     auto tool = std::make_unique<WalkTool>(studio);
     parts.tab(AnimateTab::walk).addWidget(new WalkPanel(studio, *tool));
     parts.workspace.tools.push_back(
-        {{.id = "tool_walk", .text = QObject::tr("Draw a walk"), .icon = "footprints", .keys = "P"}, std::move(tool)});
+        {{.id = "tool_walk", .text = QObject::tr("Walk path"), .icon = "footprints", .keys = "P"}, std::move(tool)});
 }
 
 }  // namespace toile::studio

@@ -2,6 +2,9 @@
 
 #include "window/workspace.h"
 
+class QLabel;
+class QVBoxLayout;
+
 // Posing and placing bodies and characters, which every workspace offers.
 
 namespace toile::studio {

@@ -133,8 +133,10 @@ Frame Viewport::shown_frame() {
         layer->add_lines(frame.lines);
     }
     std::ranges::move(beside, std::back_inserter(frame.drawables));
-    if (shading_ == Shading::xray) {
-        for (const PosedSkeleton& posed : frame.skeletons) {
+    for (const PosedSkeleton& posed : frame.skeletons) {
+        // A bare skeleton has nothing else to show.
+        if (shading_ == Shading::xray ||
+            std::ranges::count(editor_.frame().drawables, posed.object, &Drawable::object) == 0) {
             std::ranges::move(bone_lines(posed, {0.35F, 0.7F, 1, 1}), std::back_inserter(frame.lines));
         }
     }

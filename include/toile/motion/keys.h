@@ -62,7 +62,7 @@ enum class JointPart { rotation, translation, scale };
 /// One part of a joint's transform as its property has it, near `near` as for `rotation_numbers`.
 [[nodiscard]] Numbers joint_numbers(const Joint& joint, const Transform& posed, JointPart part,
                                     std::span<const double> near = {});
-/// The inverse. A rotation is held within the joint's limits.
+/// The inverse. Three angles are held within the joint's limits; a quaternion, as of a capture, is taken as it is.
 void set_joint_numbers(const Joint& joint, Transform& posed, JointPart part, std::span<const double> numbers);
 
 /// Sets the joints that `values` names and the skeleton has, but no driven joint. Returns whether there were any.

@@ -43,7 +43,7 @@ struct GraspPart final : ReachingPart {
     }
 
     [[nodiscard]] const Kind& kind() const override;
-    void renumber(const std::function<ObjectId(ObjectId)>& new_id);
+    void renumber(const std::function<ObjectId(ObjectId)>& new_id);  // NOLINT(*-shadowing-base-method)
     [[nodiscard]] std::vector<ObjectId> watches() const override { return {held}; }
     [[nodiscard]] Value solver_inputs() const override;
     [[nodiscard]] Value scene_inputs(const Scene& scene) const override;
