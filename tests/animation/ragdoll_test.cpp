@@ -112,6 +112,13 @@ TEST_F(Ragdolls, ItLeavesAWalkAtItsSpeedAndGoesBackToIt) {
     EXPECT_LT(apart(walking, 2.9), 0.006);
 }
 
+TEST_F(Ragdolls, AFallFromAWalkComesToRestWhileTheClipPlaysOn) {
+    run(R"({"op": "walk", "distance": 3})");
+    set("Ana", R"("role": "ragdoll", "start": 1.5)");
+    EXPECT_TRUE(bake(5.5).data.at("bodies").list()[0].at("rests").flag());
+    EXPECT_LT(animation_of(object("Ana")).end(), 5.2);
+}
+
 TEST_F(Ragdolls, AtFullStrengthItFollowsAWalk) {
     run(R"({"op": "walk", "distance": 2})");
     const Scene walking = scene();

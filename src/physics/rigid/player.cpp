@@ -7,10 +7,14 @@ namespace {
 constexpr double one_sample = 2e-4;
 /// Cues that move faster than this, in m/s, are a cut: they throw nothing.
 constexpr double cut_speed = 100;
-/// What stays within such a distance for this long has come to rest. A ragdoll's joints creep a little for ever.
+/// What stays within such a distance for this long has come to rest.
 constexpr double calm_seconds = 0.4;
 constexpr double calm_distance = 1e-3;
-constexpr double limp_calm_distance = 5e-3;
+
+/// A heap of limbs creeps for ever, by what the solver leaves over. So the longer it has been slow, the more may pass.
+double limp_calm_distance(double slow_for) {
+    return std::min(0.005 + 0.01 * slow_for, 0.04);
+}
 
 /// How far the furthest point of a lump moves, at most.
 double sweep_of(const Lump& lump, const btVector3& velocity, const btVector3& spin) {
@@ -240,9 +244,11 @@ void Player::end_tick() {
         return;
     }
     const std::vector<btTransform> frames = body_frames();
+    slow_for_ = top_speed() > 0.4 || cue_.feel.strength > 0 ? 0 : slow_for_ + to_ - from_;
+    const double allowed = joints_ ? limp_calm_distance(slow_for_) : calm_distance;
     for (std::size_t n = 0; n < frames.size(); ++n) {
         if (const Passage moved(calm_at_[n], frames[n], 1);
-            sweep_of(*lumps_[n], moved.velocity, moved.spin) > (joints_ ? limp_calm_distance : calm_distance)) {
+            sweep_of(*lumps_[n], moved.velocity, moved.spin) > allowed) {
             calm_at_ = frames;
             calm_since_ = to_;
         }

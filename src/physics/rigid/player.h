@@ -57,6 +57,7 @@ private:
     std::vector<std::pair<btVector3, btVector3>> speeds_before_;
     std::vector<btTransform> calm_at_;
     double calm_since_ = 0;
+    double slow_for_ = 0;
 };
 
 }  // namespace toile::physics
