@@ -95,7 +95,7 @@ TEST_F(Keying, KeysAreSetPastTheEndSteppedThroughAndDeleted) {
 
 TEST_F(Keying, TheDopeSheetDragsKeysLiveAsOneStep) {
     open(box_and_ball);
-    pull(on_sheet("Location", 24), frames_on(6.3));
+    pull(on_sheet("Position", 24), frames_on(6.3));
     EXPECT_EQ(frames(), (std::vector{0, 30, 48}));
     press("Escape");
     let_go();
@@ -103,7 +103,7 @@ TEST_F(Keying, TheDopeSheetDragsKeysLiveAsOneStep) {
     EXPECT_EQ(steps(), 0);
 
     click_with(on_sheet("Box", 48), Qt::ShiftModifier);
-    drag(on_sheet("Location", 24), frames_on(12));
+    drag(on_sheet("Position", 24), frames_on(12));
     EXPECT_EQ(frames(), (std::vector{0, 36, 60}));
     EXPECT_EQ(steps(), 1);
     EXPECT_EQ(editor().document().undo_name(), "Move keys");

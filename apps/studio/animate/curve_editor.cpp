@@ -278,18 +278,10 @@ private:
     [[nodiscard]] std::pair<double, double> values_of(const std::vector<KeyCurve>& curves, bool only_selected) const {
         std::pair range(1e30, -1e30);
         for (const KeyCurve& curve : curves) {
-            const double unit = unit_of(curve.quantity);
-            const std::vector<Key>& keys = curve.keys();
-            const auto take = [&](double value) {
-                range = {std::min(range.first, value / unit), std::max(range.second, value / unit)};
-            };
-            const std::size_t count = !curve.shown ? 0 : only_selected ? curve.selected.size() : keys.size();
-            for (std::size_t n = 0; n < count; ++n) {
-                take(keys[only_selected ? curve.selected[n] : n].value);
-                // A curve with few keys may swing well past them.
-                for (int part = 1; !only_selected && count < 200 && n + 1 < count && part < 6; ++part) {
-                    take(value_between(keys[n], keys[n + 1], std::lerp(keys[n].time, keys[n + 1].time, part / 6.0)));
-                }
+            if (curve.shown && !(only_selected && curve.selected.empty())) {
+                const auto [low, high] = value_range(curve, only_selected);
+                const double unit = unit_of(curve.quantity);
+                range = {std::min(range.first, low / unit), std::max(range.second, high / unit)};
             }
         }
         return range;
@@ -391,20 +383,7 @@ private:
         const bool alike =
             std::ranges::all_of(curves, [&](const KeyCurve* curve) { return curve->quantity == quantity; });
         const QString unit = alike ? editor().preferences.format(0, quantity).remove(QRegularExpression("[0-9.]")) : "";
-        const double step = round_step((high_ - low_) * 24 / area().height());
-        QFont small = font();
-        small.setPointSizeF(0.85 * small.pointSizeF());
-        painter.setFont(small);
-        painter.setPen(theme().muted);
-        for (auto line = std::llround(std::ceil(low_ / step)); static_cast<double>(line) * step <= high_; ++line) {
-            const double y = std::floor(y_of_shown(static_cast<double>(line) * step));
-            QColor ink = theme().border;
-            ink.setAlpha(line == 0 ? 255 : 110);
-            painter.fillRect(QRectF(0, y, width(), 1), ink);
-            painter.drawText(QPointF(gutter_width + 4, y - 2),
-                             QString::number(static_cast<double>(line) * step) + unit);
-        }
-        painter.setFont(font());
+        paint_value_grid(painter, area(), low_, high_, unit);
     }
 
     std::set<ObjectId> others_;  ///< that had selected keys when the view was brought up

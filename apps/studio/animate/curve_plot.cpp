@@ -3,6 +3,7 @@
 #include <QPainter>
 
 #include "animate/time_view.h"
+#include "widgets/theme.h"
 
 namespace toile::studio {
 namespace {
@@ -82,6 +83,39 @@ void CurvePlot::paint_keys(QPainter& painter, bool selected, const QColor& ink, 
             painter.fillRect(static_cast<int>(at.x()) - 1, static_cast<int>(at.y()) - 1, 3, 3, ink);
         }
     }
+}
+
+std::pair<double, double> value_range(const KeyCurve& curve, bool only_selected) {
+    const std::vector<Key>& keys = curve.keys();
+    std::pair range(1e30, -1e30);
+    const auto take = [&](double value) { range = {std::min(range.first, value), std::max(range.second, value)}; };
+    const std::size_t count = only_selected ? curve.selected.size() : keys.size();
+    for (std::size_t n = 0; n < count; ++n) {
+        take(keys[only_selected ? curve.selected[n] : n].value);
+        // A curve with few keys may swing well past them.
+        for (int part = 1; !only_selected && count < 200 && n + 1 < count && part < 6; ++part) {
+            take(value_between(keys[n], keys[n + 1], std::lerp(keys[n].time, keys[n + 1].time, part / 6.0)));
+        }
+    }
+    return range;
+}
+
+void paint_value_grid(QPainter& painter, const QRectF& area, double low, double high, const QString& unit) {
+    const double step = round_step((high - low) * 24 / area.height());
+    painter.save();
+    QFont small = painter.font();
+    small.setPointSizeF(0.85 * small.pointSizeF());
+    painter.setFont(small);
+    painter.setPen(theme().muted);
+    for (auto line = std::llround(std::ceil(low / step)); static_cast<double>(line) * step <= high; ++line) {
+        const double value = static_cast<double>(line) * step;
+        const double y = std::floor(std::lerp(area.bottom(), area.top(), (value - low) / (high - low)));
+        QColor ink = theme().border;
+        ink.setAlpha(line == 0 ? 255 : 110);
+        painter.fillRect(QRectF(area.left(), y, area.width(), 1), ink);
+        painter.drawText(QPointF(area.left() + 4, y - 2), QString::number(value) + unit);
+    }
+    painter.restore();
 }
 
 }  // namespace toile::studio

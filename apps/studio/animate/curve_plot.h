@@ -29,4 +29,10 @@ struct CurvePlot {
     [[nodiscard]] QPolygonF trace(double from, double to) const;
 };
 
+/// The least and the greatest value of a curve, or of its selected keys. It must have some.
+[[nodiscard]] std::pair<double, double> value_range(const KeyCurve& curve, bool only_selected);
+
+/// Level lines at round values, each with its number, in an area that runs from `low` up to `high`.
+void paint_value_grid(QPainter& painter, const QRectF& area, double low, double high, const QString& unit);
+
 }  // namespace toile::studio

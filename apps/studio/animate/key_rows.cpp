@@ -29,7 +29,7 @@ QString property_label(const std::string& path) {
         words = QStringList{words.back()};
     }
     const QString field = words.takeLast();
-    const QString label = field == "translation" ? KeyRows::tr("Location")
+    const QString label = field == "translation" ? KeyRows::tr("Position")
                                                  : capitalised(translated(field.toStdString()).replace('_', ' '));
     // An item of a list goes by its own name, without the list's.
     return words.size() < 2 ? label : KeyRows::tr("%1: %2").arg(words.mid(1).join('.'), label);

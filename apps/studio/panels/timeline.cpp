@@ -45,6 +45,15 @@ protected:
     }
 };
 
+/// What is typed after a click replaces the number.
+class FrameNumber final : public QSpinBox {
+protected:
+    void focusInEvent(QFocusEvent* event) override {
+        QSpinBox::focusInEvent(event);
+        QTimer::singleShot(0, this, &QSpinBox::selectAll);
+    }
+};
+
 class Timeline final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::Timeline)
 
@@ -368,7 +377,7 @@ private:
     Editor& editor_;
     Actions& actions_;
     QAction* play_ = nullptr;
-    QSpinBox* number_ = new QSpinBox;
+    QSpinBox* number_ = new FrameNumber;
     Ruler* ruler_ = new Ruler;
     QLabel* seconds_ = make_label({}, "muted");
     QComboBox* clips_ = new ElidingList;
