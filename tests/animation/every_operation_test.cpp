@@ -1,6 +1,7 @@
 #include "animated.h"
 #include "support/animation_examples.h"
 #include "support/operation_check.h"
+#include "toile/sound/sound.h"
 
 namespace toile::testing {
 namespace {
@@ -9,6 +10,8 @@ class EveryAnimationOperation : public AnimationTest, public ::testing::WithPara
 
 TEST_P(EveryAnimationOperation, FailsCleanlyAndIsUndoneSavedAndReplayed) {
     const StagedExample& example = animation_examples.at(GetParam());
+    write_file("dot.png", encode_png(Image(1, 1)));
+    write_file("beep.wav", encode_wav({.items = {0, 9000, 0, -9000}}));
     run(example.steps);
     check_operation(document, GetParam(), example.good, example.bad);
 }

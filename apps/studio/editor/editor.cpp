@@ -10,6 +10,7 @@
 #include "toile/scene/live_garments.h"
 #include "toile/scene/rigged_part.h"
 #include "toile/scene/solve.h"
+#include "toile/tools/staging.h"
 
 namespace toile::studio {
 namespace {
@@ -63,6 +64,7 @@ Editor::Editor()
 const Frame& Editor::frame() {
     const auto make = [this] {
         frame_ = evaluate(scene(), time_);
+        std::ranges::move(stage_lines(*frame_), std::back_inserter(frame_->lines));
         if (time_) {
             live_->show(scene(), *frame_, playing_);
         }
