@@ -119,7 +119,7 @@ class GraspTool final : public Tool {
     Q_DECLARE_TR_FUNCTIONS(toile::studio::GraspTool)
 
 public:
-    GraspTool(const Studio& studio, const GraspPanel& panel) : studio_(studio), panel_(panel) {}
+    GraspTool(const Studio& studio, GraspPanel& panel) : studio_(studio), panel_(panel) {}
 
     [[nodiscard]] QString hint() const override {
         return tr(
@@ -130,6 +130,12 @@ public:
     void set_active(bool active) override {
         if (active) {
             show_animate_tab(studio_, AnimateTab::walk);
+            // It lies below the sliders of a walk's style.
+            for (QWidget* above = panel_.parentWidget(); above != nullptr; above = above->parentWidget()) {
+                if (auto* page = qobject_cast<QScrollArea*>(above)) {
+                    page->ensureWidgetVisible(&panel_, 0, 0);
+                }
+            }
         }
     }
 
@@ -201,7 +207,7 @@ private:
     }
 
     Studio studio_;
-    const GraspPanel& panel_;
+    GraspPanel& panel_;
 };
 
 }  // namespace

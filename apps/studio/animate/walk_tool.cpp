@@ -233,6 +233,8 @@ Drag WalkTool::knob_drag(const Knob& knob) {
 }
 
 std::optional<Drag> WalkTool::drag(const Pointer& start) {
+    // The camera follows a body that walks, and would carry the floor off from under the pointer.
+    studio_.editor.pause_wanted.send();
     if (const auto knob = knob_under(start)) {
         return knob_drag(*knob);
     }
