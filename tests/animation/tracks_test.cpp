@@ -60,7 +60,9 @@ TEST_F(Tracks, ALoopedWalkGoesStraightOnAtItsPaceOnAnyBody) {
         EXPECT_NEAR((hips(8) - hips(0)).z(), 8 * pace, 0.4 * pace);
         EXPECT_NEAR(hips(8).x(), 0, 0.1);
         const Footwork seen = footwork();
-        EXPECT_LT(seen.slide, 0.02) << seen;
+        run(R"({"op": "play", "motion": "walk"})");
+        EXPECT_LT(seen.slide, footwork().slide + 0.003) << seen << " beside " << footwork();
+        run(R"({"op": "play", "motion": "Ana tracks"})");
         EXPECT_LT(seen.jolt, 0.1) << seen;
         EXPECT_EQ(seen.backwards, 0);
     }

@@ -60,9 +60,12 @@ QWidget* ClipView::make_bar() {
         return with_tip(button, tip);
     };
     QToolButton* strip = make(tr("Add strip"), tr("Put one of the selected object's clips on its tracks"));
-    strip->setPopupMode(QToolButton::InstantPopup);
-    strip->setMenu(new QMenu(strip));
-    connect(strip->menu(), &QMenu::aboutToShow, this, [this, strip] { offer_clips(*strip->menu()); });
+    connect(strip, &QToolButton::clicked, this, [this, strip] {
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        offer_clips(*menu);
+        menu->popup(strip->mapToGlobal(strip->rect().bottomLeft()));
+    });
     const auto button = [&](const QString& text, const QString& tip, const std::function<void(ObjectId)>& run,
                             const std::function<bool(const Object&)>& suits) {
         QToolButton* made = make(text, tip);
@@ -103,8 +106,6 @@ QWidget* ClipView::make_bar() {
 }
 
 void ClipView::offer_clips(QMenu& menu) {
-    menu.clear();
-    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
     const ObjectId object = animated_object(editor());
     const std::vector<const Object*> clips = clips_for(editor().scene(), object);
     const auto offer = [&](QMenu& to, const Value::Record& settings) {

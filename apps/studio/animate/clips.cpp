@@ -1,5 +1,6 @@
 #include "animate/clips.h"
 
+#include <QTabBar>
 #include <QTabWidget>
 
 #include "animate/key_actions.h"
@@ -100,7 +101,9 @@ void add_clips(const Studio& studio, AnimateParts& parts) {
     auto* tabs = qobject_cast<QTabWidget*>(parts.workspace.panel);
     auto* page = new ClipPage(editor, *choice);
     page->setObjectName("clip_page");
-    tabs->addTab(page, QObject::tr("Clips"));
+    tabs->addTab(page, QObject::tr("Clip"));
+    // Six tabs fit the narrowest panel only when they stand close.
+    tabs->tabBar()->setStyleSheet("QTabBar::tab { padding-left: 8px; padding-right: 8px; }");
     choice->changed.listen(page, [=] {
         if (choice->tracks() != nullptr) {
             tabs->setCurrentWidget(page);
