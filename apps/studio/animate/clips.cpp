@@ -102,8 +102,6 @@ void add_clips(const Studio& studio, AnimateParts& parts) {
     auto* page = new ClipPage(editor, *choice);
     page->setObjectName("clip_page");
     tabs->addTab(page, QObject::tr("Clip"));
-    // Six tabs fit the narrowest panel only when they stand close.
-    tabs->tabBar()->setStyleSheet("QTabBar::tab { padding-left: 8px; padding-right: 8px; }");
     choice->changed.listen(page, [=] {
         if (choice->tracks() != nullptr) {
             tabs->setCurrentWidget(page);

@@ -27,6 +27,8 @@ struct PhysicsBake {
     std::map<std::string, std::string> made;  ///< a hash of the keys that each of those was left with
     std::vector<std::string> events;
     std::string stamp;  ///< the scene's `physics_stamp`
+    std::optional<double>
+        pinned;  ///< the time of a parent key that had no offset, and was given the one that it had then
 
     static void fields(auto& self, auto&& field) {
         field(self.from, {.name = "from", .minimum = 0, .maximum = latest_key});
@@ -35,6 +37,7 @@ struct PhysicsBake {
         field(self.made, {.name = "made"});
         field(self.events, {.name = "events"});
         field(self.stamp, {.name = "stamp"});
+        field(self.pinned, {.name = "pinned"});
     }
     void validate() const { validate_keys(own); }
 };

@@ -115,9 +115,8 @@ void grasping::make_reach(Scene& scene, const FigureArm& arm, ObjectId goal, dou
         return (got * Vec3(-nudge) - wanted.translation()).norm() +
                0.1F * decomposed(got).rotation.angularDistance(decomposed(wanted).rotation);
     };
-    if (miss() > 0.002F) {
-        edit_part<GoalPart>(scene, goal, [](GoalPart& part) { part.extent = IkExtent::body; });
-    }
+    // The arm alone may do now, and yet fall short once the body's measurements change.
+    edit_part<GoalPart>(scene, goal, [](GoalPart& part) { part.extent = IkExtent::body; });
     if (const float gap = miss(); gap > 0.02F) {
         throw Error(fmt::format("{} is out of reach of '{}' at {:g} s, by about {}: walk nearer first", what,
                                 scene.at(arm.figure).name, time, format_amount(gap, Quantity::length)));

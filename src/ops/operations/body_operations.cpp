@@ -11,6 +11,8 @@
 #include "tables.h"
 #include "toile/body/template.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/physics_bake.h"
+#include "toile/scene/physics_part.h"
 #include "toile/scene/properties.h"
 #include "toile/scene/tape_part.h"
 
@@ -119,7 +121,11 @@ struct SetBody {
             set_property(work.scene, id, "name", person);
         }
         if (to_value(spec) != before) {
+            const bool was_baked = has_physics(work.scene) && !needs_physics_bake(work.scene);
             edit_part<BodyPart>(work.scene, id, [&](BodyPart& part) { part.spec = spec; });
+            if (was_baked && needs_physics_bake(work.scene)) {
+                work.report.warnings.emplace_back("the physics was baked for the body as it was: bake it again");
+            }
             if (const Object& changed = work.scene.at(id); !changed.visible) {
                 work.report.warnings.push_back(fmt::format(
                     "'{}' is hidden, so the change does not show; a scan that was bound to it does not follow it, but "

@@ -5,8 +5,10 @@
 #include "physics/troupe.h"
 #include "toile/core/fields.h"
 #include "toile/core/weak_cache.h"
+#include "toile/rig/transforms.h"
 #include "toile/scene/animation.h"
 #include "toile/scene/body_part.h"
+#include "toile/scene/moment.h"
 #include "toile/scene/physics_bake.h"
 
 namespace toile {
@@ -85,6 +87,9 @@ bool restore(Scene& scene, const Object& physics) {
             }
         }
         animation.keys.insert(bake.own.begin(), bake.own.end());
+        for (ParentKey& key : animation.parents) {
+            key.offset = key.time == bake.pinned && key.parent.object == 0 ? std::nullopt : key.offset;
+        }
         std::erase_if(animation.events,
                       [&](const Marker& event) { return std::ranges::count(bake.events, event.name) > 0; });
     });
@@ -111,7 +116,15 @@ void hand_over(Scene& scene, ObjectId physics, HandedKeys& handed, const std::st
     const FittedKeys& fitted = handed.fitted;
     PhysicsBake bake{
         .from = fitted.from, .to = handed.goes_back && !handed.whole ? fitted.to : latest_key, .stamp = stamp};
-    edit_animation(scene, scene.at(physics).as<PhysicsPart>()->object, [&](Animation& animation) {
+    const PhysicsPart& part = *scene.at(physics).as<PhysicsPart>();
+    edit_animation(scene, part.object, [&](Animation& animation) {
+        // What a hand has let go counts from that hand. A flight must stay in the world, whatever becomes of the hand.
+        if (const ParentKey* key = animation.parent_key_at(part.start);
+            key != nullptr && key->parent.object == 0 && !key->offset) {
+            bake.pinned = key->time;
+            animation.set_parent(
+                {.time = key->time, .offset = decomposed(Moment{scene, part.start}.world_from_holder(part.object))});
+        }
         for (const auto& [path, fresh] : fitted.keys) {
             const auto own = animation.keys.find(path);
             if (own != animation.keys.end()) {
