@@ -105,6 +105,31 @@ struct Trial {
         std::printf("%s: %.2f degrees for 2 mm\n", skeleton->joints[goal.joint].name.c_str(), degrees(greatest));
         return degrees(greatest);
     }
+
+    /// The same, and what is left of it when that step is halved seven times: a steep stretch shrinks, and a jump
+    /// stays.
+    [[nodiscard]] std::pair<float, float> greatest_step_and_jump(IkGoal goal, const Vec3& to) const {
+        Vec3 from = goal.position;
+        auto steps = static_cast<int>((to - from).norm() / 0.002F);
+        Vec3 stride = (to - from) / steps;
+        std::array<float, 8> greatest{};
+        for (float& turn : greatest) {
+            const Vec3 first = goal.position = from;
+            Pose before = solved(goal);
+            for (int step = 1; step <= steps; ++step) {
+                goal.position = first + step * stride;
+                Pose pose = solved(goal);
+                if (const float turned = degrees(greatest_turn(before, pose)); turned > turn) {
+                    turn = turned;
+                    from = goal.position - stride;
+                }
+                before = std::move(pose);
+            }
+            steps = 2;
+            stride /= 2;
+        }
+        return {greatest.front(), greatest.back()};
+    }
 };
 
 const Figure& person() {
@@ -147,8 +172,8 @@ Vec3 centre_of_mass(const Pose& pose) {
 TEST(Ik, MeetsThePlacesThatRandomLegalPosesGive) {
     const Trial trial = standing();
     const Vec3 any = Vec3::Zero();
-    EXPECT_GE(trial.share_met(trial.goal("l_radiocarpal", any), trial.joint("l_shoulder"), 400), 0.95);
-    EXPECT_GE(trial.share_met(trial.goal("r_talocrural", any), trial.joint("r_hip"), 400), 0.97);
+    EXPECT_GE(trial.share_met(trial.goal("l_radiocarpal", any), trial.joint("l_shoulder"), 400), 0.96);
+    EXPECT_GE(trial.share_met(trial.goal("r_talocrural", any), trial.joint("r_hip"), 400), 0.995);
     EXPECT_GE(trial.share_met(trial.goal("r_radiocarpal", any, IkExtent::body), trial.joint("vl5"), 200), 0.97);
     EXPECT_GE(trial.share_met(trial.goal("skullbase", any, IkExtent::body), trial.joint("vl5"), 100), 0.99);
     EXPECT_GE(tail().share_met(tail().goal("tail12", any), 0, 200), 0.99);
@@ -156,10 +181,11 @@ TEST(Ik, MeetsThePlacesThatRandomLegalPosesGive) {
 
 TEST(Ik, MeetsTheirTurnsToo) {
     const Trial trial = standing();
-    for (const auto& [end, top] : {std::pair("l_radiocarpal", "l_shoulder"), std::pair("l_talocrural", "l_hip")}) {
+    for (const auto& [end, top, share] :
+         {std::tuple("l_radiocarpal", "l_shoulder", 0.92), std::tuple("l_talocrural", "l_hip", 0.99)}) {
         IkGoal goal = trial.goal(end, Vec3::Zero());
         goal.orientation_weight = 1;
-        EXPECT_GE(trial.share_met(goal, trial.joint(top), 300), 0.92);
+        EXPECT_GE(trial.share_met(goal, trial.joint(top), 300), share);
     }
 }
 
@@ -198,6 +224,35 @@ TEST(Ik, NothingPopsOnRandomLinesBeforeTheShoulderOrBelowTheHip) {
         const IkGoal foot = trial.goal("r_talocrural", below_hip());
         EXPECT_LT(trial.greatest_step(foot, below_hip()), 10);
     }
+}
+
+TEST(Ik, AllRoundTheShoulderAndTheHipTheSeamsAreSpreadOut) {
+    const Trial trial = standing();
+    const auto sweep = [&](const std::string& end, const std::string& top, float width) {
+        std::mt19937 random(1);
+        const auto any = [&] { return width * (static_cast<float>(random()) / 0x1p31F - 1); };
+        float greatest_step = 0;
+        float greatest_jump = 0;
+        for (int line = 0; line < 14; ++line) {
+            Vec3 from = trial.at(trial.start, top);
+            Vec3 to = from;
+            for (int k = 0; k < 3; ++k) {
+                from[k] += any();
+                to[k] += any();
+            }
+            const auto [step, jump] = trial.greatest_step_and_jump(trial.goal(end, from), to);
+            greatest_step = std::max(greatest_step, step);
+            greatest_jump = std::max(greatest_jump, jump);
+        }
+        std::printf("%s: %.2f degrees for 2 mm, %.2f for 0.016 mm\n", end.c_str(), greatest_step, greatest_jump);
+        return std::pair(greatest_step, greatest_jump);
+    };
+    const auto [arm_step, arm_jump] = sweep("l_radiocarpal", "l_shoulder", 0.55F);
+    EXPECT_LT(arm_step, 11);
+    EXPECT_LT(arm_jump, 0.5);
+    const auto [leg_step, leg_jump] = sweep("l_talocrural", "l_hip", 0.8F);
+    EXPECT_LT(leg_step, 9);
+    EXPECT_LT(leg_jump, 0.5);
 }
 
 TEST(Ik, NothingPopsAsTheWholeBodyFollows) {

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "ik/solver.h"
 
 namespace toile::ik {
@@ -21,25 +23,6 @@ double arc_angle(double chord) {
     const double slack = std::clamp(1 - chord, 0.0, 0.85);
     return std::sqrt(24 * slack) * (1 + 0.15 * slack + 0.13 * slack * slack);
 }
-
-/// Two bones about a hinge.
-struct Elbow {
-    double bend = 0;
-    double mean = 0;  ///< of the squared distance between their far ends
-    double swing = 0;
-
-    Elbow(const Vec3d& upper, const Vec3d& lower, const Vec3d& axis) {
-        const Vec3d first = across(upper, axis);
-        const Vec3d second = across(lower, axis);
-        bend = std::atan2(axis.dot(first.cross(second)), first.dot(second));
-        mean = first.squaredNorm() + second.squaredNorm() + std::pow(axis.dot(upper + lower), 2);
-        swing = std::max(2 * first.norm() * second.norm(), 1e-12);
-    }
-    [[nodiscard]] double length(double angle) const { return std::sqrt(std::max(mean + swing * std::cos(angle), 0.0)); }
-    [[nodiscard]] double angle(double span) const {
-        return std::acos(std::clamp((span * span - mean) / swing, -1.0, 1.0));
-    }
-};
 
 }  // namespace
 
@@ -152,6 +135,66 @@ void Solver::avoid_forks(Route& route, double extension, double share) {
     linkage_.place();
 }
 
+LimbShape Solver::shape_of(const Route& route) const {
+    const PlannedLimb& limb = *route.task->chain.limb;
+    const Link& top = link_at(limb.upper);
+    const Affine to_top = plan_.rest[top.joint].inverse();
+    const auto own = [&](const Vec3& direction) {
+        return Vec3d((to_top.linear() * direction).normalized().cast<double>());
+    };
+    const Vec3 upper = to_top * plan_.rest[limb.middle].translation();
+    const Vec3 lower = to_top * (plan_.rest[links_[route.lead.link].joint] * route.lead.offset.cast<float>()) - upper;
+    const double length = std::max(upper.norm() + lower.norm(), 1e-9F);
+    return {.upper = upper.cast<double>() / length,
+            .lower = lower.cast<double>() / length,
+            .hinge = own(std::copysign(1.0F, to_top.linear().determinant()) * limb.hinge),
+            .ease = own(limb.ease),
+            .outwards = own(limb.outwards),
+            .bulge = own(limb.stands ? Vec3(plan_.forward + 0.2F * limb.outwards)
+                                     : Vec3(0.6F * limb.outwards - Vec3::UnitY())),
+            .least = top.limits->lower.cast<double>(),
+            .most = top.limits->upper.cast<double>(),
+            .twist = top.twist,
+            .cell = limb.stands ? 0.06 : 0.08};
+}
+
+/// Brings a limb's top joint, and its stops, a share of the way to the posture for its target. Returns the way that is
+/// left to ask for: on a seam, or where the limits forbid the target, the posture's own.
+Vec3d Solver::take_posture(Route& route, const Vec3d& way, double length, double share) {
+    const Task& task = *route.task;
+    Link& top = link_at(task.chain.limb->upper);
+    const Mat3d outer = top.parent < 0 ? top.before : Mat3d(links_[top.parent].axes * top.before);
+    const Posture posture = posture_for(shape_of(route), (outer.transpose() * way).normalized() * way.norm() / length,
+                                        task.pole || task.orientation);
+    Vec3d before;
+    for (int k = 0; k < 3; ++k) {
+        before[k] = std::exchange(top.freedoms[k].value, posture.angles[k]);
+    }
+    linkage_.place();
+    const Vec3d direction = (links_[route.lead.link].at(route.lead.offset) - route.root).normalized();
+    for (int k = 0; k < 3; ++k) {
+        Freedom& freedom = top.freedoms[k];
+        freedom.lower = std::lerp(freedom.lower, std::max(freedom.lower, posture.lower[k]), share);
+        freedom.upper = std::lerp(freedom.upper, std::min(freedom.upper, posture.upper[k]), share);
+        freedom.value = freedom.preferred = std::lerp(before[k], posture.angles[k], share);
+    }
+    const auto hold = [&](Freedom& freedom) {
+        freedom.lower = std::lerp(freedom.lower, freedom.value, share * posture.firmness);
+        freedom.upper = std::lerp(freedom.upper, freedom.value, share * posture.firmness);
+    };
+    Link& middle = link_at(task.chain.limb->middle);
+    hold(middle.freedoms[middle.twist]);
+    hold(middle.freedoms[3 - middle.twist - middle.bend]);
+    if (!task.orientation && !task.stretches) {
+        std::ranges::for_each(link_at(task.chain.limb->end).used(), hold);
+    }
+    linkage_.place();
+    route.centre = (route.centre + share * (direction - route.centre)).normalized();
+    route.moved *= 1 - share;
+    const double lost = share * posture.lost * smooth(0.12, 0.5, to_map(direction, way).norm());
+    return way.norm() * (way + lost * (way.norm() * direction - way)).normalized();
+}
+
 Solver::Route Solver::route_of(Task& task) {
     const Chain& chain = task.chain;
     const Link& top = links_[chain.branch.front()];
@@ -177,6 +220,19 @@ Solver::Route Solver::route_of(Task& task) {
     }
     linkage_.place();
 
+    const double is_met = smooth(0.1, 0, (way - first).norm());
+    const bool has_seams = chain.limb != nullptr && top.limits != nullptr && !task.pinned;
+    // A trunk that leans would hurry a limb over a posture's seams, and a turned hand may need another family.
+    const bool takes_posture = has_seams && chain.trunk.empty() && (chain.limb->stands || !task.orientation);
+    if (takes_posture) {
+        // In the middle of its range, and near to where it was, a limb keeps the manner of the given pose.
+        const double angle = to_map(route.centre, way).norm();
+        const double share = std::max(chain.limb->stands ? smooth(0.4, 0.9, angle) : smooth(0.7, 1.2, angle),
+                                      smooth(0.4 * length, 0.2 * length, way.norm())) *
+                             smooth(0.02, 0.3, (way - first).norm());
+        way = share > 0 ? take_posture(route, way, length, share) : way;
+    }
+
     // No way of meeting every direction is continuous. So the branch gives up on those opposite to the middle of its
     // range, and on targets at its own root.
     const double core = std::min(0.6 * route.shortest, first.norm());
@@ -184,8 +240,7 @@ Solver::Route Solver::route_of(Task& task) {
     const double kept = smooth(pi, limb != plan_.limbs.end() && limb->stands ? 2.5 : 2.65, route.to.norm()) *
                         smooth(0, core, way.norm());
     const Vec3d asked = route.to;
-    const double is_met = smooth(0.1, 0, (way - first).norm());
-    if (chain.limb != nullptr && top.limited && !task.pinned) {
+    if (has_seams && !takes_posture) {
         avoid_forks(route, distance / length, (1 - is_met) * smooth(0, 0.5, kept));
     }
     route.to = is_met * asked + (1 - is_met) * kept * route.to;

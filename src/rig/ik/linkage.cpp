@@ -66,7 +66,7 @@ Quat natural_axes(const Skeleton& skeleton, const BodyPlan& plan, const std::vec
 void take_limits(const Joint& joint, const Quat& rotation, Link& link) {
     const JointLimits& limits = *joint.limits;
     const Vec3 angles = joint_angles(joint, rotation);
-    link.limited = true;
+    link.limits = &limits;
     link.before_turn = joint.rest.rotation;
     link.after_turn = Quat::Identity();
     limits.axis.cwiseAbs().maxCoeff(&link.twist);
@@ -241,26 +241,26 @@ void Linkage::gather(std::span<const Pull> pulls) {
 
 /// The system has the form of a tree of rigid bodies, so the articulated-body algorithm solves it (Featherstone 1983).
 void Linkage::eliminate() {
-    for (auto link = links.rbegin(); link != links.rend(); ++link) {
-        if (!link->moves) {
+    for (auto l = std::ssize(links) - 1; l >= 0; --l) {
+        Link& link = links[l];
+        if (!link.moves) {
             continue;
         }
-        for (int k = 0; k < static_cast<int>(link->count); ++k) {
-            Freedom& freedom = link->freedoms[k];
+        for (int k = 0; k < static_cast<int>(link.count); ++k) {
+            Freedom& freedom = link.freedoms[k];
             if (freedom.stiffness > 0) {
-                freedom.coupling.noalias() = link->inertia * freedom.motion;
+                freedom.coupling.noalias() = link.inertia * freedom.motion;
                 freedom.inertia =
-                    freedom.motion.dot(freedom.coupling) + freedom.stiffness + link->damping + brake_of(*link, k);
-                freedom.push =
-                    freedom.motion.dot(link->force) + freedom.stiffness * (freedom.preferred - freedom.value);
+                    freedom.motion.dot(freedom.coupling) + freedom.stiffness + link.damping + brake_of(link, k);
+                freedom.push = freedom.motion.dot(link.force) + freedom.stiffness * (freedom.preferred - freedom.value);
                 const Vec6d share = freedom.coupling / freedom.inertia;
-                link->inertia.noalias() -= share * freedom.coupling.transpose();
-                link->force -= share * freedom.push;
+                link.inertia.noalias() -= share * freedom.coupling.transpose();
+                link.force -= share * freedom.push;
             }
         }
-        if (link->parent >= 0 && links[link->parent].moves) {
-            links[link->parent].inertia += link->inertia;
-            links[link->parent].force += link->force;
+        if (link.parent >= 0 && links[link.parent].moves) {
+            links[link.parent].inertia += link.inertia;
+            links[link.parent].force += link.force;
         }
     }
 }

@@ -45,7 +45,7 @@ struct Link {
     double bend_sign = 1;             ///< and which way
     std::array<Freedom, 6> freedoms;  ///< three angles, and for the hips three slides along the figure's axes
     std::size_t count = 3;
-    bool limited = false;
+    const JointLimits* limits = nullptr;
 
     Mat3d axes;
     Vec3d origin;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ik/chains.h"
+#include "ik/postures.h"
 
 namespace toile::ik {
 
@@ -63,6 +64,8 @@ private:
 
     [[nodiscard]] Route route_of(Task& task);
     void avoid_forks(Route& route, double extension, double share);
+    [[nodiscard]] LimbShape shape_of(const Route& route) const;
+    [[nodiscard]] Vec3d take_posture(Route& route, const Vec3d& way, double length, double share);
     void bend_hinge(const Task& task, Route& route, double distance);
     [[nodiscard]] Vec3d curl_axis(const Task& task) const;
     void curl(const Task& task, const Route& route, const Vec3d& direction, double distance);
