@@ -13,8 +13,11 @@ double read_number(const Value& value, const FieldInfo& info) {
     // Bounds are given as doubles, and many members are floats.
     const double slack = 1e-7 * std::abs(number);
     if (number + slack < info.minimum) {
-        throw Error(fmt::format("{} is less than {}", format_amount(number, info.quantity),
-                                format_amount(info.minimum, info.quantity)));
+        const std::string given = format_amount(number, info.quantity);
+        const std::string least = format_amount(info.minimum, info.quantity);
+        // A bound that only keeps 0 out is rounded away.
+        throw Error(number == 0 && given == least ? fmt::format("it must be above {}", given)
+                                                  : fmt::format("{} is less than {}", given, least));
     }
     if (number - slack > info.maximum) {
         throw Error(fmt::format("{} is more than {}", format_amount(number, info.quantity),

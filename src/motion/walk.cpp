@@ -127,7 +127,7 @@ Clip make_walk(const Walk& walk, const Figure& figure, float clothes) {
 
 WalkPlan plan_walk(const Walk& walk, const Figure& figure) {
     WalkPlan found;
-    static_cast<void>(acted_by(figure, [&](const Figure& actor) {
+    const auto perform = [&](const Figure& actor) {
         const Physique physique = walker(actor);
         const Schedule plan = schedule(physique, walk);
         const Pace pace = pace_of(physique, walk);
@@ -143,7 +143,9 @@ WalkPlan plan_walk(const Walk& walk, const Figure& figure) {
             }
         }
         return build_clip(physique, std::array{Gait(physique, {}, even_bout(physique, pace, 1)).stance(0)}, 1);
-    }));
+    };
+    // At H-Anim level 0 there are no limbs for a stand-in to copy, and the body moves as a statue.
+    static_cast<void>(figure.skeleton->joints.size() == 1 ? perform(figure) : acted_by(figure, perform));
     return found;
 }
 

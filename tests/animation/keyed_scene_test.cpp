@@ -96,11 +96,11 @@ TEST_F(KeyedScene, AJointsKeysHoldItsAnglesThroughAChangeOfBody) {
 
 TEST_F(KeyedScene, OverAClipATurnIsKeyedAsADifference) {
     run(R"({"op": "add_body", "name": "Ana"}, {"op": "walk", "distance": 2})");
-    const float first = bend(0);
+    const float first = bend(0.5);
     const float step = bend(2.5) - bend(2);
     bend_at(1, -1.5);
     EXPECT_TRUE(keys_of("Ana").contains("pose.l_elbow"));
-    EXPECT_NEAR(bend(0), first, 1e-4);
+    EXPECT_NEAR(bend(0.5), first, 1e-4);
     EXPECT_NEAR(bend(1), -1.5, 1e-3);
     EXPECT_NEAR(bend(2.5) - bend(2), step, 0.01);
 }

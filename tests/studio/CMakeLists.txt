@@ -19,8 +19,8 @@ function(studio_test name filter screen)
 endfunction()
 
 foreach(suite Window Files Navigating Measuring Posing Playing Characters Rigging Skinning People Wardrobes Garments
-              Keying
-              Poses Clips Drafting Walks Thinning Sketching Staging Canvases InverseKinematics Throwing SecondaryMotion)
+              Drafting Sketching Canvases Keying Poses Clips Walks Thinning Staging InverseKinematics Throwing
+              SecondaryMotion)
     studio_test(${suite} ${suite}.* 1366x768)
 endforeach()
 studio_test(HighDensity Navigating.Split*:Measuring.DraggingATape* 2732x1536 ENVIRONMENT QT_SCALE_FACTOR=2)

@@ -33,7 +33,7 @@ TEST_F(Poses, TwoClicksInTheLibraryBlockAMoveThatShowsItsTrailAndSkins) {
     editor().set_time(0.5);
     editor().select({body().id, "r_radiocarpal"});
     QImage before = picture();
-    for (const char* keys : {"Alt+T", "Alt+O"}) {
+    for (const char* keys : {"Shift+T", "Alt+O"}) {
         press(keys);
         const QImage after = picture();
         EXPECT_GT(differing_pixels(before, after), 200) << keys;
@@ -51,6 +51,19 @@ TEST_F(Poses, TwoClicksInTheLibraryBlockAMoveThatShowsItsTrailAndSkins) {
     take("<b>Hello");
     EXPECT_LT((joint("r_radiocarpal") - waving).norm(), 1e-3);
     EXPECT_EQ(key_times(animation_of(body()).keys), (std::vector<double>{0, 1, 2, 3}));
+}
+
+TEST_F(Poses, LeavingAnimateGivesTheViewItsRoomBack) {
+    start_with_body();
+    const QSize whole = window->size();
+    const QSize view = viewport().size();
+    press("Ctrl+4");
+    settle();
+    EXPECT_LT(viewport().height(), view.height());
+    press("Ctrl+1");
+    settle();
+    EXPECT_EQ(window->size(), whole);
+    EXPECT_EQ(viewport().height(), view.height());
 }
 
 TEST_F(Poses, SelectedStrokesBecomeASetThatTakesKeys) {

@@ -19,7 +19,7 @@ public:
     Ghosts(const Studio& studio, AnimateParts& parts) : editor_(studio.editor), viewport_(studio.viewport) {
         Preferences& preferences = editor_.preferences;
         QAction* trails = studio.actions.add_toggle(
-            Menu::view, {.id = "trails", .text = tr("Motion trail"), .icon = "route", .keys = "Alt+T"},
+            Menu::view, {.id = "trails", .text = tr("Motion trail"), .icon = "route", .keys = "Shift+T"},
             preferences.trails);
         QAction* skins = studio.actions.add_toggle(
             Menu::view, {.id = "ghosts", .text = tr("Onion skins of the motion"), .icon = "onion", .keys = "Alt+O"},
@@ -125,9 +125,9 @@ private:
 
     Editor& editor_;
     Viewport& viewport_;
-    SettingBar* trail_frames_ = new SettingBar(tr("Frames each way"), 2, 120, 24, {});
-    SettingBar* count_ = new SettingBar(tr("Skins each way"), 1, 5, 2, {});
-    SettingBar* step_ = new SettingBar(tr("Frames apart"), 1, 24, 4, {});
+    SettingBar* trail_frames_ = new SettingBar(tr("Frames"), 2, 120, 24, {});
+    SettingBar* count_ = new SettingBar(tr("Each way"), 1, 5, 2, {});
+    SettingBar* step_ = new SettingBar(tr("Apart"), 1, 24, 4, {});
     Segments* spacing_ = new Segments(tr("Onion skins at"), {tr("Frames"), tr("Keys")}, [this](int index) {
         spacing_->show_choice(index);
         show_again();

@@ -1,5 +1,7 @@
+#include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
+#include <QLineEdit>
 #include <QMimeData>
 #include <QPushButton>
 #include <QTreeWidget>

@@ -12,6 +12,10 @@ namespace {
 
 void present(const Studio& studio, const std::optional<Report>& report) {
     if (report) {
+        // Body has nothing to show for a scene with no body.
+        if (studio.editor.subject() == nullptr && studio.actions.find("workspace_body")->isChecked()) {
+            studio.actions.find("workspace_animate")->trigger();
+        }
         studio.editor.select({added_by(*report)});
         show_animate_tab(studio, AnimateTab::object);
     }

@@ -1,3 +1,4 @@
+#include <QComboBox>
 #include <QPushButton>
 
 #include "animate/parts.h"

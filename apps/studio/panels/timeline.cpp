@@ -329,6 +329,10 @@ private:
         const bool has_choice = body != nullptr && motions_of(editor_.scene(), body->id).size() +
                                                            (tracks_of(editor_.scene(), body->id) != nullptr ? 1 : 0) >
                                                        1;
+        // Were both sets shown at once, even briefly, the window would grow to hold them.
+        if (!animating) {
+            std::ranges::for_each(for_animating_, &QWidget::hide);
+        }
         for (QWidget* control : for_bodies_) {
             control->setVisible(animating ? control == clips_ && has_choice : !is_drawing_);
         }

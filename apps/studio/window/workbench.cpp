@@ -169,6 +169,8 @@ void Workbench::enter(int index) {
             each.on_open(&each == &workspace);
         }
     }
+    timeline_dock_->widget()->setSizePolicy(QSizePolicy::Preferred,
+                                            workspace.below != nullptr ? QSizePolicy::Preferred : QSizePolicy::Fixed);
     if (workspace.below != nullptr) {
         timeline_dock_->widget()->layout()->activate();
         timeline_dock_->layout()->activate();

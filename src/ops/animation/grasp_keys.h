@@ -108,7 +108,7 @@ inline Vec3 on_the_way(const Vec3& rest, const Vec3& work) {
     return place;
 }
 
-/// Has the whole body help where the arm alone falls short of the goal. Throws Error where that does too.
+/// Has the whole body help the arm to the goal. Throws Error where it still falls short.
 void make_reach(Scene& scene, const FigureArm& arm, ObjectId goal, double time, const Vec3& nudge,
                 const std::string& what);
 

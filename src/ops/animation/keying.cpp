@@ -138,7 +138,10 @@ private:
                 const auto later = std::ranges::lower_bound(times, at_.time - same_moment);
                 earlier_ = later == times.begin() ? 0 : *std::prev(later);
             }
-            set_key(animation_.keys, path, *earlier_, from, leaves);
+            // What is added to a clip would otherwise creep into all of it.
+            const double rate = before_.settings.frame_rate;
+            const double soonest = JointProperty::of_added(path) ? at_.time - std::ceil(rate / 2) / rate : 0;
+            set_key(animation_.keys, path, std::max(*earlier_, soonest), from, leaves);
         }
         set_key(animation_.keys, path, at_.time, to, leaves);
     }
