@@ -90,7 +90,8 @@ TEST_F(Grasping, TakesFromATableCarriesAndPutsDown) {
     run(R"({"op": "walk", "path": [[-1.2, -0.5]], "start": 2, "facing": "-90deg"},
            {"op": "grasp", "object": "Thing", "time": 1.2})");
     const Vec3 before(-0.2F, 0.92F, 0.47F);
-    for (double time = 0; time < 1.21; time += 0.1) {
+    for (int sample = 0; sample < 13; ++sample) {
+        const double time = 0.1 * sample;
         EXPECT_LT((place_of("Thing", time) - before).norm(), 1e-3) << time;
         EXPECT_GT(gaps('r', time)[5], -0.003) << time;
         const auto from_table = [](const Vec3& point) {
@@ -99,7 +100,8 @@ TEST_F(Grasping, TakesFromATableCarriesAndPutsDown) {
         const Pose pose = shown_pose(scene(), object("Ana"), time);
         EXPECT_GT(gaps_of_hand(figure_of(object("Ana")), pose, 'r', from_table)[5], -0.003) << time;
     }
-    for (double time = 1.2; time < 2.4; time += 0.05) {
+    for (int sample = 0; sample < 24; ++sample) {
+        const double time = 1.2 + 0.05 * sample;
         EXPECT_GT(place_of("Thing", time).y(), before.y() - 0.002) << time;
     }
     expect_held('r', 4.5);
@@ -110,7 +112,8 @@ TEST_F(Grasping, TakesFromATableCarriesAndPutsDown) {
         EXPECT_LT((place_of("Thing", time) - Vec3(-1.65F, 0.87F, -0.6F)).norm(), 0.002) << time;
         EXPECT_GT(frame_of("Thing", time).linear()(1, 1), std::cos(radians(1)));
     }
-    for (double time = 9; time < 10.2; time += 0.1) {
+    for (int sample = 0; sample < 13; ++sample) {
+        const double time = 9 + 0.1 * sample;
         EXPECT_GT(gaps('r', time)[5], -0.003) << time;
     }
     const Pose after = shown_pose(scene(), object("Ana"), 11);
@@ -118,7 +121,8 @@ TEST_F(Grasping, TakesFromATableCarriesAndPutsDown) {
     for (std::size_t j = 0; j < after.size(); ++j) {
         EXPECT_LT(after[j].rotation.angularDistance(played[j].rotation), 1e-3);
     }
-    for (double time = 0; time < 11; time += 0.04) {
+    for (int sample = 0; sample < 275; ++sample) {
+        const double time = 0.04 * sample;
         EXPECT_LT((place_of("Ana", time + 0.04, "r_radiocarpal") - place_of("Ana", time, "r_radiocarpal")).norm(), 0.09)
             << time;
     }

@@ -57,7 +57,8 @@ TEST_F(Walking, AShakyDrawnLineBecomesAFewPoints) {
     const Report report = run(R"({"op": "walk", "path": [)" + path + "]}");
     EXPECT_LE(walk().path.size(), 10);
     EXPECT_NEAR(report.data.at("length").number(), 2 * pi, 0.15);
-    for (double time = 0; time < duration(scene()); time += 0.2) {
+    for (int sample = 0; sample < 5 * duration(scene()); ++sample) {
+        const double time = 0.2 * sample;
         const Vec3 hips = place_of("Ana", time, "humanoid_root");
         EXPECT_NEAR(std::hypot(hips.x() - 2, hips.z()), 2, 0.13) << time;
     }

@@ -1,5 +1,6 @@
 #include "window/workbench.h"
 
+#include <QBoxLayout>
 #include <QDockWidget>
 #include <QSettings>
 #include <QSplitter>

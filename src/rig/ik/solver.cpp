@@ -1,5 +1,7 @@
 #include "ik/solver.h"
 
+#include <ranges>
+
 namespace toile::ik {
 namespace {
 
@@ -103,9 +105,9 @@ Solver::Lead Solver::lead_of(const Task& task) const {
 double Solver::full_length(const Task& task, const Lead& lead) const {
     double length = 0;
     Vec3d below = links_[lead.link].at(lead.offset);
-    for (auto link = task.chain.branch.rbegin(); link != task.chain.branch.rend(); ++link) {
-        length += (below - links_[*link].origin).norm();
-        below = links_[*link].origin;
+    for (const auto link : std::views::reverse(task.chain.branch)) {
+        length += (below - links_[link].origin).norm();
+        below = links_[link].origin;
     }
     return length;
 }

@@ -60,7 +60,7 @@ private:
     [[nodiscard]] Pull balance(const Vec3d& place, double stiffness) const;
     [[nodiscard]] Pull comfort(const Task& task, const Lead& lead) const;
     [[nodiscard]] Pull gaze(const Task& task, double torque) const;
-    void add_turns(const Task& task, double torque, std::vector<Pull>& pulls) const;
+    void add_turns(const Task& task, double share, std::vector<Pull>& pulls) const;
 
     [[nodiscard]] Route route_of(Task& task);
     void avoid_forks(Route& route, double extension, double share);

@@ -31,7 +31,7 @@ void Animation::validate() const {
     }
     for (const ParentKey& key : parents) {
         key.parent.validate();
-        if (!(key.time >= 0 && key.time <= latest_key)) {
+        if (std::isnan(key.time) || key.time < 0 || key.time > latest_key) {
             throw Error(fmt::format("a parent can be keyed from 0 to {:g} seconds", latest_key));
         }
     }

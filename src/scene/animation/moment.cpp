@@ -94,7 +94,7 @@ Affine Moment::world_from_parent(const Parent& parent) const {
         return Affine::Identity();
     }
     const Object& object = scene.at(parent.object);
-    const Affine placed = world_from_object(parent.object);
+    Affine placed = world_from_object(parent.object);
     const bool names_place = !parent.joint.empty() || !parent.site.empty() || parent.point;
     const auto bones = names_place ? skeleton_of(object) : nullptr;
     if (!bones) {
